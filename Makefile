@@ -1,0 +1,94 @@
+# make          the program and the library, in $(BUILD)
+# make check    the unit tests and the end-to-end cases
+# make corpus   the real files in $(CORPUS) against their expected verdicts
+# make bench    the benchmarks
+# make lint     clang-format, clang-tidy, ShellCheck and the stubs
+
+BUILD ?= build
+CORPUS ?= ../shared/corpus
+PYTHON ?= python3
+OBJCOPY ?= objcopy
+CFLAGS ?= -O2 -g
+
+PACKAGES := yaml-0.1 expat yajl libxxhash
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(shell pkg-config --cflags $(PACKAGES))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
+	$(CFLAGS) -MMD -MP
+LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
+LIBS := $(shell pkg-config --libs $(PACKAGES))
+
+CLI_SOURCES := $(wildcard src/cli/*.c)
+LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
+TEST_SOURCES := $(wildcard tests/unit/test_*.c)
+TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
+STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
+C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
+
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o
+TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+
+.PHONY: all check unit end-to-end corpus bench lint format clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/hwgate $(BUILD)/libhwgate.a $(BUILD)/libhwgate.so
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/stubs.c: scripts/embed-stubs.sh $(STUBS)
+	@mkdir -p $(@D)
+	sh scripts/embed-stubs.sh $(STUBS) > $@
+
+$(BUILD)/stubs.o: $(BUILD)/stubs.c
+	$(COMPILE) -c $< -o $@
+
+# One object with only the API visible, so that no inner name can clash with a user's.
+$(BUILD)/libhwgate.a: $(LIB_OBJECTS)
+	$(LD) -r $^ -o $(BUILD)/hwgate.o
+	$(OBJCOPY) --localize-hidden $(BUILD)/hwgate.o
+	$(AR) rcs $@ $(BUILD)/hwgate.o
+
+$(BUILD)/libhwgate.so: $(LIB_OBJECTS)
+	$(LINK) -shared -Wl,-soname,libhwgate.so.0 $^ $(LIBS) -o $@
+	ln -sf libhwgate.so $@.0
+
+$(BUILD)/hwgate: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libhwgate.a
+	$(LINK) $^ $(LIBS) -o $@
+
+$(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)
+	$(LINK) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
+
+check: unit end-to-end
+
+unit: $(TESTS)
+	@for test in $(TESTS); do $$test || exit 1; done
+
+end-to-end: $(BUILD)/hwgate
+	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \
+		$(if $(ONLY),-k '$(ONLY)')
+
+corpus: $(BUILD)/hwgate
+	$(PYTHON) scripts/corpus.py $(BUILD)/hwgate $(CORPUS) $(if $(MASE_RTL),--mase-rtl $(MASE_RTL))
+
+bench: $(BUILD)/hwgate
+	$(PYTHON) scripts/bench_scaling.py $(BUILD)/hwgate
+
+lint:
+	clang-format --dry-run --Werror $(C_FILES)
+	printf '%s\n' $(filter %.c,$(C_FILES)) | \
+		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
+	shellcheck .ci/run scripts/*.sh
+	scripts/lint-stubs.sh
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard $(BUILD)/*/*/*.d)

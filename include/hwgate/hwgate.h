@@ -1,0 +1,160 @@
+/* libhwgate: checks a dataflow graph before Verilog is emitted from it.
+ *
+ * The library does not print, exit or keep global state, so threads may run checks at once, sharing
+ * options that none of them changes. Structures that it hands out only ever grow at the end: reach
+ * them through the pointers that it returns, and do not allocate or copy them.
+ */
+#ifndef HWGATE_HWGATE_H
+#define HWGATE_HWGATE_H
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HWGATE_VERSION "0.1.0"
+
+#ifdef __GNUC__
+#define HWGATE_API __attribute__((visibility("default")))
+#else
+#define HWGATE_API
+#endif
+
+HWGATE_API const char *hwgate_version(void);
+
+/* Options */
+
+typedef struct hwgate_options hwgate_options;
+
+/* Each takes a string, which is copied. Those marked "repeatable" add up; the others replace. */
+enum hwgate_option {
+    HWGATE_PASS,               /* common, software or hardware; repeatable. Default: all three */
+    HWGATE_PROFILE,            /* an upstream's literal rules; repeatable */
+    HWGATE_VERILATOR,          /* the executable. Default: verilator, on PATH */
+    HWGATE_VERILATOR_SECONDS,  /* the longest that one run of it may take. Default: 600 */
+    HWGATE_CACHE_FOLDER,       /* where to remember its results. Default: nowhere */
+    HWGATE_RTL,                /* a file, or a folder searched recursively; repeatable */
+    HWGATE_RTL_LIST,           /* as Verilator's -f; repeatable */
+    HWGATE_RTL_LIST_RELATIVE,  /* as Verilator's -F; repeatable */
+    HWGATE_RTL_INCLUDE_FOLDER, /* as +incdir+; repeatable */
+    HWGATE_RTL_DEFINE,         /* NAME or NAME=VALUE; repeatable */
+    HWGATE_TOP                 /* a generated top level to hold against the graph */
+};
+
+/* Returns NULL if memory runs out. */
+HWGATE_API hwgate_options *hwgate_options_new(void);
+HWGATE_API void hwgate_options_free(hwgate_options *options);
+
+/* Returns NULL, or why the value was refused. That text lasts until the next call. */
+HWGATE_API const char *hwgate_options_set(hwgate_options *options, enum hwgate_option option,
+                                          const char *value);
+
+/* The cross-check with Verilator is on by default. */
+HWGATE_API void hwgate_options_cross_check(hwgate_options *options, bool enabled);
+
+/* A check that is waiting for Verilator stops, and cleans up, once *flag is not 0. */
+HWGATE_API void hwgate_options_cancel_on(hwgate_options *options,
+                                         const volatile sig_atomic_t *flag);
+
+/* Checking */
+
+typedef struct hwgate_result hwgate_result;
+
+/* The values are the program's exit codes. */
+enum hwgate_status {
+    HWGATE_PASSED = 0,
+    HWGATE_FAILED = 1,   /* the graph has errors */
+    HWGATE_UNCHECKED = 2 /* it could not be checked, or not to the end */
+};
+
+/* Each loads a graph and checks it. options may be NULL. The path "-" is standard input. A NULL
+ * result means that memory ran out, and the functions below take it as that. */
+HWGATE_API hwgate_result *hwgate_check_file(const char *path, const hwgate_options *options);
+HWGATE_API hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t size,
+                                              const hwgate_options *options);
+HWGATE_API void hwgate_result_free(hwgate_result *result);
+
+HWGATE_API enum hwgate_status hwgate_result_status(const hwgate_result *result);
+
+/* Why the status is HWGATE_UNCHECKED; else NULL. Findings made before the trouble are kept. */
+HWGATE_API const char *hwgate_result_trouble(const hwgate_result *result);
+
+/* Findings. All that these return lasts until the result is freed. */
+
+enum hwgate_severity {
+    HWGATE_NOTE,
+    HWGATE_WARNING, /* this may be wrong */
+    HWGATE_ERROR    /* this hardware is wrong */
+};
+
+struct hwgate_place {
+    const char *file;
+    unsigned line, column; /* from 1, in characters; 0 where the file has no lines */
+    unsigned width;        /* characters that the value takes */
+    const char *text;      /* the line, not NUL-terminated; NULL if there is none */
+    size_t text_size;
+};
+
+struct hwgate_note {
+    const struct hwgate_place *place;
+    const char *message;
+};
+
+struct hwgate_finding {
+    const char *rule;
+    enum hwgate_severity severity;
+    const char *message;
+    const char *help; /* may be NULL */
+    const struct hwgate_place *place;
+    size_t node_count;
+    const char *const *nodes; /* names, which can be empty or repeated */
+    const size_t *node_ids;   /* the same nodes by position in the file, from 0 */
+    size_t note_count;
+    const struct hwgate_note *const *notes;
+};
+
+struct hwgate_summary {
+    const char *file;
+    size_t errors, warnings, nodes, edges;
+    size_t rtl_checked, rtl_skipped; /* hardware nodes that were, and were not, held against RTL */
+    size_t unchecked_nodes;          /* whose results were not inferred from their operands */
+    size_t unchecked_edges;          /* between hardware nodes, whose lanes were not compared */
+    bool has_hardware;
+};
+
+/* In file order. Returns NULL past the last. */
+HWGATE_API const struct hwgate_finding *hwgate_result_finding(const hwgate_result *result,
+                                                              size_t index);
+HWGATE_API const struct hwgate_summary *hwgate_result_summary(const hwgate_result *result);
+
+/* Output */
+
+enum hwgate_format {
+    HWGATE_FORMAT_TEXT,
+    HWGATE_FORMAT_JSON
+};
+
+/* The results as the program prints them. Returns a string to free(), or NULL if memory runs out.
+ */
+HWGATE_API char *hwgate_render(const hwgate_result *const *results, size_t count,
+                               enum hwgate_format format);
+
+/* The text with control characters and broken UTF-8 escaped, to print on a terminal. Returns a
+ * string to free(), or NULL if memory runs out. */
+HWGATE_API char *hwgate_printable(const char *text);
+
+/* Rules */
+
+HWGATE_API size_t hwgate_rule_count(void);
+HWGATE_API const char *hwgate_rule_name(size_t index);
+HWGATE_API const char *hwgate_rule_summary(size_t index);
+HWGATE_API enum hwgate_severity hwgate_rule_severity(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,27 @@
+/* Whole files and temporary folders. */
+#ifndef HWGATE_BASE_FILE_H
+#define HWGATE_BASE_FILE_H
+
+#include "base/text.h"
+
+#define FILE_SIZE_LIMIT ((size_t)2 << 30)
+
+/* Returns 0 or an errno value. */
+int file_try_read(struct arena *arena, const char *path, struct bytes *content);
+int file_try_write(const char *path, struct bytes content);
+
+/* These fail the check, with the path and the cause. The path "-" reads standard input. */
+struct bytes file_read(struct arena *arena, const char *path);
+void file_write(struct arena *arena, const char *path, struct bytes content);
+
+/* Makes a private folder. guard_release removes it and all that it holds. */
+const char *folder_begin_temporary(struct arena *arena);
+
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+const char *path_name(const char *path);
+const char *path_folder(struct arena *arena, const char *path);
+
+/* The system's words for an errno value. */
+const char *error_text(struct arena *arena, int error);
+
+#endif

@@ -1,0 +1,29 @@
+/* Running another program, without a shell. */
+#ifndef HWGATE_BASE_PROCESS_H
+#define HWGATE_BASE_PROCESS_H
+
+#include <signal.h>
+
+#include "base/text.h"
+
+struct process {
+    const char *const *argv; /* argv[0] is an absolute path */
+    const char *folder;      /* where it runs */
+    int seconds_allowed;
+    const volatile sig_atomic_t *cancelled; /* may be NULL */
+};
+
+struct process_result {
+    int status;          /* the exit status, if it exited */
+    int signal;          /* else the signal that ended it */
+    struct bytes output; /* standard output and error together */
+};
+
+/* The absolute path of a program, searching PATH as a shell would; NULL if there is none. */
+const char *process_locate(struct arena *arena, const char *name);
+
+/* Fails the check if the program cannot start, runs too long or is cancelled. None of its
+ * descendants outlives the call. */
+struct process_result process_run(struct arena *arena, const struct process *process);
+
+#endif

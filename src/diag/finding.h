@@ -1,0 +1,59 @@
+/* Findings as data. Nothing here knows how they are printed. */
+#ifndef HWGATE_DIAG_FINDING_H
+#define HWGATE_DIAG_FINDING_H
+
+#include <inttypes.h>
+
+#include "diag/rule.h"
+#include "diag/source.h"
+
+/* A node, as a finding names it. */
+struct subject {
+    uint32_t id;
+    const char *name;
+};
+
+struct note {
+    struct loc loc;
+    const char *message;
+};
+
+struct finding {
+    struct arena *arena;
+    enum rule rule;
+    enum severity severity;
+    struct loc loc;
+    size_t serial;
+    const char *message, *help;
+    LIST(struct subject) subjects;
+    LIST(struct note) notes;
+};
+
+struct findings {
+    struct arena *arena;
+    struct sources sources;
+    unsigned passes;  /* those that the user asked for */
+    unsigned section; /* the passes that the metadata now being looked at belongs to */
+    LIST(struct finding *) list;
+};
+
+void findings_init(struct findings *findings, struct arena *arena, unsigned passes);
+
+/* Always returns a finding to add to, but keeps it only if its pass was asked for. */
+struct finding *findings_add(struct findings *findings, enum rule rule, struct loc loc,
+                             const char *format, ...) PRINTF_LIKE(4, 5);
+struct finding *findings_vadd(struct findings *findings, enum rule rule, struct loc loc,
+                              const char *format, va_list args) PRINTF_LIKE(4, 0);
+
+/* Puts them in file order. */
+void findings_sort(struct findings *findings);
+
+void finding_involve(struct finding *finding, struct subject subject);
+void finding_note(struct finding *finding, struct loc loc, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+void finding_help(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Helps with the name that word is a typo of, or else with all of them. */
+void finding_offer_names(struct finding *finding, const char *word, const char *const *names);
+
+#endif

@@ -1,0 +1,133 @@
+#include "ir/graph.h"
+
+struct node *graph_add_node(struct arena *arena, struct graph *graph)
+{
+    struct node *node = NEW(arena, struct node);
+    node->id = (uint32_t)graph->nodes.count;
+    node->name.text = "";
+    PUSH(arena, graph->nodes, node);
+    return node;
+}
+
+void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs)
+{
+    struct port *ports = NEW_ARRAY(arena, struct port, inputs + outputs);
+    node->inputs = (struct ports){ports, inputs};
+    node->outputs = (struct ports){ports + inputs, outputs};
+    for (size_t i = 0; i < inputs + outputs; i++)
+        ports[i] = (struct port){.node = node, .is_output = i >= inputs, .index = -1};
+}
+
+/* The input whose stream an implicit node hands on, or NULL if it starts or merges streams. */
+static const struct port *passed_input(const struct node *node)
+{
+    if (node_has(node, OP_READS_NO_DATA))
+        return NULL;
+    const struct port *passed = NULL;
+    EACH_INPUT (input, node) {
+        if (!input->from.text)
+            continue;
+        if (!passed)
+            passed = input;
+        else if (!input->origin || !node_has(input->origin->node, OP_READS_NO_DATA))
+            return node_has(node, OP_KEEPS_TYPE) ? node_input(node) : NULL;
+    }
+    return passed;
+}
+
+void graph_trace_origins(struct graph *graph)
+{
+    EACH_NODE (node, graph) {
+        EACH_INPUT (input, node) {
+            struct port *producer = input->producer;
+            if (producer && (node_is_hardware(producer->node) || producer->node->id < node->id))
+                input->origin = node_is_hardware(producer->node) ? producer : producer->origin;
+        }
+        /* An implicit node's outputs remember the origin, which keeps a long chain linear. */
+        const struct port *passed =
+            graph->has_hardware && node->implicit ? passed_input(node) : NULL;
+        EACH_OUTPUT (output, node)
+            output->origin = passed && node->outputs.count == 1 ? passed->origin : output;
+    }
+}
+
+bool node_has(const struct node *node, unsigned traits)
+{
+    unsigned held = node->op ? node->op->traits : 0;
+    if (node_module_is(node, MODULE_BUFFER))
+        held |= OP_COPIES;
+    return (held & traits) == traits;
+}
+
+bool node_is_disputed(const struct node *node)
+{
+    EACH_PORT (port, node)
+        if (port_is_tensor(port) &&
+            (!format_is_trusted(&port->format) || !shape_is_trusted(&port->shape)))
+            return true;
+    return node->incomplete;
+}
+
+struct port *ports_find(const struct ports *ports, const char *name)
+{
+    EACH (port, *ports)
+        if (str_equal(port->name, name))
+            return port;
+    return NULL;
+}
+
+struct port *ports_at(const struct ports *ports, int index)
+{
+    /* Usually where its index says, which keeps a node with many ports linear. */
+    if ((size_t)index < ports->count && ports->items[index].index == index)
+        return &ports->items[index];
+    EACH (port, *ports)
+        if (port->index == index)
+            return port;
+    return NULL;
+}
+
+struct port *node_input(const struct node *node)
+{
+    struct port *first = NULL;
+    EACH_INPUT (input, node) {
+        if (input->role != PORT_DATA)
+            continue;
+        bool connected = input->from.text != NULL;
+        if (!first || (connected && !first->from.text) ||
+            (connected == (first->from.text != NULL) && input->index < first->index))
+            first = input;
+    }
+    return first;
+}
+
+struct port *node_output(const struct node *node)
+{
+    struct port *first = ports_at(&node->outputs, 0);
+    return first || node->outputs.count == 0 ? first : node->outputs.items;
+}
+
+struct port *node_operand(const struct node *node, const char *name, int position)
+{
+    struct port *port = ports_find(&node->inputs, name);
+    if (!port)
+        port = ports_at(&node->inputs, position);
+    return port && port_is_tensor(port) ? port : NULL;
+}
+
+struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
+                            struct loc loc, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct finding *finding = findings_vadd(findings, rule, loc, format, args);
+    va_end(args);
+    if (node)
+        finding_add_node(finding, node);
+    return finding;
+}
+
+void finding_add_node(struct finding *finding, const struct node *node)
+{
+    finding_involve(finding, (struct subject){node->id, node->name.text});
+}

@@ -1,0 +1,165 @@
+/* The graph that every reader produces and every rule looks at. */
+#ifndef HWGATE_IR_GRAPH_H
+#define HWGATE_IR_GRAPH_H
+
+#include "diag/finding.h"
+#include "ir/library.h"
+#include "ir/op.h"
+#include "ir/stream.h"
+
+/* A string from the file, and its place. */
+struct word {
+    const char *text; /* NULL if it is not stated */
+    struct loc loc;
+};
+
+enum port_role {
+    PORT_DATA,      /* an operand by position, or a result */
+    PORT_PARAMETER, /* a weight, a bias: a tensor by name */
+    PORT_OPTION,    /* a scalar or object that is only dressed as a tensor */
+    PORT_LISTED     /* one of a list of producers, with no tensor of its own */
+};
+
+/* How a port meets the outside of its module. */
+struct interface {
+    struct word storage;
+    int64_t fifo_depth;             /* beats of buffer on the edge into it */
+    struct word data, valid, ready; /* the RTL's names, where they are not the usual ones */
+};
+
+/* An arg or a result. An edge is an input with a producer. */
+struct port {
+    const char *name;
+    struct loc loc;
+    uint8_t role;
+    bool is_output;
+    bool transposed;     /* a weight laid out as [in, out] */
+    bool bare;           /* the file gives only its producer */
+    bool lanes_rejected; /* its lanes are unknown because they were reported */
+    bool unmatchable;    /* a reported fault leaves no port of the RTL to compare it with */
+    int16_t index;       /* among the data ports of its side, or -1 */
+    uint32_t readers;    /* of an output: the edges that start here */
+    struct node *node;
+    struct format format;
+    struct shape shape;
+    struct stream stream;
+    const struct interface *interface; /* may be NULL */
+    struct word from;
+    struct port *producer; /* NULL if there is none, or it was not found */
+    struct port *origin;   /* the output that really drives it, past implicit nodes; may be NULL */
+};
+
+struct ports {
+    struct port *items;
+    size_t count;
+};
+
+struct hardware {
+    struct loc loc;
+    struct word module, toolchain, instance;
+    const struct library_module *library; /* NULL for a module of the user's own */
+    enum naming naming;
+    struct settings parameters;
+    struct {
+        struct word *items;
+        size_t count;
+    } files;
+    bool incomplete; /* a field was unreadable, so what is missing has been reported */
+    bool faulted;    /* a parameter was reported, which may be why a check in the RTL fails */
+};
+
+struct node {
+    uint32_t id;
+    bool implicit;     /* only wires, or nothing, in hardware */
+    bool incomplete;   /* its args or results were unreadable */
+    bool misshapen;    /* its shapes were reported, so sizes derived from them are in doubt */
+    struct word name;  /* the text is empty if it has none */
+    const char *label; /* for messages: the name, or else the position */
+    struct word op_name;
+    const struct op *op; /* NULL if unknown */
+    struct ports inputs, outputs;
+    struct settings attributes;
+    struct hardware hardware;
+};
+
+/* Whose emitter will turn the graph into Verilog. */
+enum flow {
+    FLOW_GENERIC,
+    FLOW_MASE,
+    FLOW_FINN
+};
+
+struct graph {
+    enum flow flow;
+    bool has_hardware; /* false for a model with no hardware metadata at all */
+    bool unlinked;     /* an edge is missing, and has been reported */
+    size_t edge_count;
+    LIST(struct node *) nodes;
+};
+
+#define EACH_NODE(node_, graph_)                                                                   \
+    for (struct node *node_ = graph_node(graph_, 0); node_;                                        \
+         (node_) = graph_node(graph_, (node_)->id + 1))
+#define EACH_INPUT(port_, node_) EACH (port_, (node_)->inputs)
+#define EACH_OUTPUT(port_, node_) EACH (port_, (node_)->outputs)
+
+/* The inputs and then the outputs, which share one array. */
+#define EACH_PORT(port_, node_)                                                                    \
+    for (struct port *port_ = (node_)->inputs.items;                                               \
+         (port_) && (port_) < (node_)->outputs.items + (node_)->outputs.count; (port_)++)
+
+static inline struct node *graph_node(const struct graph *graph, size_t id)
+{
+    return id < graph->nodes.count ? graph->nodes.items[id] : NULL;
+}
+
+struct node *graph_add_node(struct arena *arena, struct graph *graph);
+
+/* Sets each input's origin, once producers are known. */
+void graph_trace_origins(struct graph *graph);
+
+void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs);
+
+static inline bool node_is(const struct node *node, enum op_id id)
+{
+    return node->op && node->op->id == id;
+}
+
+/* Whether it becomes an instance. */
+static inline bool node_is_hardware(const struct node *node)
+{
+    return !node->implicit;
+}
+
+static inline bool node_module_is(const struct node *node, enum module_kind kind)
+{
+    return node->hardware.library && node->hardware.library->kind == kind;
+}
+
+/* Whether its operator, or the module that stands for it, has all of these op_traits. */
+bool node_has(const struct node *node, unsigned traits);
+
+/* Whether a rule has reported one of its formats or shapes. */
+bool node_is_disputed(const struct node *node);
+
+struct port *ports_find(const struct ports *ports, const char *name);
+struct port *ports_at(const struct ports *ports, int index);
+
+/* The tensor that the node works on: its first data input. May be NULL. */
+struct port *node_input(const struct node *node);
+struct port *node_output(const struct node *node);
+
+/* A tensor operand that a module call passes by name and a function call by position. */
+struct port *node_operand(const struct node *node, const char *name, int position);
+
+static inline bool port_is_tensor(const struct port *port)
+{
+    return port->role == PORT_DATA || port->role == PORT_PARAMETER;
+}
+
+/* Reports a finding on a node, which may be NULL. */
+struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
+                            struct loc loc, const char *format, ...) PRINTF_LIKE(5, 6);
+void finding_add_node(struct finding *finding, const struct node *node);
+
+#endif

@@ -1,0 +1,122 @@
+#include "ir/tensor.h"
+
+#include <inttypes.h>
+
+enum format_difference format_compare(const struct format *a, const struct format *b)
+{
+    if (a->kind == FORMAT_UNKNOWN || b->kind == FORMAT_UNKNOWN)
+        return FORMATS_AGREE;
+    if (a->kind != b->kind || (a->kind == FORMAT_CODED && !str_equal(a->name, b->name)))
+        return FORMATS_DIFFER_IN_KIND;
+    if (a->width != b->width || a->fraction != b->fraction)
+        return FORMATS_DIFFER_IN_PRECISION;
+    if (a->kind == FORMAT_CODED && !value_equal(&a->precision, &b->precision))
+        return FORMATS_DIFFER_IN_PRECISION;
+    return a->is_signed == b->is_signed ? FORMATS_AGREE : FORMATS_DIFFER_IN_SIGN;
+}
+
+static bool rival_format_agrees(const struct format *disputed, const struct format *other)
+{
+    return disputed->rival && format_compare(disputed->rival, other) == FORMATS_AGREE;
+}
+
+enum format_difference format_dispute(struct format *a, struct format *b)
+{
+    enum format_difference difference = format_compare(a, b);
+    if (difference == FORMATS_AGREE || rival_format_agrees(a, b) || rival_format_agrees(b, a))
+        return FORMATS_AGREE;
+    if (!a->rival)
+        a->rival = b;
+    if (!b->rival)
+        b->rival = a;
+    return difference;
+}
+
+int64_t format_precision(const struct format *format, unsigned index)
+{
+    if (format->kind == FORMAT_UNKNOWN)
+        return UNKNOWN;
+    if (index == 0)
+        return format->width;
+    if (index == 1 && (format->kind == FORMAT_FIXED || format->kind == FORMAT_BLOCK))
+        return format->fraction;
+    if (index >= format->precision.count)
+        return UNKNOWN;
+    for (unsigned i = 0; i <= index; i++)
+        if (format->precision.items[i].opens)
+            return UNKNOWN;
+    const struct value *entry = &format->precision.items[index];
+    return value_is_number(entry) ? entry->integer : UNKNOWN;
+}
+
+const char *format_text(struct arena *arena, const struct format *format)
+{
+    if (format->precision.count == 0)
+        return format->name;
+    if (format->kind == FORMAT_FIXED)
+        return str_format(arena, "%s<%d,%d>", format->is_signed ? "fixed" : "ufixed", format->width,
+                          format->fraction);
+
+    struct text text = {.arena = arena};
+    text_addf(&text, "%s<", format->name);
+    const char *list = value_text(arena, &format->precision);
+    for (const char *at = list + 1; at[1]; at++)
+        if (*at != ' ')
+            text_add_bytes(&text, at, 1);
+    text_add(&text, ">");
+    return text_string(&text);
+}
+
+bool shapes_differ(const struct shape *a, const struct shape *b)
+{
+    if (!a->dims || !b->dims)
+        return false;
+    if (a->rank != b->rank)
+        return true;
+    for (uint32_t i = 0; i < a->rank; i++)
+        if (counts_differ(a->dims[i], b->dims[i]))
+            return true;
+    return false;
+}
+
+bool shape_dispute(struct shape *a, struct shape *b)
+{
+    if (!shapes_differ(a, b) || (a->rival && !shapes_differ(a->rival, b)) ||
+        (b->rival && !shapes_differ(b->rival, a)))
+        return false;
+    if (!a->rival)
+        a->rival = b;
+    if (!b->rival)
+        b->rival = a;
+    return true;
+}
+
+int64_t shape_axis(const struct shape *shape, size_t axis)
+{
+    if (!shape->dims)
+        return UNKNOWN;
+    return axis < shape->rank ? shape->dims[shape->rank - 1 - axis] : 1;
+}
+
+int64_t shape_count_from(const struct shape *shape, size_t axis)
+{
+    int64_t count = shape->dims ? 1 : UNKNOWN;
+    for (; axis < shape->rank; axis++)
+        count = count_mul(count, shape_axis(shape, axis));
+    return count;
+}
+
+const char *shape_text(struct arena *arena, const struct shape *shape)
+{
+    struct text text = {.arena = arena};
+    text_add(&text, "[");
+    for (uint32_t i = 0; i < shape->rank; i++) {
+        text_add(&text, i ? ", " : "");
+        if (shape->dims[i] == UNKNOWN)
+            text_add(&text, "?");
+        else
+            text_addf(&text, "%" PRId64, shape->dims[i]);
+    }
+    text_add(&text, "]");
+    return text_string(&text);
+}

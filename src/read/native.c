@@ -1,0 +1,108 @@
+#include "read/native.h"
+
+#include "read/native_link.h"
+#include "read/native_node.h"
+
+enum {
+    FORMAT_VERSION = 1
+};
+
+static const char *const graph_keys[] = {"version", "name", "flow", "nodes", NULL};
+static const char *const flow_names[] = {
+    [FLOW_GENERIC] = "generic", [FLOW_MASE] = "mase", [FLOW_FINN] = "finn", NULL};
+
+static const char *file_name(const struct native_reader *r)
+{
+    return sources_file(&r->findings->sources, 0)->name;
+}
+
+static void take_node(void *reader, const struct tree *entry)
+{
+    native_read_node(reader, entry);
+}
+
+static void refuse_newer_version(void *reader, const struct tree_pair *entry)
+{
+    struct native_reader *r = reader;
+    if (!str_equal(entry->key.text, "version") || entry->value.kind != TREE_SCALAR)
+        return;
+    struct value version = tree_scalar_value(&entry->value);
+    if (version.kind == VALUE_HUGE_INTEGER ||
+        (version.kind == VALUE_INTEGER && version.integer > FORMAT_VERSION))
+        guard_fail(r->arena->guard,
+                   "%s:%u:%u: graph format version %s is newer than this hwgate, which reads "
+                   "version %d",
+                   file_name(r), entry->value.loc.line, entry->value.loc.column, version.text,
+                   FORMAT_VERSION);
+}
+
+static void read_version(struct native_reader *r, const struct tree *root)
+{
+    const struct tree_pair *field = field_find(r, root, "version", NULL);
+    if (!field) {
+        finding_help(
+            findings_add(r->findings, RULE_MISSING_FIELD, root->loc, "the graph has no 'version'"),
+            "add 'version: %d'", FORMAT_VERSION);
+        return;
+    }
+    refuse_newer_version(r, field);
+    struct value version = tree_value(r->arena, &field->value);
+    if (version.kind != VALUE_INTEGER || version.integer != FORMAT_VERSION)
+        field_report_invalid(r, field, "1");
+}
+
+static enum flow read_flow(struct native_reader *r, const struct tree *root)
+{
+    const struct tree_pair *field = field_find(r, root, "flow", NULL);
+    struct word flow = field_word(r, field);
+    for (size_t i = 0; flow_names[i]; i++)
+        if (str_equal(flow.text, flow_names[i]))
+            return (enum flow)i;
+    if (flow.text)
+        field_report_invalid(r, field, str_alternatives(r->arena, flow_names));
+    return r->says_mase_op ? FLOW_MASE : FLOW_GENERIC;
+}
+
+static void take_root(void *reader, const struct tree *root)
+{
+    struct native_reader *r = reader;
+    if (!tree_find(root, "nodes") && !tree_find(root, "version"))
+        guard_fail(r->arena->guard,
+                   "%s:%u:%u: not a graph: expected a mapping with 'version' and 'nodes'",
+                   file_name(r), root->loc.line, root->loc.column);
+    fields_check_keys(r, root, graph_keys);
+    read_version(r, root);
+    field_word(r, field_find(r, root, "name", NULL));
+
+    const struct tree_pair *nodes = field_find(r, root, "nodes", NULL);
+    if (!nodes) {
+        field_report_missing(r, root->loc, "the graph", "nodes");
+    } else if (nodes->value.kind != TREE_SEQUENCE) {
+        field_report_invalid(r, nodes, "a list");
+    } else {
+        for (uint32_t i = 0; i < nodes->value.count; i++)
+            native_read_node(r, &nodes->value.items[i]);
+        if (r->graph->nodes.count == 0)
+            field_report_invalid(r, nodes, "a list of one node or more");
+    }
+    r->graph->flow = read_flow(r, root);
+}
+
+void native_read(struct findings *findings, struct graph *graph)
+{
+    struct native_reader r = {.arena = findings->arena,
+                              .findings = findings,
+                              .graph = graph,
+                              .ops = {.arena = findings->arena}};
+    ops_index(&r.ops);
+    yaml_read(&(struct yaml_request){.sources = &findings->sources,
+                                     .streamed_key = "nodes",
+                                     .take_item = take_node,
+                                     .see_entry = refuse_newer_version,
+                                     .take_root = take_root,
+                                     .context = &r});
+    native_link(&r);
+    if (!graph->has_hardware)
+        EACH_NODE (node, graph)
+            node->implicit = true;
+}

@@ -1,0 +1,100 @@
+#include "read/native_fields.h"
+
+const char *reader_subject(struct native_reader *r)
+{
+    return r->node ? str_format(r->arena, "'%s'", r->node->label) : "the graph";
+}
+
+void fields_check_keys(struct native_reader *r, const struct tree *mapping,
+                       const char *const *known)
+{
+    EACH_PAIR (pair, mapping) {
+        const char *key = pair->key.text;
+        const char *meant = str_in(key, known) || strlen(key) < 3 ? NULL : str_typo_of(key, known);
+        if (meant)
+            finding_help(node_report(r->findings, RULE_MISSPELT_KEY, r->node, pair->key.loc,
+                                     "unknown key '%s' in %s is ignored", key, reader_subject(r)),
+                         "did you mean '%s'?", meant);
+    }
+}
+
+static const struct tree_pair *find_stated(const struct tree *mapping, const char *key)
+{
+    const struct tree_pair *field = key ? tree_find(mapping, key) : NULL;
+    return field && !tree_is_null(&field->value) ? field : NULL;
+}
+
+const struct tree_pair *field_find(struct native_reader *r, const struct tree *mapping,
+                                   const char *key, const char *other)
+{
+    const struct tree_pair *field = find_stated(mapping, key), *twin = find_stated(mapping, other);
+    if (!field || !twin)
+        return field ? field : twin;
+
+    struct value value = tree_value(r->arena, &field->value);
+    struct value twin_value = tree_value(r->arena, &twin->value);
+    if (value.kind == VALUE_MAPPING && field->value.count == 0)
+        return twin;
+    if (!value_equal(&value, &twin_value) || (value.kind == VALUE_MAPPING && twin->value.count)) {
+        struct finding *finding =
+            node_report(r->findings, RULE_INVALID_FIELD, r->node, twin->key.loc,
+                        "%s has both '%s' and '%s', which are two spellings of one field",
+                        reader_subject(r), key, other);
+        finding_note(finding, field->key.loc, "'%s' is here", key);
+        finding_help(finding, "keep one of them");
+    }
+    return field;
+}
+
+void field_report_missing(struct native_reader *r, struct loc loc, const char *owner,
+                          const char *key)
+{
+    finding_help(
+        node_report(r->findings, RULE_MISSING_FIELD, r->node, loc, "%s has no '%s'", owner, key),
+        "add '%s' here", key);
+}
+
+struct finding *field_report_invalid(struct native_reader *r, const struct tree_pair *field,
+                                     const char *expected)
+{
+    struct value value = tree_value(r->arena, &field->value);
+    return node_report(r->findings, RULE_INVALID_FIELD, r->node, field->value.loc,
+                       "'%s' in %s must be %s, not %s", field->key.text, reader_subject(r),
+                       expected, value_text(r->arena, &value));
+}
+
+const struct tree *field_mapping(struct native_reader *r, const struct tree_pair *field)
+{
+    if (!field || field->value.kind == TREE_MAPPING)
+        return field ? &field->value : NULL;
+    field_report_invalid(r, field, "a mapping");
+    return NULL;
+}
+
+struct word field_word(struct native_reader *r, const struct tree_pair *field)
+{
+    if (field && field->value.kind == TREE_SCALAR)
+        return (struct word){field->value.text, field->value.loc};
+    if (field)
+        field_report_invalid(r, field, "text");
+    return (struct word){0};
+}
+
+bool field_bool(struct native_reader *r, const struct tree_pair *field, bool fallback)
+{
+    bool truth;
+    if (!field)
+        return fallback;
+    if (tree_read_bool(&field->value, &truth))
+        return truth;
+    field_report_invalid(r, field, "true or false");
+    return fallback;
+}
+
+struct setting field_setting(struct native_reader *r, const struct tree_pair *field)
+{
+    return (struct setting){.name = field->key.text,
+                            .value = tree_value(r->arena, &field->value),
+                            .key = field->key.loc,
+                            .loc = field->value.loc};
+}

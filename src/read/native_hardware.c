@@ -1,0 +1,200 @@
+#include "read/native_hardware.h"
+
+#include "ir/verilog_names.h"
+#include "read/native_lanes.h"
+
+static const char *const hardware_keys[] = {"is_implicit",
+                                            "toolchain",
+                                            "module",
+                                            "instance",
+                                            "verilog_parameters",
+                                            "verilog_param",
+                                            "interface",
+                                            "interface_parameters",
+                                            "dependence_files",
+                                            "stream",
+                                            "max_parallelism",
+                                            "parallelism",
+                                            "device_id",
+                                            "difflogic_args",
+                                            NULL};
+
+static const char *const interface_keys[] = {"storage", "transpose", "fifo_depth", "port",
+                                             "valid",   "ready",     "lanes",      NULL};
+
+struct port *native_find_port(const struct ports *ports, const char *name)
+{
+    struct port *port = ports_find(ports, name);
+    if (port || ports->count == 0)
+        return port;
+    const char *index = str_after(name, ports->items->is_output ? "data_out" : "data_in");
+    return index && (!*index || str_equal(index, "_0")) ? ports_at(ports, 0) : NULL;
+}
+
+/* The identifier of a key that is a whole declaration, such as "[3:0] CODES [0:23]". */
+static const char *declared_identifier(struct arena *arena, const char *key)
+{
+    if (!strchr(key, '['))
+        return key;
+    const char *last = NULL;
+    size_t last_size = 0;
+    int depth = 0;
+    for (const char *at = key; *at;) {
+        size_t size = depth == 0 ? strcspn(at, "[] \t") : 0;
+        if (size) {
+            last = at;
+            last_size = size;
+        } else {
+            depth += (*at == '[') - (*at == ']');
+        }
+        at += size ? size : 1;
+    }
+    return last && depth == 0 ? str_copy(arena, last, last_size) : key;
+}
+
+static void read_parameters(struct native_reader *r, const struct tree *mapping)
+{
+    struct settings *parameters = &r->node->hardware.parameters;
+    parameters->items = NEW_ARRAY(r->arena, struct setting, mapping->count / 2);
+    bool declares = false;
+    EACH_PAIR (pair, mapping) {
+        struct setting parameter = field_setting(r, pair);
+        parameter.name = declared_identifier(r->arena, parameter.name);
+        declares |= parameter.name != pair->key.text;
+        const struct setting *earlier = declares ? settings_find(parameters, parameter.name) : NULL;
+        if (earlier)
+            finding_note(node_report(r->findings, RULE_INVALID_FIELD, r->node, parameter.key,
+                                     "'%s' sets the parameter %s twice", r->node->label,
+                                     parameter.name),
+                         earlier->key, "it is first set here");
+        else
+            parameters->items[parameters->count++] = parameter;
+    }
+}
+
+static void read_files(struct native_reader *r, const struct tree_pair *field)
+{
+    const struct tree *list = &field->value;
+    bool valid = list->kind == TREE_SEQUENCE;
+    for (uint32_t i = 0; valid && i < list->count; i++)
+        valid = list->items[i].kind == TREE_SCALAR;
+    if (!valid) {
+        field_report_invalid(r, field, "a list of paths");
+        return;
+    }
+    struct hardware *hardware = &r->node->hardware;
+    hardware->files.items = NEW_ARRAY(r->arena, struct word, list->count);
+    hardware->files.count = list->count;
+    for (uint32_t i = 0; i < list->count; i++)
+        hardware->files.items[i] = (struct word){list->items[i].text, list->items[i].loc};
+}
+
+static void read_port_interface(struct native_reader *r, struct port *port,
+                                const struct tree *fields)
+{
+    fields_check_keys(r, fields, interface_keys);
+    struct interface *interface = NEW(r->arena, struct interface);
+    size_t reported = r->findings->list.count;
+    interface->storage = field_word(r, field_find(r, fields, "storage", NULL));
+    interface->data = field_word(r, field_find(r, fields, "port", NULL));
+    interface->valid = field_word(r, field_find(r, fields, "valid", NULL));
+    interface->ready = field_word(r, field_find(r, fields, "ready", NULL));
+    r->node->hardware.incomplete |= r->findings->list.count > reported;
+    port->interface = interface;
+
+    const struct tree_pair *depth = field_find(r, fields, "fifo_depth", NULL);
+    if (depth) {
+        struct value value = tree_value(r->arena, &depth->value);
+        if (value.kind != VALUE_INTEGER || value.integer < 0)
+            field_report_invalid(r, depth, "a count of beats, 0 or more");
+        else
+            interface->fifo_depth = value.integer;
+    }
+    const struct tree_pair *lanes = field_find(r, fields, "lanes", NULL);
+    if (lanes)
+        native_state_lanes(r, port, lanes);
+}
+
+static void read_interface(struct native_reader *r, const struct tree *mapping)
+{
+    struct node *node = r->node;
+    EACH_PAIR (pair, mapping) {
+        const char *name = pair->key.text;
+        struct port *port = native_find_port(&node->inputs, name);
+        if (!port)
+            port = native_find_port(&node->outputs, name);
+
+        if (port && !tree_is_null(&pair->value)) {
+            const struct tree *fields = field_mapping(r, pair);
+            node->hardware.incomplete |= !fields;
+            if (fields)
+                read_port_interface(r, port, fields);
+        } else if (!port && !node->incomplete && !settings_find(&node->attributes, name)) {
+            struct nearest nearest = {.word = name};
+            EACH_PORT (candidate, node)
+                nearest_offer(&nearest, candidate->name);
+            struct finding *finding = node_report(
+                r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, node, pair->key.loc,
+                "the interface of '%s' describes '%s', which is not one of its args or results",
+                node->label, name);
+            if (nearest_typo(&nearest))
+                finding_help(finding, "did you mean '%s'?", nearest.best);
+            else
+                finding_help(finding, "the entry is ignored; remove it, or add the arg");
+        }
+    }
+}
+
+static void read_instance(struct native_reader *r, const struct tree *fields)
+{
+    struct hardware *hardware = &r->node->hardware;
+    const struct tree_pair *parameters =
+        field_find(r, fields, "verilog_parameters", "verilog_param");
+    const struct tree_pair *interface = field_find(r, fields, "interface", "interface_parameters");
+    const struct tree_pair *files = field_find(r, fields, "dependence_files", NULL);
+
+    size_t reported = r->findings->list.count;
+    hardware->module = field_word(r, field_find(r, fields, "module", NULL));
+    hardware->toolchain = field_word(r, field_find(r, fields, "toolchain", NULL));
+    const struct tree *parameter_map = field_mapping(r, parameters);
+    const struct tree *interface_map = field_mapping(r, interface);
+    hardware->incomplete = r->findings->list.count > reported;
+    hardware->instance = field_word(r, field_find(r, fields, "instance", NULL));
+
+    /* What Python's str() makes of no module. */
+    if (hardware->module.text && str_in_words(hardware->module.text, "None"))
+        hardware->module.text = NULL;
+    hardware->library = library_module_named(hardware->module.text);
+
+    if (parameter_map)
+        read_parameters(r, parameter_map);
+    hardware->naming = naming_of(r->node);
+    native_read_lanes(r);
+    if (interface_map)
+        read_interface(r, interface_map);
+    if (files)
+        read_files(r, files);
+}
+
+void native_read_hardware(struct native_reader *r, const struct tree_pair *section)
+{
+    struct node *node = r->node;
+    node->hardware.loc = section ? section->key.loc : node->name.loc;
+    /* The graph's own inputs and outputs are no instances, whether or not the file says so. */
+    node->implicit = node_has(node, OP_BOUNDARY);
+
+    const struct tree *fields = field_mapping(r, section);
+    node->hardware.incomplete = section && !fields;
+    if (!fields)
+        return;
+    r->graph->has_hardware |= fields->count > 0;
+    fields_check_keys(r, fields, hardware_keys);
+
+    const struct tree_pair *implicit = field_find(r, fields, "is_implicit", NULL);
+    bool stated;
+    if (implicit && !tree_read_bool(&implicit->value, &stated))
+        node->implicit = !tree_find(fields, "module");
+    node->implicit = field_bool(r, implicit, node->implicit);
+    if (!node->implicit)
+        read_instance(r, fields);
+}

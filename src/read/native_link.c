@@ -1,0 +1,140 @@
+#include "read/native_link.h"
+
+#include "read/native_hardware.h"
+
+/* Bounds the search for what was meant, which would otherwise be quadratic. */
+enum {
+    NEIGHBOURS_SEARCHED = 32
+};
+
+/* Which of the nodes that share a name was meant is anyone's guess, and the names are reported. */
+static const struct node ambiguous;
+
+static void index_nodes(const struct graph *graph, struct map *by_name)
+{
+    EACH_NODE (node, graph)
+        if (*node->name.text && map_add(by_name, node->name.text, node))
+            map_entry(by_name, node->name.text, strlen(node->name.text))->value =
+                (void *)&ambiguous;
+}
+
+static struct port *result_named(const struct node *producer, const char *name)
+{
+    int index;
+    const char *end = str_read_index(name, &index);
+    return end && !*end ? ports_at(&producer->outputs, index)
+                        : native_find_port(&producer->outputs, name);
+}
+
+static void link_input(struct native_reader *r, struct port *input, const struct node *producer,
+                       const struct word *result)
+{
+    input->producer = result ? result_named(producer, result->text) : node_output(producer);
+    if (input->producer) {
+        input->producer->readers++;
+        return;
+    }
+    r->graph->unlinked = true;
+    /* A producer that should have results and has none is reported for that. */
+    if (producer->incomplete ||
+        (producer->outputs.count == 0 && producer->op && producer->op->results.fewest > 0))
+        return;
+
+    const struct node *node = input->node;
+    struct finding *finding =
+        result ? node_report(r->findings, RULE_DANGLING_INPUT, node, result->loc,
+                             "'%s' reads '%s' of '%s', which has no such result", node->label,
+                             result->text, producer->label)
+               : node_report(r->findings, RULE_DANGLING_INPUT, node, input->from.loc,
+                             "'%s' reads '%s', which has no results", node->label, producer->label);
+    finding_add_node(finding, producer);
+    struct nearest nearest = {.word = result ? result->text : ""};
+    EACH_OUTPUT (output, producer)
+        nearest_offer(&nearest, output->name);
+    if (nearest.best)
+        finding_help(finding, "did you mean '%s'?", nearest.best);
+    else
+        finding_help(finding, "give '%s' a result", producer->label);
+}
+
+static bool is_unread(const struct node *node)
+{
+    const struct port *output = node_output(node);
+    return output && output->readers == 0 && !node_is(node, OP_OUTPUT);
+}
+
+/* The earlier node that nothing reads, or else the one with nearly that name. */
+static const struct node *likely_producer(const struct graph *graph, const struct port *input)
+{
+    struct nearest unread = {.word = input->from.text}, any = unread;
+    const struct node *best_unread = NULL, *best = NULL;
+    for (uint32_t back = 1; back <= NEIGHBOURS_SEARCHED && back <= input->node->id; back++) {
+        const struct node *node = graph_node(graph, input->node->id - back);
+        if (is_unread(node) && nearest_offer(&unread, node->name.text))
+            best_unread = node;
+        if (nearest_offer(&any, node->name.text))
+            best = node;
+    }
+    return best_unread ? best_unread : nearest_typo(&any) ? best : NULL;
+}
+
+static void report_missing_node(struct native_reader *r, const struct port *input,
+                                struct map *reported, const struct map *by_name)
+{
+    r->graph->unlinked = true;
+    struct finding *finding = map_get(reported, input->from.text);
+    if (finding) {
+        finding_add_node(finding, input->node);
+        finding_note(finding, input->from.loc, "'%s' reads it too", input->node->label);
+        return;
+    }
+    const struct node *likely = likely_producer(r->graph, input);
+    /* A producer that has lost its name, or been given another's, is reported for that. */
+    if (likely && is_unread(likely) &&
+        (!*likely->name.text || map_get(by_name, likely->name.text) == &ambiguous))
+        return;
+
+    finding = node_report(r->findings, RULE_DANGLING_INPUT, input->node, input->from.loc,
+                          "'%s' reads '%s', but no node has that name", input->node->label,
+                          input->from.text);
+    map_add(reported, input->from.text, finding);
+    if (likely) {
+        finding_add_node(finding, likely);
+        finding_help(finding, "did you mean '%s'?", likely->label);
+    } else {
+        finding_help(finding, "'from' takes the name of the node that produces this input");
+    }
+}
+
+void native_link(struct native_reader *r)
+{
+    struct arena scratch;
+    arena_begin_scratch(&scratch, r->arena->guard);
+    struct map by_name = {.arena = &scratch}, reported = {.arena = &scratch};
+    LIST(const struct port *) dangling = {0};
+    index_nodes(r->graph, &by_name);
+
+    size_t next_named = 0;
+    EACH_NODE (node, r->graph) {
+        EACH_INPUT (input, node) {
+            if (!input->from.text)
+                continue;
+            const struct word *result = NULL;
+            if (next_named < r->named_results.count &&
+                r->named_results.items[next_named].input == input)
+                result = &r->named_results.items[next_named++].result;
+
+            r->graph->edge_count++;
+            const struct node *producer = map_get(&by_name, input->from.text);
+            if (!producer)
+                PUSH(&scratch, dangling, input);
+            else if (producer == &ambiguous)
+                r->graph->unlinked = true;
+            else
+                link_input(r, input, producer, result);
+        }
+    }
+    EACH (input, dangling)
+        report_missing_node(r, *input, &reported, &by_name);
+    guard_release(r->arena->guard);
+}

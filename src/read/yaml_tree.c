@@ -1,0 +1,395 @@
+#include "read/yaml_tree.h"
+
+#include <iconv.h>
+
+#include <yaml.h>
+
+enum {
+    ALIASED_VALUE_LIMIT = 10000000,
+    DIRECTIVE_LIMIT = 100
+};
+
+struct open_collection {
+    struct tree tree;
+    size_t first; /* of its items, in the parser's stack of them */
+    const char *anchor;
+    bool streamed;
+};
+
+struct parser {
+    const struct yaml_request *request;
+    struct source *source;
+    struct guard *guard;
+    yaml_parser_t yaml;
+    yaml_event_t event;
+
+    struct arena lasting; /* trees that live as long as the document */
+    struct arena passing; /* the streamed item now being read */
+    struct map strings;   /* in the caller's arena; a value marks the mapping last seen with it */
+    struct map anchors;
+    LIST(struct tree) items;
+    struct open_collection open[YAML_DEPTH_LIMIT];
+    size_t depth;
+    int open_anchors;
+    size_t aliased_values;
+    char *mapping_mark;
+};
+
+static _Noreturn void refuse(struct parser *p, struct loc loc, const char *cause)
+{
+    guard_fail(p->guard, "%s:%u:%u: %s", p->source->name, loc.line, loc.column, cause);
+}
+
+static struct loc loc_between(const struct parser *p, yaml_mark_t start, yaml_mark_t end)
+{
+    size_t width =
+        end.line == start.line && end.column > start.column ? end.column - start.column : 1;
+    return (struct loc){(uint32_t)start.line + 1, (uint32_t)start.column + 1,
+                        width > UINT16_MAX ? UINT16_MAX : (uint16_t)width, p->request->file};
+}
+
+static struct loc event_loc(const struct parser *p)
+{
+    return loc_between(p, p->event.start_mark, p->event.end_mark);
+}
+
+/* Encoding errors come with a byte offset only. */
+static struct loc loc_of_offset(const struct parser *p, size_t offset)
+{
+    struct loc loc = {1, 1, 1, p->request->file};
+    for (size_t at = 0; at < offset && at < p->source->text.size; at++) {
+        bool is_break = p->source->text.data[at] == '\n';
+        loc.line += is_break;
+        loc.column = is_break ? 1 : loc.column + 1;
+    }
+    return loc;
+}
+
+static _Noreturn void refuse_syntax(struct parser *p)
+{
+    const yaml_parser_t *yaml = &p->yaml;
+    struct arena *arena = &p->lasting;
+    if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
+        guard_fail(p->guard, "out of memory");
+    if (yaml->error == YAML_READER_ERROR)
+        refuse(p, loc_of_offset(p, yaml->problem_offset),
+               str_format(arena, "not UTF-8 text, or UTF-16 with a byte-order mark: %s",
+                          yaml->problem));
+    const char *context = yaml->context ? str_format(arena, " (%s, from line %zu)", yaml->context,
+                                                     yaml->context_mark.line + 1)
+                                        : "";
+    refuse(p, loc_between(p, yaml->problem_mark, yaml->problem_mark),
+           str_format(arena, "not valid YAML: %s%s", yaml->problem, context));
+}
+
+static void next_event(struct parser *p)
+{
+    yaml_event_delete(&p->event);
+    if (!yaml_parser_parse(&p->yaml, &p->event))
+        refuse_syntax(p);
+}
+
+/* Strings are NUL-terminated from here on, so a NUL becomes its visible symbol. */
+static const char *intern_scalar(struct parser *p, const char *bytes, size_t size)
+{
+    if (!memchr(bytes, '\0', size))
+        return map_entry(&p->strings, bytes, size)->key;
+    struct text visible = {.arena = &p->lasting};
+    for (size_t i = 0; i < size; i++)
+        text_add_bytes(&visible, bytes[i] ? &bytes[i] : "\u2400", bytes[i] ? 1 : 3);
+    return map_entry(&p->strings, visible.data, visible.size)->key;
+}
+
+static bool is_streaming(const struct parser *p)
+{
+    return p->depth >= 2 && p->open[1].streamed;
+}
+
+static void set_anchor(struct parser *p, const char *anchor, const struct tree *tree)
+{
+    map_entry(&p->anchors, anchor, strlen(anchor))->value =
+        tree ? arena_copy(&p->lasting, tree, 1, sizeof *tree) : NULL;
+}
+
+static void add_value(struct parser *p, struct tree tree)
+{
+    const struct yaml_request *request = p->request;
+    if (p->depth == 2 && is_streaming(p)) {
+        request->take_item(request->context, &tree);
+        arena_reset(&p->passing);
+        return;
+    }
+    PUSH(&p->lasting, p->items, tree);
+    if (p->depth == 1 && p->open[0].tree.kind == TREE_MAPPING && p->items.count % 2 == 0 &&
+        request->see_entry && p->items.items[p->items.count - 2].kind == TREE_SCALAR)
+        request->see_entry(request->context,
+                           (const struct tree_pair *)&p->items.items[p->items.count - 2]);
+}
+
+static void read_scalar(struct parser *p)
+{
+    const char *tag = (const char *)p->event.data.scalar.tag;
+    struct tree tree = {.kind = TREE_SCALAR, .loc = event_loc(p), .weight = 1};
+    tree.quoted = tag ? !str_in_words(tag, YAML_INT_TAG " " YAML_FLOAT_TAG " " YAML_BOOL_TAG
+                                                        " " YAML_NULL_TAG)
+                      : p->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    /* PyYAML writes a class as an empty scalar whose tag names it. */
+    const char *python_name = str_after(tag, "tag:yaml.org,2002:python/name:");
+    if (python_name) {
+        const char *builtin = str_after(python_name, "builtins.");
+        const char *text = str_format(&p->lasting, "<class '%s'>", builtin ? builtin : python_name);
+        tree.text = intern_scalar(p, text, strlen(text));
+    } else {
+        tree.text =
+            intern_scalar(p, (const char *)p->event.data.scalar.value, p->event.data.scalar.length);
+    }
+    if (p->event.data.scalar.anchor)
+        set_anchor(p, (const char *)p->event.data.scalar.anchor, &tree);
+    add_value(p, tree);
+}
+
+static void read_alias(struct parser *p)
+{
+    const char *anchor = (const char *)p->event.data.alias.anchor;
+    const struct map_entry *entry = map_find(&p->anchors, anchor, strlen(anchor));
+    if (!entry)
+        refuse(p, event_loc(p), str_format(&p->lasting, "alias '*%s' has no anchor", anchor));
+    if (!entry->value)
+        refuse(p, event_loc(p),
+               str_format(&p->lasting, "alias '*%s' is inside its own anchor", anchor));
+
+    struct tree tree = *(const struct tree *)entry->value;
+    p->aliased_values += tree.weight;
+    if (p->aliased_values > ALIASED_VALUE_LIMIT)
+        refuse(p, event_loc(p),
+               str_format(&p->lasting, "aliases expand to more than the limit of %d values",
+                          ALIASED_VALUE_LIMIT));
+    if (p->depth + tree.height > YAML_DEPTH_LIMIT)
+        refuse(p, event_loc(p),
+               str_format(&p->lasting, "aliases nest deeper than the limit of %d levels",
+                          YAML_DEPTH_LIMIT));
+    /* A finding about the value as a whole belongs where it is used. */
+    tree.loc = event_loc(p);
+    add_value(p, tree);
+}
+
+static bool opens_streamed_list(const struct parser *p)
+{
+    if (p->depth != 1 || p->open[0].tree.kind != TREE_MAPPING || p->items.count % 2 == 0)
+        return false;
+    const struct tree *key = &p->items.items[p->items.count - 1];
+    return key->kind == TREE_SCALAR && str_equal(key->text, p->request->streamed_key);
+}
+
+static void open_collection(struct parser *p, enum yaml_kind kind, const yaml_char_t *anchor)
+{
+    if (p->depth == YAML_DEPTH_LIMIT)
+        refuse(
+            p, event_loc(p),
+            str_format(&p->lasting, "nested deeper than the limit of %d levels", YAML_DEPTH_LIMIT));
+    struct open_collection open = {
+        .tree = {.kind = (uint8_t)kind, .loc = event_loc(p)},
+        .first = p->items.count,
+        .streamed = kind == TREE_SEQUENCE && !anchor && opens_streamed_list(p),
+    };
+    if (anchor) {
+        open.anchor = str_format(&p->lasting, "%s", (const char *)anchor);
+        set_anchor(p, open.anchor, NULL);
+        p->open_anchors++;
+    }
+    p->open[p->depth++] = open;
+}
+
+static bool is_merge_key(const struct tree *key)
+{
+    return key->text[0] == '<' && !key->quoted && str_equal(key->text, "<<");
+}
+
+/* Marks a key as present in the mapping now being closed. Returns false if it already was. */
+static bool claim_key(struct parser *p, const struct tree *key)
+{
+    struct map_entry *entry = map_entry_of_key(key->text);
+    bool is_new = entry->value != p->mapping_mark;
+    entry->value = p->mapping_mark;
+    return is_new;
+}
+
+static void merge_entries(struct parser *p, struct tree merged)
+{
+    size_t count = merged.kind == TREE_SEQUENCE ? merged.count : 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct tree *mapping = merged.kind == TREE_SEQUENCE ? &merged.items[i] : &merged;
+        if (mapping->kind != TREE_MAPPING)
+            refuse(p, mapping->loc, "'<<' merges a mapping or a list of mappings");
+        EACH_PAIR (pair, mapping) {
+            if (claim_key(p, &pair->key)) {
+                PUSH(&p->lasting, p->items, pair->key);
+                PUSH(&p->lasting, p->items, pair->value);
+            }
+        }
+    }
+}
+
+/* Refuses repeated keys, and replaces a merge key with the entries that it brings. */
+static void settle_keys(struct parser *p, size_t first)
+{
+    struct tree merged = {.weight = 0};
+    size_t kept = first;
+    p->mapping_mark = NEW(&p->lasting, char);
+    for (size_t i = first; i < p->items.count; i += 2) {
+        struct tree key = p->items.items[i], value = p->items.items[i + 1];
+        if (key.kind != TREE_SCALAR)
+            refuse(p, key.loc, "a key must be plain text, not a list or a mapping");
+        if (!claim_key(p, &key))
+            refuse(p, key.loc, str_format(&p->lasting, "the key '%s' is repeated", key.text));
+        if (is_merge_key(&key)) {
+            merged = value;
+        } else {
+            p->items.items[kept++] = key;
+            p->items.items[kept++] = value;
+        }
+    }
+    p->items.count = kept;
+    if (merged.weight)
+        merge_entries(p, merged);
+}
+
+static void close_collection(struct parser *p)
+{
+    bool lasts = p->open_anchors > 0 || !is_streaming(p) || p->depth == 2;
+    struct open_collection open = p->open[--p->depth];
+    struct tree tree = open.tree;
+    if (tree.kind == TREE_MAPPING)
+        settle_keys(p, open.first);
+
+    tree.count = (uint32_t)(p->items.count - open.first);
+    const struct tree *items = tree.count ? p->items.items + open.first : NULL;
+    tree.items = arena_copy(lasts ? &p->lasting : &p->passing, items, tree.count, sizeof tree);
+    tree.weight = 1;
+    tree.height = 1;
+    for (uint32_t i = 0; i < tree.count; i++) {
+        tree.weight += items[i].weight;
+        if (items[i].height >= tree.height)
+            tree.height = (uint8_t)(items[i].height + 1);
+    }
+    p->items.count = open.first;
+
+    yaml_mark_t start = {.line = tree.loc.line - 1, .column = tree.loc.column - 1};
+    tree.loc = loc_between(p, start, p->event.end_mark);
+    if (open.anchor) {
+        set_anchor(p, open.anchor, &tree);
+        p->open_anchors--;
+    }
+    add_value(p, tree);
+}
+
+static void read_root(struct parser *p)
+{
+    do {
+        next_event(p);
+        switch (p->event.type) {
+        case YAML_SCALAR_EVENT:
+            read_scalar(p);
+            break;
+        case YAML_ALIAS_EVENT:
+            read_alias(p);
+            break;
+        case YAML_SEQUENCE_START_EVENT:
+            open_collection(p, TREE_SEQUENCE, p->event.data.sequence_start.anchor);
+            break;
+        case YAML_MAPPING_START_EVENT:
+            open_collection(p, TREE_MAPPING, p->event.data.mapping_start.anchor);
+            break;
+        default:
+            close_collection(p);
+        }
+    } while (p->depth > 0);
+}
+
+/* A closing '---' opens a document with nothing in it, which is no second graph. */
+static void expect_no_more_documents(struct parser *p)
+{
+    for (next_event(p); p->event.type != YAML_STREAM_END_EVENT; next_event(p)) {
+        bool empty = p->event.type == YAML_DOCUMENT_START_EVENT ||
+                     p->event.type == YAML_DOCUMENT_END_EVENT ||
+                     (p->event.type == YAML_SCALAR_EVENT && p->event.data.scalar.length == 0);
+        if (!empty)
+            refuse(p, event_loc(p), "a second document starts here; a file holds one");
+    }
+}
+
+/* libyaml takes quadratic time over directives, before it gives any event. */
+static void limit_directives(struct parser *p)
+{
+    struct bytes text = p->source->text;
+    const char *end = text.data + text.size;
+    int count = 0;
+    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), "%TAG", 4)); at++)
+        if (++count > DIRECTIVE_LIMIT)
+            refuse(p, loc_of_offset(p, (size_t)(at - text.data)),
+                   str_format(&p->lasting, "more than the limit of %d %%TAG directives",
+                              DIRECTIVE_LIMIT));
+}
+
+/* libyaml decodes for itself. This copy is for showing lines of the file. */
+static struct bytes utf16_as_utf8(struct arena *arena, struct bytes text)
+{
+    size_t room = text.size * 2, left = text.size;
+    char *start = NEW_ARRAY(arena, char, room + 1), *to = start, *from = (char *)text.data;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter != -1) {
+        iconv(converter, &from, &left, &to, &room);
+        iconv_close(converter);
+    }
+    return (struct bytes){start, (size_t)(to - start)};
+}
+
+static void release_parser(void *resource)
+{
+    struct parser *p = resource;
+    yaml_event_delete(&p->event);
+    yaml_parser_delete(&p->yaml);
+    arena_free(&p->lasting);
+    arena_free(&p->passing);
+}
+
+void yaml_read(const struct yaml_request *request)
+{
+    struct arena *arena = request->sources->arena;
+    struct parser p = {
+        .request = request,
+        .source = sources_file(request->sources, request->file),
+        .guard = arena->guard,
+        .lasting = {.guard = arena->guard},
+        .passing = {.guard = arena->guard},
+        .strings = {.arena = arena},
+        .anchors = {.arena = &p.lasting},
+    };
+    p.source->unicode_breaks = true;
+    if (!yaml_parser_initialize(&p.yaml))
+        guard_fail(p.guard, "out of memory");
+    guard_defer(p.guard, release_parser, &p);
+    yaml_parser_set_input_string(&p.yaml, (const unsigned char *)p.source->text.data,
+                                 p.source->text.size);
+
+    next_event(&p);
+    if (p.event.data.stream_start.encoding != YAML_UTF8_ENCODING)
+        p.source->text = utf16_as_utf8(arena, p.source->text);
+    limit_directives(&p);
+    next_event(&p);
+    if (p.event.type == YAML_STREAM_END_EVENT)
+        guard_fail(p.guard, "%s: the file is empty", p.source->name);
+    read_root(&p);
+    expect_no_more_documents(&p);
+    request->take_root(request->context, p.items.items);
+    guard_release(p.guard);
+}
+
+const struct tree_pair *tree_find(const struct tree *mapping, const char *key)
+{
+    if (mapping && mapping->kind == TREE_MAPPING)
+        EACH_PAIR (pair, mapping)
+            if (str_equal(pair->key.text, key))
+                return pair;
+    return NULL;
+}

@@ -1,0 +1,22 @@
+/* What YAML's scalars mean. They are read as PyYAML reads them, since it writes most graphs. */
+#ifndef HWGATE_READ_YAML_VALUE_H
+#define HWGATE_READ_YAML_VALUE_H
+
+#include "ir/value.h"
+#include "read/yaml_tree.h"
+
+/* A number in quotes is still a number, as long as it is written in the plain decimal way. */
+struct value tree_scalar_value(const struct tree *tree);
+
+/* The value outlives the tree. */
+struct value tree_value(struct arena *arena, const struct tree *tree);
+
+static inline bool tree_is_null(const struct tree *tree)
+{
+    return tree->kind == TREE_SCALAR && tree_scalar_value(tree).kind == VALUE_NULL;
+}
+
+/* Reads true or false, quoted or not, or 1 or 0. */
+bool tree_read_bool(const struct tree *tree, bool *truth);
+
+#endif

@@ -1,0 +1,103 @@
+/* The two real ends of a stream agree on the beat. Nothing between them repacks it. */
+#include "rules/checker.h"
+
+/* What a stream has met in the implicit nodes since its origin. */
+struct passage {
+    const struct node *reorderer;
+    bool in_doubt; /* a shape on the way was reported */
+};
+
+static void check_lanes(struct checker *c, struct port *to, struct port *from)
+{
+    if (!to->stream.axes || !from->stream.axes) {
+        c->unchecked.edges += !to->lanes_rejected && !from->lanes_rejected;
+        return;
+    }
+    if (!stream_dispute(&to->stream, &from->stream))
+        return;
+
+    const struct setting *read = stream_differing_source(&to->stream, &from->stream);
+    const struct setting *written = stream_differing_source(&from->stream, &to->stream);
+    from->node->hardware.faulted = true;
+    struct finding *finding = REPORT_PARAMETER(
+        c, RULE_LANE_MISMATCH, to->node, read->loc, "'%s' reads %s but '%s' writes %s",
+        to->node->label, stream_text(c->arena, &to->stream), from->node->label,
+        stream_text(c->arena, &from->stream));
+    finding_add_node(finding, from->node);
+    finding_note(finding, written->loc, "'%s' sets %s here", from->node->label, written->name);
+    finding_help(finding, "make %s and %s agree, or put a width converter between them", read->name,
+                 written->name);
+}
+
+static void check_element_count(struct checker *c, const struct port *to, const struct port *from)
+{
+    int64_t read = shape_count_from(&to->shape, 0), written = shape_count_from(&from->shape, 0);
+    if (!counts_differ(read, written) || to->shape.rival)
+        return;
+    struct finding *finding =
+        REPORT(c, RULE_ELEMENT_COUNT, to->node, to->shape.loc,
+               "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
+               to->node->label, read, from->node->label, written);
+    finding_add_node(finding, from->node);
+    finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
+    finding_help(finding, "the implicit nodes between them are only wires, and change no count");
+}
+
+static void report_reorder(struct checker *c, const struct port *to, const struct node *reorderer)
+{
+    struct finding *finding =
+        REPORT(c, RULE_IMPLICIT_REORDER, reorderer, reorderer->op_name.loc,
+               "'%s' is an implicit %s between '%s' and '%s'", reorderer->label,
+               reorderer->op_name.text, to->origin->node->label, to->node->label);
+    finding_add_node(finding, to->node);
+    finding_add_node(finding, to->origin->node);
+    finding_help(finding,
+                 "wires do not reorder a stream; give it a module, unless '%s' expects "
+                 "the original order",
+                 to->node->label);
+}
+
+static bool can_reorder(const struct shape *shape)
+{
+    size_t long_axes = 0;
+    for (size_t axis = 0; shape->dims && axis < shape->rank; axis++)
+        long_axes += shape_axis(shape, axis) > 1;
+    return long_axes > 1;
+}
+
+static void pass_through(struct passage *passages, const struct port *input)
+{
+    const struct node *node = input->node;
+    struct passage *passage = &passages[node->id];
+    const struct passage *before = &passages[input->producer->node->id];
+    passage->in_doubt |= before->in_doubt || node->misshapen || input->shape.rival;
+    if (before->reorderer)
+        passage->reorderer = before->reorderer;
+    else if (node_has(node, OP_REORDERS) && can_reorder(&input->shape))
+        passage->reorderer = node;
+}
+
+void check_edge_lanes(struct checker *c)
+{
+    struct passage *passages = NEW_ARRAY(c->arena, struct passage, c->graph->nodes.count);
+    EACH_NODE (node, c->graph) {
+        EACH_INPUT (to, node) {
+            struct port *from = to->origin;
+            if (to->producer && !node_is_hardware(node))
+                pass_through(passages, to);
+            if (!from || !node_is_hardware(node))
+                continue;
+            if (!node_is_hardware(from->node)) {
+                /* An implicit node that merges or splits streams hides the real producer. */
+                c->unchecked.edges += !node_has(from->node, OP_BOUNDARY);
+                continue;
+            }
+            check_lanes(c, to, from);
+            const struct passage *passage = &passages[to->producer->node->id];
+            if (from != to->producer && !passage->in_doubt)
+                check_element_count(c, to, from);
+            if (passage->reorderer)
+                report_reorder(c, to, passage->reorderer);
+        }
+    }
+}

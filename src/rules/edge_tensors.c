@@ -1,0 +1,121 @@
+/* The two ends of an edge agree on the tensor: its shape and its number format. */
+#include "rules/checker.h"
+
+#include <stdlib.h>
+
+enum {
+    LARGEST_SHIFT_SPELT_OUT = 30
+};
+
+static void check_shape(struct checker *c, struct port *to)
+{
+    struct port *from = to->producer;
+    if (!shape_dispute(&to->shape, &from->shape))
+        return;
+    const char *written = shape_text(c->arena, &from->shape);
+    struct finding *finding =
+        REPORT(c, RULE_SHAPE_MISMATCH, to->node, to->shape.loc, "'%s' reads %s but '%s' writes %s",
+               to->node->label, shape_text(c->arena, &to->shape), from->node->label, written);
+    finding_add_node(finding, from->node);
+    if (to->origin && node_is_hardware(to->origin->node))
+        finding_add_node(finding, to->origin->node);
+    finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
+    finding_help(finding, "use %s here%s", written,
+                 shape_count_from(&to->shape, 0) == shape_count_from(&from->shape, 0)
+                     ? ", or put a reshape between them"
+                     : ", or correct the producer");
+}
+
+static const char *consequence(struct arena *arena, const struct format *read,
+                               const struct format *written)
+{
+    if (read->kind != written->kind)
+        return "the bits would be read as another kind of number";
+    if (read->width != written->width)
+        return str_format(arena, "%d bits would be wired to %d", written->width, read->width);
+    if (read->kind != FORMAT_FIXED)
+        return "the bits would be read with another meaning";
+    if (read->fraction == written->fraction)
+        return "a value with its top bit set would change sign";
+    int shift = abs(read->fraction - written->fraction);
+    const char *factor = shift <= LARGEST_SHIFT_SPELT_OUT ? str_format(arena, "%d", 1 << shift)
+                                                          : str_format(arena, "2^%d", shift);
+    return str_format(arena, "every value would be read %s times too %s", factor,
+                      read->fraction > written->fraction ? "small" : "large");
+}
+
+static void help_with_format(struct checker *c, struct finding *finding, const struct port *to,
+                             const struct port *from)
+{
+    const struct format *written = &from->format;
+    /* MASE's quantiser leaves the graph's input as it was traced. */
+    if (c->graph->flow == FLOW_MASE && node_is(from->node, OP_PLACEHOLDER) &&
+        written->kind == FORMAT_FLOAT && to->format.kind != FORMAT_FLOAT) {
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "whatever drives the input must quantise it first");
+    } else if (finding->rule == RULE_SIGN_MISMATCH && written->is_signed &&
+               node_has(from->node, OP_NOT_NEGATIVE)) {
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "harmless only because '%s' gives no negative values",
+                     from->node->label);
+    } else {
+        bool by_precision = finding->rule == RULE_PRECISION_MISMATCH && written->precision.count;
+        finding_help(finding, "%s; use %s here, or put a cast between them",
+                     consequence(c->arena, &to->format, written),
+                     by_precision ? value_text(c->arena, &written->precision)
+                                  : format_text(c->arena, written));
+    }
+}
+
+static void check_format(struct checker *c, struct port *to, struct port *from)
+{
+    static const enum rule rules[] = {[FORMATS_DIFFER_IN_KIND] = RULE_TYPE_MISMATCH,
+                                      [FORMATS_DIFFER_IN_PRECISION] = RULE_PRECISION_MISMATCH,
+                                      [FORMATS_DIFFER_IN_SIGN] = RULE_SIGN_MISMATCH};
+    enum format_difference difference = format_dispute(&to->format, &from->format);
+    if (difference == FORMATS_AGREE)
+        return;
+    bool by_precision = difference == FORMATS_DIFFER_IN_PRECISION;
+    struct finding *finding = REPORT(
+        c, rules[difference], to->node, by_precision ? to->format.loc : to->format.name_loc,
+        "'%s' reads %s but '%s' writes %s", to->node->label, format_text(c->arena, &to->format),
+        from->node->label, format_text(c->arena, &from->format));
+    finding_add_node(finding, from->node);
+    finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
+                 "'%s' sets the format here", from->node->label);
+    help_with_format(c, finding, to, from);
+}
+
+/* The output whose format reaches this input. Between instances only wires lie, whatever the
+ * implicit nodes say. Ahead of the hardware, though, an implicit node is software and may convert.
+ */
+static struct port *format_source(const struct checker *c, const struct port *to,
+                                  const bool *converted)
+{
+    if (!c->graph->has_hardware)
+        return to->producer;
+    if (!to->origin || (!node_is_hardware(to->node) && !node_is(to->node, OP_OUTPUT)))
+        return NULL;
+    bool in_software = !node_is_hardware(to->origin->node) || !node_is_hardware(to->node);
+    return in_software && converted[to->producer->node->id] ? to->producer : to->origin;
+}
+
+void check_edge_tensors(struct checker *c)
+{
+    bool *converted = NEW_ARRAY(c->arena, bool, c->graph->nodes.count);
+    EACH_NODE (node, c->graph) {
+        EACH_INPUT (to, node) {
+            if (!to->producer)
+                continue;
+            if (node->implicit)
+                converted[node->id] |=
+                    !node_has(node, OP_KEEPS_TYPE) || converted[to->producer->node->id];
+            if (to->bare)
+                continue;
+            check_shape(c, to);
+            struct port *from = format_source(c, to, converted);
+            if (from)
+                check_format(c, to, from);
+        }
+    }
+}

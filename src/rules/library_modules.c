@@ -1,0 +1,206 @@
+/* Limits of single modules in MASE's library, which their RTL does not assert. */
+#include "rules/checker.h"
+
+static struct setting *parameter_named(const struct node *node, const char *name)
+{
+    struct setting *parameter = settings_find(&node->hardware.parameters, name);
+    return parameter && parameter->value.kind != VALUE_NULL ? parameter : NULL;
+}
+
+static void check_formats(struct checker *c, struct node *node)
+{
+    enum module_format needed = node->hardware.library->format;
+    if (needed != MODULE_FIXED_POINT && needed != MODULE_BLOCK_FORMAT)
+        return;
+    enum format_kind kind = needed == MODULE_FIXED_POINT ? FORMAT_FIXED : FORMAT_BLOCK;
+    struct finding *finding = NULL;
+    EACH_PORT (port, node) {
+        const struct format *format = &port->format;
+        /* An unsigned output is read correctly as long as no value is negative. */
+        bool fits = format->kind == kind &&
+                    (format->is_signed || port->is_output ||
+                     (port->origin && node_has(port->origin->node, OP_NOT_NEGATIVE)));
+        if (format->kind == FORMAT_UNKNOWN || fits)
+            continue;
+        port->unmatchable = node->hardware.faulted = true;
+        if (finding || (format->rival && format->rival->kind == kind && format->rival->is_signed))
+            continue;
+        finding = REPORT(c, RULE_UNSUPPORTED_FORMAT, node, format->name_loc,
+                         "'%s' of '%s' is %s, but the module '%s' computes in %s", port->name,
+                         node->label, format_text(c->arena, format), node->hardware.module.text,
+                         kind == FORMAT_FIXED ? "signed fixed point" : "mxint");
+        finding_help(finding, "quantise the node's args and results, or use another module");
+    }
+}
+
+static void check_adder(struct checker *c, struct node *node)
+{
+    const struct port *a = ports_at(&node->inputs, 0), *b = ports_at(&node->inputs, 1);
+    if (!a || !b)
+        return;
+    if (shape_is_trusted(&a->shape) && shape_is_trusted(&b->shape) && !node->misshapen &&
+        shape_count_from(&a->shape, 0) != shape_count_from(&b->shape, 0)) {
+        struct finding *finding = REPORT_PARAMETER(
+            c, RULE_PARAMETER_RELATION, node, b->shape.loc, "'%s' adds %s to %s", node->label,
+            shape_text(c->arena, &b->shape), shape_text(c->arena, &a->shape));
+        finding_help(finding, "fixed_adder takes a beat from each input, and does not broadcast");
+    }
+    if (!format_is_trusted(&a->format) || !format_is_trusted(&b->format) || a->unmatchable ||
+        b->unmatchable || format_compare(&a->format, &b->format) != FORMATS_DIFFER_IN_PRECISION)
+        return;
+    struct finding *finding = REPORT_PARAMETER(
+        c, RULE_UNSUPPORTED_FORMAT, node, b->format.loc, "'%s' adds %s to %s", node->label,
+        format_text(c->arena, &b->format), format_text(c->arena, &a->format));
+    finding_note(finding, a->format.loc, "the first input is described here");
+    if (a->format.fraction != b->format.fraction) {
+        finding_help(finding, "fixed_adder reads both with the first one's fraction; cast one");
+    } else {
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "fixed_adder does not extend the narrower one's sign; cast it");
+    }
+}
+
+/* fixed_cast slices the integer bits below the sign, and there must be one. */
+static void check_bias_cast(struct checker *c, struct node *node)
+{
+    const struct port *bias = node_operand(node, "bias", 2);
+    if (!bias || node->hardware.naming != NAMING_2024 || !format_is_trusted(&bias->format) ||
+        bias->format.kind != FORMAT_FIXED || bias->format.width - bias->format.fraction > 1)
+        return;
+    finding_help(REPORT_PARAMETER(c, RULE_UNSUPPORTED_FORMAT, node, bias->format.loc,
+                                  "the bias of '%s' is %s, with no integer bit besides the sign",
+                                  node->label, format_text(c->arena, &bias->format)),
+                 "fixed_linear casts such a bias wrongly; use [%d, %d]", bias->format.fraction + 2,
+                 bias->format.fraction);
+}
+
+static void check_buffer(struct checker *c, struct node *node)
+{
+    const struct port *input = node_input(node);
+    struct setting *select = parameter_named(node, "SELECT");
+    int64_t chosen = select ? setting_integer(select, UNKNOWN) : 0;
+    if (!input || input->index < 0 || chosen == UNKNOWN || (chosen == 0) == (input->index == 0))
+        return;
+    struct finding *finding = REPORT_PARAMETER(
+        c, RULE_PARAMETER_MISMATCH, node, select ? select->loc : node->hardware.module.loc,
+        "'%s' has SELECT %" PRId64 ", but its input is '%s'", node->label, chosen, input->name);
+    finding_note(finding, input->loc, "the input is here");
+    finding_help(finding, "the buffer would be sized from the other input; set SELECT to %d",
+                 input->index);
+    node_input(node)->unmatchable = true;
+}
+
+static const char *norm_type_of(const char *op_name)
+{
+    static const char *const types[][2] = {{"batch_norm", "BATCH_NORM"},
+                                           {"layer_norm", "LAYER_NORM"},
+                                           {"instance_norm", "INSTANCE_NORM"},
+                                           {"group_norm", "GROUP_NORM"},
+                                           {"rms_norm", "RMS_NORM"}};
+    for (size_t i = 0; i < COUNT_OF(types); i++)
+        if (str_after(op_name, types[i][0]))
+            return types[i][1];
+    return NULL;
+}
+
+static void check_norm(struct checker *c, struct node *node)
+{
+    static const char built_alike[] = "LAYER_NORM GROUP_NORM";
+    const char *needed = norm_type_of(node->op_name.text);
+    const struct setting *stated = parameter_named(node, "NORM_TYPE");
+    if (!needed || (stated && stated->rejected))
+        return;
+    const char *built = !stated                              ? "LAYER_NORM"
+                        : stated->value.kind == VALUE_STRING ? stated->value.text
+                                                             : value_text(c->arena, &stated->value);
+    if (str_equal(built, needed) ||
+        (str_in_words(built, built_alike) && str_in_words(needed, built_alike)))
+        return;
+    finding_help(REPORT_PARAMETER(c, RULE_PARAMETER_MISMATCH, node,
+                                  stated ? stated->loc : node->hardware.module.loc,
+                                  "'%s' is a %s, but its NORM_TYPE %s %s", node->label,
+                                  node->op_name.text, stated ? "is" : "defaults to", built),
+                 "set NORM_TYPE to %s", needed);
+}
+
+static int64_t trusted_size(const struct port *port, size_t axis)
+{
+    return port && shape_is_trusted(&port->shape) && !port->node->misshapen
+               ? shape_axis(&port->shape, axis)
+               : UNKNOWN;
+}
+
+/* A table with an entry for each gate, each below a limit. */
+static void check_gate_table(struct checker *c, struct node *node, const char *name, int64_t limit)
+{
+    struct setting *table = parameter_named(node, name);
+    int64_t gates = trusted_size(node_output(node), 0);
+    if (!table) {
+        finding_help(REPORT_PARAMETER(c, RULE_MISSING_PARAMETER, node, node->hardware.loc,
+                                      "'%s' does not set %s", node->label, name),
+                     "the module's default describes another network");
+        return;
+    }
+    const struct value *list = &table->value;
+    const char *fault = NULL;
+    if (list->kind != VALUE_LIST || counts_differ(list->count, gates))
+        fault = str_format(c->arena, "must be a list of %" PRId64 " entries, one for each output",
+                           gates);
+    for (uint32_t i = 0; !fault && limit != UNKNOWN && i < list->count; i++)
+        if (list->items[i].kind != VALUE_INTEGER || list->items[i].integer < 0 ||
+            list->items[i].integer >= limit)
+            fault = str_format(c->arena, "must hold integers below %" PRId64 ", but entry %u is %s",
+                               limit, i, value_text(c->arena, &list->items[i]));
+    if (fault && !table->rejected) {
+        REPORT_PARAMETER(c, RULE_INVALID_PARAMETER, node, table->loc, "%s of '%s' %s", name,
+                         node->label, fault);
+        table->rejected = true;
+    }
+}
+
+static void check_bit_module(struct checker *c, struct node *node)
+{
+    enum {
+        GATE_KINDS = 16
+    };
+    const struct port *input = node_input(node);
+    int64_t columns = trusted_size(input, 0), rows = trusted_size(input, 1);
+    int64_t outputs = trusted_size(node_output(node), 0);
+
+    if (node_module_is(node, MODULE_BIT_GATES)) {
+        check_gate_table(c, node, "LAYER_OP_CODES", GATE_KINDS);
+        check_gate_table(c, node, "IND_A", columns);
+        check_gate_table(c, node, "IND_B", columns);
+    } else if (node_module_is(node, MODULE_BIT_SUM) && columns > 0 && outputs > 0 &&
+               columns % outputs != 0) {
+        finding_help(REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, input->shape.loc,
+                                      "'%s' sums %" PRId64 " bits into %" PRId64 " groups",
+                                      node->label, columns, outputs),
+                     "the last bits would be left out; the groups must divide the bits");
+    } else if (node_module_is(node, MODULE_BIT_FLATTEN) && counts_differ(columns, rows) &&
+               rows > 1) {
+        finding_help(REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, input->shape.loc,
+                                      "'%s' flattens %s, which is not square", node->label,
+                                      shape_text(c->arena, &input->shape)),
+                     "the module steps from row to row by the number of rows, not of columns");
+    }
+}
+
+void check_library_modules(struct checker *c)
+{
+    EACH_NODE (node, c->graph) {
+        if (!node_is_hardware(node) || !node->hardware.library || node->hardware.incomplete)
+            continue;
+        check_formats(c, node);
+        if (node_module_is(node, MODULE_ADDER))
+            check_adder(c, node);
+        else if (node_module_is(node, MODULE_LINEAR))
+            check_bias_cast(c, node);
+        else if (node_module_is(node, MODULE_BUFFER))
+            check_buffer(c, node);
+        else if (node_module_is(node, MODULE_NORM))
+            check_norm(c, node);
+        else if (node->hardware.library->format == MODULE_BITS)
+            check_bit_module(c, node);
+    }
+}

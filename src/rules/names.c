@@ -1,0 +1,104 @@
+/* Names that the user wrote: unique, legal in Verilog, and no keywords. */
+#include "rules/checker.h"
+
+#include "ir/verilog_names.h"
+
+static void report_twin(struct checker *c, const struct node *node, const struct node *twin)
+{
+    struct finding *finding =
+        str_equal(node->name.text, twin->name.text)
+            ? REPORT(c, RULE_DUPLICATE_NAME, node, node->name.loc,
+                     "nodes #%u and #%u are both named '%s'", twin->id, node->id, node->label)
+            : REPORT(c, RULE_NAME_COLLISION, node, node->name.loc,
+                     "'%s' and '%s' both become '%s' in Verilog", node->label, twin->label,
+                     mangled_name(c->arena, node->name.text));
+    finding_add_node(finding, twin);
+    finding_note(finding, twin->name.loc, "the other is here");
+    finding_help(finding, "rename one of them");
+}
+
+/* Returns the finding, or NULL if the identifier is fine. */
+static struct finding *check_identifier(struct checker *c, const struct node *node,
+                                        const char *what, struct word word, const char *identifier)
+{
+    struct finding *finding = NULL;
+    if (!word.text)
+        return NULL;
+    if (!is_verilog_identifier(identifier)) {
+        finding = REPORT(c, RULE_ILLEGAL_NAME, node, word.loc,
+                         "the %s '%s' is not a legal Verilog identifier", what, word.text);
+        finding_help(finding,
+                     "start with a letter or '_', go on with letters, digits, '_' or '$', and "
+                     "stay within %d characters",
+                     LONGEST_IDENTIFIER);
+    } else if (is_verilog_keyword(identifier)) {
+        finding = REPORT(c, RULE_KEYWORD_NAME, node, word.loc,
+                         "the %s '%s' is a SystemVerilog keyword", what, word.text);
+        finding_help(finding, "choose another name, such as '%s_0'", identifier);
+    }
+    return finding;
+}
+
+void check_node_names(struct checker *c)
+{
+    struct arena scratch;
+    arena_begin_scratch(&scratch, c->arena->guard);
+    struct map by_mangled_name = {.arena = &scratch};
+
+    EACH_NODE (node, c->graph) {
+        if (!*node->name.text)
+            continue;
+        const char *mangled = mangled_name(&scratch, node->name.text);
+        const struct node *twin = map_add(&by_mangled_name, mangled, node);
+        if (twin)
+            report_twin(c, node, twin);
+        if (twin || !node_is_hardware(node))
+            continue;
+
+        /* Only an emitter that uses the name bare, with no suffix, trips over a keyword. */
+        struct finding *finding = check_identifier(c, node, "node name", node->name, mangled);
+        if (finding && finding->rule == RULE_KEYWORD_NAME &&
+            (c->graph->flow != FLOW_GENERIC || node->hardware.instance.text))
+            finding->severity = SEVERITY_WARNING;
+    }
+    guard_release(c->arena->guard);
+}
+
+static bool is_faulty(struct checker *c, const struct node *node, const char *what,
+                      struct word word)
+{
+    return check_identifier(c, node, what, word, word.text) != NULL;
+}
+
+static void check_port_identifiers(struct checker *c, struct port *port)
+{
+    static const struct interface usual;
+    const struct interface *interface = port->interface ? port->interface : &usual;
+    struct word data =
+        interface->data.text ? interface->data : (struct word){port->name, port->loc};
+    const struct word names[] = {data, interface->valid, interface->ready};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (is_faulty(c, port->node, "port name", names[i]))
+            port->unmatchable = true;
+}
+
+void check_identifiers(struct checker *c)
+{
+    EACH_NODE (node, c->graph) {
+        struct hardware *hardware = &node->hardware;
+        if (!node_is_hardware(node))
+            continue;
+        if (is_faulty(c, node, "module name", hardware->module)) {
+            hardware->module.text = NULL;
+            hardware->incomplete = true;
+        }
+        is_faulty(c, node, "instance name", hardware->instance);
+        EACH (parameter, hardware->parameters)
+            if (is_faulty(c, node, "parameter name",
+                          (struct word){parameter->name, parameter->key}))
+                parameter->rejected = hardware->faulted = true;
+        EACH_PORT (port, node)
+            if (port_is_tensor(port))
+                check_port_identifiers(c, port);
+    }
+}

@@ -1,0 +1,182 @@
+/* Each node has the args and results that its operator calls for. */
+#include "rules/checker.h"
+
+#include <stdio.h>
+
+static const char *arity_text(struct arena *arena, struct arity arity)
+{
+    if (arity.fewest == arity.most)
+        return str_format(arena, "%zu", arity.most);
+    if (arity.most == SIZE_MAX)
+        return str_format(arena, "at least %zu", arity.fewest);
+    return str_format(arena, "%zu to %zu", arity.fewest, arity.most);
+}
+
+static void report_unknown_operator(struct checker *c, const struct node *node, struct map *meant)
+{
+    const char *name = node->op_name.text;
+    struct finding *finding = REPORT(c, RULE_UNKNOWN_OPERATOR, node, node->op_name.loc,
+                                     "'%s' has the unknown operator '%s'", node->label, name);
+    const struct finding *earlier = map_add(meant, name, finding);
+    const char *typo_of = earlier ? NULL : op_name_meant(c->arena, name);
+    if (earlier)
+        finding->help = earlier->help;
+    else if (typo_of)
+        finding_help(finding, "did you mean '%s'?", typo_of);
+    else
+        finding_help(finding,
+                     "its edges are still checked; 'op: custom' marks a block of your own");
+}
+
+/* The first K below the highest for which the node has no data_in_K, or -1. */
+static int missing_index(const struct node *node)
+{
+    int highest = -1;
+    EACH_INPUT (input, node)
+        highest = (int)larger_of(highest, input->index);
+    for (int index = 0; index < highest; index++) {
+        char name[32];
+        snprintf(name, sizeof name, "data_in_%d", index);
+        if (!ports_at(&node->inputs, index) && !settings_find(&node->attributes, name))
+            return index;
+    }
+    return -1;
+}
+
+static size_t data_input_count(const struct node *node)
+{
+    size_t count = 0;
+    bool is_method = ports_find(&node->inputs, "self") != NULL;
+    EACH_INPUT (input, node)
+        count +=
+            input->index >= 0 ? !is_method || input->role != PORT_OPTION : input->role == PORT_DATA;
+    EACH (attribute, node->attributes)
+        count += str_after(attribute->name, "data_in_") && attribute->value.kind != VALUE_NULL;
+    return count;
+}
+
+static bool check_input_count(struct checker *c, const struct node *node)
+{
+    int missing = missing_index(node);
+    if (missing >= 0) {
+        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+                            "'%s' has no 'data_in_%d', though it has later inputs", node->label,
+                            missing),
+                     "number the inputs from 0, without gaps");
+        return false;
+    }
+    if (!node->op)
+        return true;
+
+    struct arity arity = node->op->inputs;
+    size_t count = data_input_count(node);
+    /* A method's scalar operand, as in x.add(1), is an option. */
+    size_t fewest = ports_find(&node->inputs, "self") && arity.fewest > 1 ? 1 : arity.fewest;
+    if (count < fewest || count > arity.most) {
+        struct finding *finding =
+            REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+                   "'%s' has %zu data input%s, but %s takes %s", node->label, count,
+                   plural((int64_t)count), node->op_name.text, arity_text(c->arena, arity));
+        if (count < fewest)
+            finding_help(finding, "add the arg 'data_in_%zu', with 'from' naming its producer",
+                         count);
+        else
+            finding_help(finding, "remove the extra args, or use 'op: custom'");
+        return false;
+    }
+    if (node_is(node, OP_LINEAR) && !node_operand(node, "weight", 1)) {
+        finding_help(
+            REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc, "'%s' has no weight", node->label),
+            "add the arg 'weight', of shape [output features, input features]");
+        return false;
+    }
+    return true;
+}
+
+static bool check_result_count(struct checker *c, const struct node *node)
+{
+    size_t count = node->outputs.count;
+    if (!node->op || (count >= node->op->results.fewest && count <= node->op->results.most))
+        return true;
+    struct finding *finding = REPORT(
+        c, RULE_RESULT_COUNT, node, count ? node->outputs.items[count - 1].loc : node->name.loc,
+        "'%s' has %zu result%s, but %s gives %s", node->label, count, plural((int64_t)count),
+        node->op_name.text, arity_text(c->arena, node->op->results));
+    finding_help(finding, count ? "to copy a stream, use a node with 'op: fork'"
+                                : "add the result 'data_out_0'");
+    return false;
+}
+
+static void check_producers(struct checker *c, const struct node *node)
+{
+    bool has_producer = false;
+    EACH_INPUT (input, node)
+        has_producer |= input->from.text != NULL;
+
+    EACH_INPUT (input, node) {
+        bool is_stored = input->interface && input->interface->storage.text;
+        bool is_linear_parameter = node_is(node, OP_LINEAR) && input->index > 0;
+        if (input->index < 0 || input->from.text || is_stored || is_linear_parameter)
+            continue;
+        bool needs_one =
+            input->role == PORT_DATA
+                ? node_is_hardware(node) || !has_producer
+                : node_module_is(node, MODULE_ADDER); /* it has a port even for x + 1 */
+        if (!needs_one || (node->implicit && node_has(node, OP_READS_NO_DATA)))
+            continue;
+        finding_help(REPORT(c, RULE_MISSING_PRODUCER, node, input->loc,
+                            "nothing drives '%s' of '%s'", input->name, node->label),
+                     "name its producer with 'from', or give it a 'storage' in the interface");
+        c->graph->unlinked = true;
+    }
+}
+
+/* An arg with only 'from' takes its tensor from the producer. That will do in software, but an
+ * instance's port has a format of its own. */
+static void settle_bare_inputs(struct checker *c, const struct node *node)
+{
+    EACH_INPUT (input, node) {
+        if (input->bare && node_is_hardware(node) && input->index >= 0) {
+            finding_help(
+                REPORT(c, RULE_MISSING_FIELD, node, input->loc,
+                       "'%s' of '%s' has no 'type' and no 'shape'", input->name, node->label),
+                "state what the node expects, so that it can be held against its producer");
+        } else if (input->bare && input->producer) {
+            input->format = input->producer->format;
+            input->shape = input->producer->shape;
+        }
+    }
+}
+
+/* A stream has at least one axis. In software, rank 0 is a scalar. */
+static void check_ranks(struct checker *c, const struct node *node)
+{
+    if (!c->graph->has_hardware && c->graph->flow != FLOW_MASE)
+        return;
+    EACH_PORT (port, node) {
+        if (!port->shape.dims || port->shape.rank > 0)
+            continue;
+        finding_help(REPORT(c, RULE_INVALID_SHAPE, node, port->shape.loc,
+                            "'%s' of '%s' has the shape []", port->name, node->label),
+                     "write a scalar as [1]");
+        port->shape.dims = NULL;
+    }
+}
+
+void check_operands(struct checker *c)
+{
+    struct map unknown_operators = {.arena = c->arena};
+    EACH_NODE (node, c->graph) {
+        if (!node->op && node->op_name.text)
+            report_unknown_operator(c, node, &unknown_operators);
+        check_ranks(c, node);
+        settle_bare_inputs(c, node);
+        if (node->incomplete)
+            continue;
+        bool has_inputs = check_input_count(c, node), has_results = check_result_count(c, node);
+        if (has_inputs)
+            check_producers(c, node);
+        node->incomplete = !has_inputs || !has_results;
+        c->graph->unlinked |= node->incomplete;
+    }
+}

@@ -1,0 +1,161 @@
+/* A parameter that describes a tensor agrees with it, and lanes divide sizes. */
+#include "rules/checker.h"
+
+static void report_mismatch(struct checker *c, const struct setting *parameter, int64_t expected,
+                            const char *tensor, struct loc tensor_loc)
+{
+    const struct port *port = parameter->port;
+    struct node *node = port->node;
+    struct finding *finding = REPORT_PARAMETER(
+        c, RULE_PARAMETER_MISMATCH, node, parameter->loc, "'%s' sets %s to %s, but its '%s' is %s",
+        node->label, parameter->name, value_text(c->arena, &parameter->value), port->name, tensor);
+    finding_note(finding, tensor_loc, "'%s' is described here", port->name);
+    finding_help(finding,
+                 "the hardware is built from the parameter; use %" PRId64
+                 " here, or correct the tensor",
+                 expected);
+}
+
+static void check_precision(struct checker *c, const struct setting *parameter)
+{
+    struct format *format = &parameter->port->format;
+    int64_t stated = setting_integer(parameter, UNKNOWN);
+    int64_t expected = format_precision(format, parameter->index);
+    if (expected == UNKNOWN || !value_is_number(&parameter->value) || stated == expected)
+        return;
+
+    if (!format->rival) {
+        report_mismatch(c, parameter, expected, format_text(c->arena, format), format->loc);
+        format->rival = arena_copy(c->arena, format, 1, sizeof *format);
+    }
+    struct format *as_built = (struct format *)format->rival;
+    if (parameter->index < 2)
+        *(parameter->index == 0 ? &as_built->width : &as_built->fraction) = (int32_t)stated;
+}
+
+/* The size that the hardware sees on an axis. Its outermost parameter may fold the axes beyond. */
+static int64_t built_size(const struct port *port, size_t axis)
+{
+    int64_t size = shape_axis(&port->shape, axis), stated = UNKNOWN;
+    EACH (parameter, port->node->hardware.parameters) {
+        if (parameter->port != port || parameter->meaning != MEANS_SIZE)
+            continue;
+        if (parameter->index > axis)
+            return size;
+        if (parameter->index == axis)
+            stated = setting_integer(parameter, UNKNOWN);
+    }
+    return axis > 0 && stated == shape_count_from(&port->shape, axis) ? stated : size;
+}
+
+static void check_size(struct checker *c, const struct setting *parameter)
+{
+    struct shape *shape = &parameter->port->shape;
+    int64_t stated = parameter->value.integer, size = shape_axis(shape, parameter->index);
+    if (!counts_differ(stated, size) || stated == built_size(parameter->port, parameter->index))
+        return;
+
+    if (!shape->rival) {
+        report_mismatch(c, parameter, size, shape_text(c->arena, shape), shape->loc);
+        struct shape *as_built = arena_copy(c->arena, shape, 1, sizeof *shape);
+        as_built->dims = arena_copy(c->arena, shape->dims, shape->rank, sizeof shape->dims[0]);
+        shape->rival = as_built;
+    }
+    if (parameter->index < shape->rank)
+        ((int64_t *)shape->rival->dims)[shape->rank - 1 - parameter->index] = stated;
+}
+
+void check_parameters_against_tensors(struct checker *c)
+{
+    EACH_NODE (node, c->graph) {
+        EACH (parameter, node->hardware.parameters) {
+            if (parameter->rejected || !parameter->port)
+                continue;
+            if (parameter->meaning == MEANS_PRECISION)
+                check_precision(c, parameter);
+            else if (parameter->meaning == MEANS_SIZE)
+                check_size(c, parameter);
+        }
+    }
+}
+
+/* The count that the lanes on this axis must divide. */
+static int64_t size_to_divide(const struct port *port, const struct shape *shape, size_t axis)
+{
+    if (!port->stream.flat)
+        return shape_axis(shape, axis);
+    /* A beat of a linear layer's data or bias stays within one row. */
+    bool by_row = node_is(port->node, OP_LINEAR) && port != node_operand(port->node, "weight", 1);
+    return by_row ? shape_axis(shape, 0) : shape_count_from(shape, 0);
+}
+
+static bool divides(const struct port *port, size_t axis)
+{
+    int64_t lanes = port->stream.axes[axis].count;
+    const struct shape *rival = port->shape.rival;
+    return size_to_divide(port, &port->shape, axis) % lanes == 0 ||
+           (rival && size_to_divide(port, rival, axis) % lanes == 0) ||
+           (!port->stream.flat && built_size(port, axis) % lanes == 0);
+}
+
+static struct finding *report_indivisible(struct checker *c, const struct port *port,
+                                          const struct lanes *lanes, int64_t size)
+{
+    struct finding *finding = REPORT_PARAMETER(
+        c, RULE_INDIVISIBLE_LANES, port->node, lanes->source->loc,
+        "'%s' sets %s to %" PRId64 ", which does not divide the size %" PRId64 " of '%s'",
+        port->node->label, lanes->source->name, lanes->count, size, port->name);
+    finding_note(finding, port->shape.loc, "'%s' is %s", port->name,
+                 shape_text(c->arena, &port->shape));
+    struct divisors nearest = nearest_divisors(size, lanes->count);
+    finding_help(finding, "the last beat would be incomplete; use %" PRId64 "%s", nearest.below,
+                 nearest.above ? str_format(c->arena, " or %" PRId64, nearest.above) : "");
+    return finding;
+}
+
+/* A size that recurs on several ports of a node is one mistake. */
+struct indivisible {
+    int64_t size, lanes;
+    struct finding *finding;
+};
+
+static void check_node_divisibility(struct checker *c, struct node *node)
+{
+    LIST(struct indivisible) reported = {0};
+    EACH_PORT (port, node) {
+        bool usable = true;
+        /* A weight's flat lanes follow from the others, and the relations hold them to that. */
+        if (!port->stream.axes || !port->shape.dims ||
+            (port->stream.flat && node_is(node, OP_LINEAR) && port != node_input(node) &&
+             !port->is_output))
+            continue;
+        for (size_t axis = 0; axis < port->stream.axis_count; axis++) {
+            if (divides(port, axis))
+                continue;
+            usable = false;
+            const struct lanes *lanes = &port->stream.axes[axis];
+            struct indivisible fault = {size_to_divide(port, &port->shape, axis), lanes->count,
+                                        NULL};
+            EACH (earlier, reported)
+                if (earlier->size == fault.size && earlier->lanes == fault.lanes)
+                    fault.finding = earlier->finding;
+            if (fault.finding) {
+                finding_note(fault.finding, lanes->source->loc, "so does %s", lanes->source->name);
+            } else {
+                fault.finding = report_indivisible(c, port, lanes, fault.size);
+                PUSH(c->arena, reported, fault);
+            }
+        }
+        if (!usable) {
+            port->stream.axes = NULL;
+            port->lanes_rejected = true;
+        }
+    }
+}
+
+void check_divisibility(struct checker *c)
+{
+    EACH_NODE (node, c->graph)
+        if (node_is_hardware(node) && !node->misshapen)
+            check_node_divisibility(c, node);
+}

@@ -1,0 +1,60 @@
+#include "rules/checker.h"
+
+enum condition {
+    ALWAYS,
+    UNDER_MASE_FLOW,
+    UNDER_MASE_2023_PROFILE
+};
+
+/* The order matters: the first rule to meet a mistake reports it, and marks the value so that the
+ * later ones pass over it. So the more direct comparisons come first. */
+static const struct family {
+    void (*check)(struct checker *);
+    enum pass pass;
+    enum condition condition;
+} families[] = {
+    {check_node_names, PASS_COMMON, ALWAYS},
+    {check_derived_names, PASS_COMMON, ALWAYS},
+    {check_identifiers, PASS_HARDWARE, ALWAYS},
+    {check_cycles, PASS_COMMON, ALWAYS},
+    {check_operands, PASS_COMMON, ALWAYS},
+    {check_stream_readers, PASS_HARDWARE, ALWAYS},
+    {check_modules, PASS_HARDWARE, ALWAYS},
+    {check_parameters_against_tensors, PASS_HARDWARE, ALWAYS},
+    {check_edge_tensors, PASS_COMMON, ALWAYS},
+    {check_results, PASS_COMMON, ALWAYS},
+    {check_divisibility, PASS_HARDWARE, ALWAYS},
+    {check_edge_lanes, PASS_HARDWARE, ALWAYS},
+    {check_relations, PASS_HARDWARE, ALWAYS},
+    {check_library_modules, PASS_HARDWARE, ALWAYS},
+    {check_tile_order, PASS_HARDWARE, ALWAYS},
+    {check_mase_name_suffixes, PASS_HARDWARE, UNDER_MASE_FLOW},
+    {check_mase_emitter, PASS_HARDWARE, UNDER_MASE_FLOW},
+    {check_mase_2023_common, PASS_COMMON, UNDER_MASE_2023_PROFILE},
+    {check_mase_2023_hardware, PASS_HARDWARE, UNDER_MASE_2023_PROFILE},
+};
+
+static bool applies(const struct family *family, const struct checker *c, unsigned profiles)
+{
+    if (!(family->pass & c->findings->passes))
+        return false;
+    if (family->pass == PASS_HARDWARE && !c->graph->has_hardware)
+        return false;
+    switch (family->condition) {
+    case UNDER_MASE_FLOW:
+        return c->graph->flow == FLOW_MASE;
+    case UNDER_MASE_2023_PROFILE:
+        return profiles & PROFILE_MASE_2023;
+    default:
+        return true;
+    }
+}
+
+struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles)
+{
+    struct checker c = {.arena = findings->arena, .findings = findings, .graph = graph};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (applies(&families[i], &c, profiles))
+            families[i].check(&c);
+    return c.unchecked;
+}
