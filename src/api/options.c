@@ -1,0 +1,111 @@
+#include "api/options.h"
+
+#include <stdlib.h>
+
+#include "rules/rules.h"
+
+/* In the order of their bits. */
+static const char *const pass_names[] = {"common", "software", "hardware", NULL};
+static const char *const profile_names[] = {"mase-2023", NULL};
+
+hwgate_options *hwgate_options_new(void)
+{
+    hwgate_options *options = calloc(1, sizeof *options);
+    if (options)
+        options->arena.guard = &options->guard;
+    return options;
+}
+
+void hwgate_options_free(hwgate_options *options)
+{
+    if (options)
+        arena_free(&options->arena);
+    free(options);
+}
+
+struct assignment {
+    hwgate_options *options;
+    enum hwgate_option option;
+    const char *value;
+};
+
+static unsigned bit_named(hwgate_options *options, const char *what, const char *name,
+                          const char *const *names)
+{
+    for (unsigned i = 0; names[i]; i++)
+        if (str_equal(name, names[i]))
+            return 1U << i;
+    guard_fail(&options->guard, "unknown %s '%s'; use %s", what, name,
+               str_alternatives(&options->arena, names));
+}
+
+static int seconds_in(hwgate_options *options, const char *text)
+{
+    char *end;
+    long seconds = strtol(text, &end, 10);
+    if (*end || seconds < 1 || seconds > INT32_MAX)
+        guard_fail(&options->guard, "'%s' is not a number of seconds", text);
+    return (int)seconds;
+}
+
+static void assign(void *context)
+{
+    static const enum rtl_input_kind input_kinds[] = {
+        [HWGATE_RTL] = RTL_PATH,
+        [HWGATE_RTL_LIST] = RTL_FILE_LIST,
+        [HWGATE_RTL_LIST_RELATIVE] = RTL_RELATIVE_FILE_LIST,
+        [HWGATE_RTL_INCLUDE_FOLDER] = RTL_INCLUDE_FOLDER,
+        [HWGATE_RTL_DEFINE] = RTL_DEFINE};
+    const struct assignment *assignment = context;
+    hwgate_options *options = assignment->options;
+    if (!assignment->value || !*assignment->value)
+        guard_fail(&options->guard, "the value is empty");
+    const char *value = str_format(&options->arena, "%s", assignment->value);
+
+    switch (assignment->option) {
+    case HWGATE_PASS:
+        options->passes |= bit_named(options, "pass", value, pass_names);
+        return;
+    case HWGATE_PROFILE:
+        options->profiles |= bit_named(options, "profile", value, profile_names);
+        return;
+    case HWGATE_VERILATOR:
+        options->verilator.command = value;
+        return;
+    case HWGATE_VERILATOR_SECONDS:
+        options->verilator.seconds_allowed = seconds_in(options, value);
+        return;
+    case HWGATE_CACHE_FOLDER:
+        options->verilator.cache_folder = value;
+        return;
+    case HWGATE_RTL:
+    case HWGATE_RTL_LIST:
+    case HWGATE_RTL_LIST_RELATIVE:
+    case HWGATE_RTL_INCLUDE_FOLDER:
+    case HWGATE_RTL_DEFINE:
+        PUSH(&options->arena, options->rtl,
+             (struct rtl_input){input_kinds[assignment->option], value});
+        return;
+    case HWGATE_TOP:
+        options->top_file = value;
+        return;
+    }
+    guard_fail(&options->guard, "unknown option %d", (int)assignment->option);
+}
+
+const char *hwgate_options_set(hwgate_options *options, enum hwgate_option option,
+                               const char *value)
+{
+    struct assignment assignment = {options, option, value};
+    return guard_try(&options->guard, assign, &assignment) ? NULL : options->guard.message;
+}
+
+void hwgate_options_cross_check(hwgate_options *options, bool enabled)
+{
+    options->skips_cross_check = !enabled;
+}
+
+void hwgate_options_cancel_on(hwgate_options *options, const volatile sig_atomic_t *flag)
+{
+    options->verilator.cancelled = flag;
+}

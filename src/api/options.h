@@ -1,0 +1,18 @@
+#ifndef HWGATE_API_OPTIONS_H
+#define HWGATE_API_OPTIONS_H
+
+#include "hwgate/hwgate.h"
+#include "verilator/cross_check.h"
+
+struct hwgate_options {
+    struct guard guard;
+    struct arena arena;
+    unsigned passes; /* 0 for all */
+    unsigned profiles;
+    bool skips_cross_check;
+    struct verilator verilator; /* zero where the default applies */
+    LIST(struct rtl_input) rtl;
+    const char *top_file;
+};
+
+#endif

@@ -1,0 +1,150 @@
+/* Findings as one JSON document, however many files were checked. */
+#include <yajl/yajl_gen.h>
+
+#include "base/yajl_arena.h"
+#include "report/characters.h"
+#include "report/formats.h"
+
+enum {
+    JSON_VERSION = 1
+};
+
+static void take_output(void *out, const char *bytes, size_t size)
+{
+    /* JSON allows these raw, but the output may well go to a terminal. */
+    const char *plain = bytes, *end = bytes + size;
+    for (const char *at = bytes; at < end;) {
+        struct character character = character_at(at, end);
+        if (character.code != '\n' && character_is_control(character)) {
+            text_add_bytes(out, plain, (size_t)(at - plain));
+            text_addf(out, "\\u%04x", character.code < 0 ? 0xFFFDU : (unsigned)character.code);
+            plain = at + character.size;
+        }
+        at += character.size;
+    }
+    text_add_bytes(out, plain, (size_t)(end - plain));
+}
+
+static void put_string(yajl_gen json, const char *string)
+{
+    if (string)
+        yajl_gen_string(json, (const unsigned char *)string, strlen(string));
+    else
+        yajl_gen_null(json);
+}
+
+static void put_text(yajl_gen json, const char *key, const char *string)
+{
+    put_string(json, key);
+    put_string(json, string);
+}
+
+static void put_count(yajl_gen json, const char *key, size_t count)
+{
+    put_string(json, key);
+    yajl_gen_integer(json, (long long)count);
+}
+
+static void open_list(yajl_gen json, const char *key)
+{
+    put_string(json, key);
+    yajl_gen_array_open(json);
+}
+
+static void put_place(yajl_gen json, const struct hwgate_place *place)
+{
+    put_text(json, "file", place->file);
+    if (place->line) {
+        put_count(json, "line", place->line);
+        put_count(json, "column", place->column);
+    } else {
+        put_text(json, "line", NULL);
+        put_text(json, "column", NULL);
+    }
+}
+
+static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
+{
+    yajl_gen_map_open(json);
+    put_text(json, "rule", finding->rule);
+    put_text(json, "severity", severity_name(finding->severity));
+    put_text(json, "message", finding->message);
+    put_text(json, "help", finding->help ? finding->help : "");
+    put_place(json, finding->place);
+
+    open_list(json, "nodes");
+    for (size_t i = 0; i < finding->node_count; i++)
+        put_string(json, finding->nodes[i]);
+    yajl_gen_array_close(json);
+    open_list(json, "node_ids");
+    for (size_t i = 0; i < finding->node_count; i++)
+        yajl_gen_integer(json, (long long)finding->node_ids[i]);
+    yajl_gen_array_close(json);
+
+    open_list(json, "related");
+    for (size_t i = 0; i < finding->note_count; i++) {
+        yajl_gen_map_open(json);
+        put_text(json, "message", finding->notes[i]->message);
+        put_place(json, finding->notes[i]->place);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+}
+
+static void put_summary(yajl_gen json, struct results results)
+{
+    static const struct {
+        const char *key;
+        size_t offset;
+    } counts[] = {
+#define COUNT(field) {#field, offsetof(struct hwgate_summary, field)}
+        COUNT(errors),      COUNT(warnings),    COUNT(nodes),           COUNT(edges),
+        COUNT(rtl_checked), COUNT(rtl_skipped), COUNT(unchecked_nodes), COUNT(unchecked_edges),
+#undef COUNT
+    };
+    put_string(json, "summary");
+    yajl_gen_map_open(json);
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        size_t total = 0;
+        EACH (result, results)
+            total +=
+                *(const size_t *)((const char *)hwgate_result_summary(*result) + counts[i].offset);
+        put_count(json, counts[i].key, total);
+    }
+    bool has_hardware = false;
+    EACH (result, results)
+        has_hardware |= hwgate_result_summary(*result)->has_hardware;
+    put_string(json, "has_hardware");
+    yajl_gen_bool(json, has_hardware);
+    yajl_gen_map_close(json);
+}
+
+void render_json(struct text *out, struct results results)
+{
+    /* As in text, a check that could not be made must not read as "0 errors". */
+    bool has_news = false;
+    EACH (result, results)
+        has_news |= !hwgate_result_trouble(*result) || hwgate_result_finding(*result, 0);
+    if (!has_news)
+        return;
+
+    yajl_alloc_funcs memory = yajl_in_arena(out->arena);
+    yajl_gen json = yajl_gen_alloc(&memory);
+    yajl_gen_config(json, yajl_gen_print_callback, take_output, out);
+    yajl_gen_map_open(json);
+    put_count(json, "version", JSON_VERSION);
+    open_list(json, "findings");
+    EACH (result, results)
+        EACH_FINDING (finding, *result)
+            put_finding(json, finding);
+    yajl_gen_array_close(json);
+    put_summary(json, results);
+    open_list(json, "trouble");
+    EACH (result, results)
+        if (hwgate_result_trouble(*result))
+            put_string(json, hwgate_result_trouble(*result));
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+    text_add(out, "\n");
+}

@@ -1,0 +1,94 @@
+#include "report/result.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static_assert((int)HWGATE_NOTE == (int)SEVERITY_NOTE &&
+                  (int)HWGATE_WARNING == (int)SEVERITY_WARNING &&
+                  (int)HWGATE_ERROR == (int)SEVERITY_ERROR,
+              "severities are converted by casting");
+
+static const struct hwgate_place *publish_place(struct sources *sources, struct loc loc)
+{
+    struct bytes line = sources_line(sources, loc);
+    struct hwgate_place place = {sources_file(sources, loc.file)->name,
+                                 loc.line,
+                                 loc.line ? loc.column : 0,
+                                 loc.width,
+                                 line.data,
+                                 line.size};
+    return arena_copy(sources->arena, &place, 1, sizeof place);
+}
+
+static struct hwgate_finding publish_finding(struct sources *sources, const struct finding *finding)
+{
+    struct arena *arena = sources->arena;
+    const char **names = NEW_ARRAY(arena, const char *, finding->subjects.count);
+    size_t *ids = NEW_ARRAY(arena, size_t, finding->subjects.count);
+    for (size_t i = 0; i < finding->subjects.count; i++) {
+        names[i] = finding->subjects.items[i].name;
+        ids[i] = finding->subjects.items[i].id;
+    }
+    const struct hwgate_note **notes =
+        NEW_ARRAY(arena, const struct hwgate_note *, finding->notes.count);
+    for (size_t i = 0; i < finding->notes.count; i++) {
+        struct hwgate_note note = {publish_place(sources, finding->notes.items[i].loc),
+                                   finding->notes.items[i].message};
+        notes[i] = arena_copy(arena, &note, 1, sizeof note);
+    }
+    return (struct hwgate_finding){.rule = rule_info(finding->rule)->name,
+                                   .severity = (enum hwgate_severity)finding->severity,
+                                   .message = finding->message,
+                                   .help = finding->help,
+                                   .place = publish_place(sources, finding->loc),
+                                   .node_count = finding->subjects.count,
+                                   .nodes = names,
+                                   .node_ids = ids,
+                                   .note_count = finding->notes.count,
+                                   .notes = notes};
+}
+
+void result_publish(hwgate_result *result, struct findings *findings)
+{
+    findings_sort(findings);
+    result->findings.items = NEW_ARRAY(&result->arena, struct hwgate_finding, findings->list.count);
+    EACH (finding, findings->list) {
+        result->findings.items[result->findings.count] =
+            publish_finding(&findings->sources, *finding);
+        result->findings.count++;
+        result->summary.errors += (*finding)->severity == SEVERITY_ERROR;
+        result->summary.warnings += (*finding)->severity == SEVERITY_WARNING;
+    }
+}
+
+void hwgate_result_free(hwgate_result *result)
+{
+    if (result)
+        arena_free(&result->arena);
+    free(result);
+}
+
+enum hwgate_status hwgate_result_status(const hwgate_result *result)
+{
+    if (!result || result->in_trouble)
+        return HWGATE_UNCHECKED;
+    return result->summary.errors ? HWGATE_FAILED : HWGATE_PASSED;
+}
+
+const char *hwgate_result_trouble(const hwgate_result *result)
+{
+    if (!result)
+        return "out of memory";
+    return result->in_trouble ? result->guard.message : NULL;
+}
+
+const struct hwgate_finding *hwgate_result_finding(const hwgate_result *result, size_t index)
+{
+    return result && index < result->findings.count ? &result->findings.items[index] : NULL;
+}
+
+const struct hwgate_summary *hwgate_result_summary(const hwgate_result *result)
+{
+    static const struct hwgate_summary nothing = {.file = ""};
+    return result ? &result->summary : &nothing;
+}

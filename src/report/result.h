@@ -1,0 +1,22 @@
+/* A finished check, in the public API's terms. */
+#ifndef HWGATE_REPORT_RESULT_H
+#define HWGATE_REPORT_RESULT_H
+
+#include "diag/finding.h"
+#include "hwgate/hwgate.h"
+
+struct hwgate_result {
+    struct guard guard;
+    struct arena arena; /* holds the graph and the findings */
+    bool in_trouble;    /* the guard has the reason */
+    struct hwgate_summary summary;
+    struct {
+        struct hwgate_finding *items;
+        size_t count;
+    } findings;
+};
+
+/* Sorts and counts the findings, and hands them to the result. */
+void result_publish(hwgate_result *result, struct findings *findings);
+
+#endif

@@ -1,0 +1,35 @@
+/* The files that a module needs, and no others: Verilator's trouble with the rest is no matter. */
+#ifndef HWGATE_VERILATOR_CLOSURE_H
+#define HWGATE_VERILATOR_CLOSURE_H
+
+#include "verilator/rtl_library.h"
+#include "verilator/run.h"
+
+struct closure {
+    LIST(struct rtl_file *) files;       /* each after those that it needs */
+    LIST(const struct unit *) ambiguous; /* defined twice, with nothing to choose by */
+};
+
+/* The node, which may be NULL, chooses among rival definitions. Broken files are left out. */
+struct closure closure_of(struct rtl_library *library, struct rtl_file *root,
+                          const struct node *node);
+
+/* Adds what another file needs, keeping to the definitions that the closure has already. */
+void closure_extend(struct rtl_library *library, struct closure *closure, struct rtl_file *root);
+
+bool closure_defines(const struct closure *closure, struct use use);
+
+/* Whether the two can be read together: no name has a different definition in each. */
+bool closures_agree(const struct closure *a, const struct closure *b);
+void closure_merge(struct arena *arena, struct closure *into, const struct closure *other);
+
+/* Adds the files to a design, in an order that Verilator can read them in. */
+void closure_stage(struct rtl_library *library, const struct closure *closure,
+                   struct design *design);
+
+/* Learns from an error that is no one instance's. Returns true if another try may go better: the
+ * file that Verilator could not read is now broken, or a module that it missed is now known. */
+bool closure_learn(struct rtl_library *library, const struct closure *closure,
+                   const struct message *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* Holds each hardware node against its RTL: the user's module, or else a stub. */
+#ifndef HWGATE_VERILATOR_CROSS_CHECK_H
+#define HWGATE_VERILATOR_CROSS_CHECK_H
+
+#include "verilator/rtl_options.h"
+#include "verilator/run.h"
+
+struct cross_check_request {
+    struct verilator verilator;
+    const struct rtl_input *inputs;
+    size_t input_count;
+    const char *top_file; /* a generated top level to hold against the graph, or NULL */
+};
+
+struct cross_check_counts {
+    size_t nodes;         /* held against RTL */
+    size_t edges_by_port; /* whose lanes the metadata leaves open, but the RTL's ports settled */
+};
+
+struct cross_check_counts cross_check(struct findings *findings, const struct graph *graph,
+                                      const struct cross_check_request *request);
+
+#endif

@@ -1,0 +1,252 @@
+#include "verilator/netlist_values.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    TYPE_DEPTH_LIMIT = 64
+};
+
+/* A literal such as 32'sh1f. */
+struct literal {
+    long width;
+    bool is_signed;
+    const char *digits; /* hexadecimal */
+};
+
+static bool read_literal(const struct element *constant, struct literal *literal)
+{
+    if (!element_is(constant, "const"))
+        return false;
+    const char *text = element_name(constant);
+    char *end;
+    literal->width = strtol(text + (*text == '?'), &end, 10);
+    const char *base = str_after(end + (*end == '?'), "'");
+    if (!base)
+        return false;
+    literal->is_signed = *base == 's';
+    literal->digits = str_after(base + literal->is_signed, "h");
+    return literal->digits && !literal->digits[strspn(literal->digits, "0123456789abcdef")];
+}
+
+/* The bits as they stand, and as a two's complement number. */
+static bool literal_readings(struct literal literal, int64_t *plain, int64_t *extended)
+{
+    if (strlen(literal.digits) > 16)
+        return false;
+    uint64_t bits = strtoull(literal.digits, NULL, 16);
+    *plain = *extended = (int64_t)bits;
+    if (literal.width > 0 && literal.width < 64 && bits >> (literal.width - 1) & 1)
+        *extended = (int64_t)(bits | UINT64_MAX << literal.width);
+    return true;
+}
+
+bool constant_integer(const struct element *constant, int64_t *integer)
+{
+    struct literal literal;
+    int64_t plain, extended;
+    if (!read_literal(constant, &literal) || !literal_readings(literal, &plain, &extended))
+        return false;
+    /* Verilator drops the 's' of some 32-bit integers. */
+    *integer = literal.is_signed || literal.width == 32 ? extended : plain;
+    return true;
+}
+
+static int64_t span(int64_t left, int64_t right)
+{
+    return larger_of(left, right) - smaller_of(left, right) + 1;
+}
+
+static bool array_bounds(const struct element *type, int64_t *left, int64_t *right)
+{
+    const struct element *range = type ? type->first : NULL;
+    return element_is(range, "range") && constant_integer(range->first, left) &&
+           constant_integer(range->last, right);
+}
+
+static int64_t basic_width(const struct element *type)
+{
+    const char *range = type->fields[FIELD_RANGE];
+    if (!range)
+        return str_in_words(element_name(type), "logic bit") ? 1 : UNKNOWN;
+    char *colon;
+    int64_t left = strtoll(range, &colon, 10);
+    return *colon ? span(left, strtoll(colon + 1, NULL, 10)) : UNKNOWN;
+}
+
+static bool is_array(const struct element *type)
+{
+    return element_is(type, "unpackarraydtype") || element_is(type, "packarraydtype");
+}
+
+static int64_t array_length(const struct element *type)
+{
+    int64_t left, right;
+    return array_bounds(type, &left, &right) ? span(left, right) : UNKNOWN;
+}
+
+/* Steps past typedefs and enumerations. */
+static const struct element *underlying(const struct netlist *netlist, const struct element *type)
+{
+    for (int step = 0; type && !is_array(type) && type->fields[FIELD_TARGET]; step++) {
+        const struct element *inner = netlist_follow(netlist, type, FIELD_TARGET);
+        if (!inner || inner == type || step == TYPE_DEPTH_LIMIT)
+            break;
+        type = inner;
+    }
+    return type;
+}
+
+/* Sums the leaves of a type, each times the lengths of the arrays around it. */
+static int64_t type_bits(const struct netlist *netlist, const struct element *type)
+{
+    struct {
+        const struct element *member; /* the next of a structure's */
+        int64_t copies;
+    } open[TYPE_DEPTH_LIMIT];
+    int depth = 0;
+    int64_t bits = 0, copies = 1;
+
+    for (;;) {
+        for (type = underlying(netlist, type); is_array(type) && copies != UNKNOWN;) {
+            copies = count_mul(copies, array_length(type));
+            type = underlying(netlist, netlist_follow(netlist, type, FIELD_TARGET));
+        }
+        if (element_is(type, "basicdtype")) {
+            bits = count_add(bits, count_mul(copies, basic_width(type)));
+        } else if (element_is(type, "uniondtype") && type->first) {
+            type = type->first; /* the members of a packed union are all as wide */
+            continue;
+        } else if (element_is(type, "structdtype") && depth < TYPE_DEPTH_LIMIT) {
+            open[depth].member = type->first;
+            open[depth++].copies = copies;
+        } else {
+            return UNKNOWN;
+        }
+        while (depth && !open[depth - 1].member)
+            depth--;
+        if (!depth)
+            return bits;
+        type = open[depth - 1].member;
+        copies = open[depth - 1].copies;
+        open[depth - 1].member = type->next;
+    }
+}
+
+struct layout layout_of(const struct netlist *netlist, const struct element *typed)
+{
+    const struct element *type = underlying(netlist, netlist_follow(netlist, typed, FIELD_TYPE));
+    struct layout layout = {.lanes = 1, .is_array = is_array(type)};
+    /* Lanes are the unpacked dimensions, or where there are none, the outer packed ones. */
+    const char *lane_kind = type ? type->fields[FIELD_KIND] : NULL;
+    while (is_array(type) && element_is(type, lane_kind) && layout.lanes != UNKNOWN) {
+        layout.lanes = count_mul(layout.lanes, array_length(type));
+        type = underlying(netlist, netlist_follow(netlist, type, FIELD_TARGET));
+    }
+    layout.width = type_bits(netlist, type);
+    if (layout_bits(layout) == UNKNOWN)
+        layout.lanes = layout.width = UNKNOWN;
+    return layout;
+}
+
+const char *layout_text(struct arena *arena, struct layout layout)
+{
+    const char *bits = str_format(arena, "%" PRId64 " bit%s", layout.width, plural(layout.width));
+    return layout.is_array ? str_format(arena, "%" PRId64 " x %s", layout.lanes, bits) : bits;
+}
+
+/* A string is either quoted, or packed into a number with its last character lowest. */
+static const char *constant_string(struct arena *arena, const struct element *constant)
+{
+    const char *text = element_name(constant);
+    struct literal literal;
+    if (*text == '"' && strlen(text) >= 2)
+        return str_copy(arena, text + 1, strlen(text) - 2);
+    if (!read_literal(constant, &literal))
+        return text;
+    struct text bytes = {.arena = arena};
+    for (const char *at = literal.digits; *at;) {
+        size_t size = at == literal.digits && strlen(at) % 2 ? 1 : 2;
+        char byte = (char)strtol((char[]){at[0], (char)(size == 2 ? at[1] : 0), 0}, NULL, 16);
+        text_add_bytes(&bytes, &byte, byte != 0);
+        at += size;
+    }
+    return text_string(&bytes);
+}
+
+static bool constant_holds(struct arena *arena, const struct element *constant,
+                           const struct value *value)
+{
+    struct literal literal;
+    int64_t plain, extended;
+    if (!element_is(constant, "const") || value->kind == VALUE_HUGE_INTEGER)
+        return true;
+    bool is_literal = read_literal(constant, &literal);
+    if (value->kind == VALUE_STRING)
+        /* XML cannot carry control characters, so such a string cannot be told from another. */
+        return strstr(element_name(constant), "\\#") ||
+               str_equal(constant_string(arena, constant), value->text);
+    if (*element_name(constant) == '"')
+        return str_equal(constant_string(arena, constant), value->text);
+
+    double wanted = value->kind == VALUE_REAL ? strtod(value->text, NULL) : (double)value->integer;
+    if (!is_literal) {
+        double error = strtod(element_name(constant), NULL) - wanted;
+        return error * error <= 1e-10 * wanted * wanted; /* reals are dumped to six digits */
+    }
+    if (!literal_readings(literal, &plain, &extended))
+        return value->integer < 0; /* a negative number, extended beyond 64 bits */
+    if (value->kind == VALUE_REAL)
+        return (double)plain == wanted || (double)extended == wanted;
+    return plain == value->integer || extended == value->integer ||
+           str_equal(constant_string(arena, constant), value->text);
+}
+
+bool parameter_holds(const struct netlist *netlist, const struct element *parameter,
+                     const struct value *value)
+{
+    const struct element *held = parameter->last;
+    if (value->kind != VALUE_LIST)
+        return !element_is(held, "initarray") && constant_holds(netlist->arena, held, value);
+
+    const struct element *type =
+        underlying(netlist, netlist_follow(netlist, parameter, FIELD_TYPE));
+    int64_t left, right;
+    if (!element_is(held, "initarray") || !array_bounds(type, &left, &right) || value->count == 0 ||
+        value->items[0].opens)
+        return true;
+    if (span(left, right) != value->count)
+        return false;
+    /* A list that came by way of a localparam has not been cut to the declared width. */
+    int64_t width = layout_of(netlist, parameter).width;
+    for (uint32_t i = 0; width > 0 && width < 63 && i < value->count; i++)
+        if (value->items[i].integer >= INT64_C(1) << width ||
+            value->items[i].integer < -(INT64_C(1) << (width - 1)))
+            return false;
+
+    /* Items are dumped from the lowest index, and a pattern starts at the left bound. */
+    array_bounds(underlying(netlist, netlist_follow(netlist, held, FIELD_TYPE)), &left, &right);
+    bool ascends = left <= right;
+    uint32_t index = 0;
+    EACH_CHILD (item, held) {
+        if (!element_is(item, "inititem") || index == value->count)
+            return true; /* it has a default, so its items are not all there */
+        const struct value *wanted = &value->items[ascends ? index : value->count - 1 - index];
+        if (!constant_holds(netlist->arena, item->first, wanted))
+            return false;
+        index++;
+    }
+    return true;
+}
+
+const char *parameter_text(struct arena *arena, const struct element *parameter, bool is_string)
+{
+    const struct element *held = parameter->last;
+    int64_t integer;
+    if (!element_is(held, "const"))
+        return "another list";
+    if (is_string)
+        return str_format(arena, "'%s'", constant_string(arena, held));
+    return constant_integer(held, &integer) ? str_format(arena, "%" PRId64, integer)
+                                            : element_name(held);
+}

@@ -1,0 +1,34 @@
+/* What the netlist's constants and types amount to. */
+#ifndef HWGATE_VERILATOR_NETLIST_VALUES_H
+#define HWGATE_VERILATOR_NETLIST_VALUES_H
+
+#include "ir/tensor.h"
+#include "verilator/netlist.h"
+
+/* Reads a constant of up to 64 significant bits. */
+bool constant_integer(const struct element *constant, int64_t *integer);
+
+/* A port or a wire: lanes of so many bits. Both are UNKNOWN for a type that is not bits. */
+struct layout {
+    int64_t lanes, width;
+    bool is_array; /* false for a plain vector, whose bits say nothing about lanes */
+};
+
+struct layout layout_of(const struct netlist *netlist, const struct element *typed);
+
+static inline int64_t layout_bits(struct layout layout)
+{
+    return count_mul(layout.lanes, layout.width);
+}
+
+/* "4 x 8 bits", or "32 bits". */
+const char *layout_text(struct arena *arena, struct layout layout);
+
+/* Whether an elaborated parameter holds this value. Nested lists are not compared. */
+bool parameter_holds(const struct netlist *netlist, const struct element *parameter,
+                     const struct value *value);
+
+/* The parameter's value, for a message. A string is told from a number by the hint. */
+const char *parameter_text(struct arena *arena, const struct element *parameter, bool is_string);
+
+#endif

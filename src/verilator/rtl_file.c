@@ -1,0 +1,132 @@
+#include "verilator/rtl_file.h"
+
+#include "verilator/sv_tokens.h"
+
+bool has_hdl_extension(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && str_in_words(dot, ".sv .v .svh .vh .SV .V .sva .svi .vlg .inc");
+}
+
+static bool opens_unit(struct token previous, struct token token, enum unit_kind *kind)
+{
+    if (token.kind == TOKEN_DIRECTIVE) {
+        *kind = UNIT_MACRO;
+        return token_is(token, "define");
+    }
+    if (token.kind != TOKEN_NAME || token_is(previous, "extern") || token_is(previous, "virtual"))
+        return false;
+    *kind = token_is(token, "package") ? UNIT_PACKAGE : UNIT_MODULE;
+    /* In a list of ports, 'interface' is a type. */
+    bool is_interface =
+        token_is(token, "interface") && !token_is(previous, "(") && !token_is(previous, ",");
+    return *kind == UNIT_PACKAGE || is_interface || token_is(token, "module") ||
+           token_is(token, "macromodule") || token_is(token, "program") ||
+           token_is(token, "primitive");
+}
+
+void rtl_file_scan_units(struct arena *arena, struct rtl_file *file)
+{
+    struct lexer lexer = lexer_over(file->text);
+    struct token previous = {0};
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token) {
+        enum unit_kind kind;
+        if (!opens_unit(previous, token, &kind))
+            continue;
+        token = lexer_next(&lexer);
+        if (token_is(token, "automatic") || token_is(token, "static"))
+            token = lexer_next(&lexer);
+        if (token.kind == TOKEN_NAME && !token_is(token, "class"))
+            PUSH(arena, file->units,
+                 (struct unit){kind, str_copy(arena, token.start, token.size), file, token.line,
+                               NULL});
+    }
+}
+
+/* "name #(", "name instance" and "name.modport port" may all use a module or an interface. Other
+ * declarations look the same, and do no harm: no module has their type's name. */
+static bool may_name_module(struct lexer after)
+{
+    struct token next = lexer_next(&after);
+    if (token_is(next, "."))
+        return lexer_next(&after).kind == TOKEN_NAME && lexer_next(&after).kind == TOKEN_NAME;
+    return token_is(next, "#") || next.kind == TOKEN_NAME || next.kind == TOKEN_DIRECTIVE;
+}
+
+static void add_use(struct arena *arena, struct rtl_file *file, struct map *seen,
+                    enum unit_kind kind, struct token token)
+{
+    struct map_entry *entry = map_entry(&seen[kind], token.start, token.size);
+    if (!entry->value)
+        PUSH(arena, file->uses, (struct use){kind, entry->key});
+    entry->value = file;
+}
+
+static void add_include(struct arena *arena, struct rtl_file *file, struct token name, bool certain)
+{
+    if (name.size < 2)
+        return;
+    struct include include = {str_copy(arena, name.start + 1, name.size - 2),
+                              (size_t)(name.start - file->text.data), name.size, NULL};
+    if (certain || has_hdl_extension(include.name))
+        PUSH(arena, file->includes, include);
+}
+
+/* Older releases of Verilator stop at a lint code that they do not know. */
+static void scan_lint_codes(struct arena *arena, struct rtl_file *file)
+{
+    for (const char *at = file->text.data; (at = strstr(at, "lint_o")); at++) {
+        const char *code = at + strcspn(at, " \t");
+        code += strspn(code, " \t");
+        size_t size = strspn(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+        if (size)
+            PUSH(arena, file->lint_codes, str_copy(arena, code, size));
+    }
+}
+
+void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file)
+{
+    if (file->uses_scanned)
+        return;
+    file->uses_scanned = true;
+    scan_lint_codes(arena, file);
+
+    struct map seen[] = {{.arena = arena}, {.arena = arena}, {.arena = arena}};
+    struct lexer lexer = lexer_over(file->text);
+    uint32_t define_line = 0;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.kind == TOKEN_DIRECTIVE && token_is(token, "include")) {
+            if (lexer_peek(lexer).kind == TOKEN_STRING)
+                add_include(arena, file, lexer_next(&lexer), true);
+            else
+                file->has_computed_include = true;
+        } else if (token.kind == TOKEN_DIRECTIVE && token_is(token, "define")) {
+            define_line = token.line;
+        } else if (token.kind == TOKEN_DIRECTIVE) {
+            add_use(arena, file, seen, UNIT_MACRO, token);
+        } else if (token.kind == TOKEN_STRING && token.line == define_line) {
+            add_include(arena, file, token, false); /* for an `include of that macro */
+        } else if (token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "::")) {
+            add_use(arena, file, seen, UNIT_PACKAGE, token);
+        } else if (token.kind == TOKEN_NAME && may_name_module(lexer)) {
+            add_use(arena, file, seen, UNIT_MODULE, token);
+        }
+    }
+}
+
+bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind)
+{
+    EACH (unit, file->units)
+        if (unit->kind == kind)
+            return true;
+    return false;
+}
+
+bool rtl_file_mentions(const struct rtl_file *file, const char *name)
+{
+    struct lexer lexer = lexer_over(file->text);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (token.kind == TOKEN_NAME && token_is(token, name))
+            return true;
+    return false;
+}

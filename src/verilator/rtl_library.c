@@ -1,0 +1,274 @@
+#include "verilator/rtl_library.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "verilator/stubs.h"
+
+struct known_path {
+    const char *path;
+    struct known_path *next;
+};
+
+void rtl_library_init(struct rtl_library *library, struct arena *arena)
+{
+    struct map empty = {.arena = arena};
+    *library = (struct rtl_library){.arena = arena,
+                                    .defines = {.arena = arena},
+                                    .units = {empty, empty, empty},
+                                    .by_identity = empty,
+                                    .by_file_name = empty,
+                                    .by_staged_name = empty,
+                                    .stubs = empty};
+}
+
+struct rtl_file *rtl_library_new_file(struct rtl_library *library, const char *path,
+                                      struct bytes text)
+{
+    struct rtl_file *file = NEW(library->arena, struct rtl_file);
+    file->path = path;
+    file->text = text;
+    rtl_file_scan_units(library->arena, file);
+    return file;
+}
+
+static void index_units(struct rtl_library *library, struct rtl_file *file)
+{
+    PUSH(library->arena, library->files, file);
+    EACH (unit, file->units) {
+        struct unit *last = map_add(&library->units[unit->kind], unit->name, unit);
+        while (last && last->rival)
+            last = last->rival;
+        /* Twice in one file is the two arms of an `ifdef. */
+        if (last && last->file != file)
+            last->rival = unit;
+    }
+}
+
+static void remember_path(struct rtl_library *library, const char *path)
+{
+    struct known_path *known = NEW(library->arena, struct known_path);
+    known->path = path;
+    struct known_path *first = map_add(&library->by_file_name, path_name(path), known);
+    if (first) {
+        known->next = first->next;
+        first->next = known;
+    }
+}
+
+/* Returns NULL, with errno set, if the file cannot be read. */
+static struct rtl_file *load(struct rtl_library *library, const char *path, bool offers_units)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    const uint64_t identity[] = {status.st_dev, status.st_ino};
+    struct map_entry *entry =
+        map_entry(&library->by_identity, (const char *)identity, sizeof identity);
+    if (entry->value)
+        return entry->value;
+
+    struct bytes text;
+    errno = file_try_read(library->arena, path, &text);
+    if (errno)
+        return NULL;
+    entry->value = rtl_library_new_file(library, path, text);
+    if (offers_units)
+        index_units(library, entry->value);
+    return entry->value;
+}
+
+struct rtl_file *rtl_library_add_file(struct rtl_library *library, const char *path)
+{
+    struct rtl_file *file = load(library, path, true);
+    if (!file)
+        guard_fail(library->arena->guard, "%s: cannot be read: %s", path,
+                   error_text(library->arena, errno));
+    file->is_listed = true;
+    remember_path(library, path);
+    return file;
+}
+
+static int compare_entries(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static void close_walk(void *walk)
+{
+    fts_close(walk);
+}
+
+static void add_folder(struct rtl_library *library, const char *folder)
+{
+    struct arena *arena = library->arena;
+    PUSH(arena, library->roots, folder);
+    FTS *walk =
+        fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
+    if (!walk)
+        guard_fail(arena->guard, "%s: cannot be read: %s", folder, error_text(arena, errno));
+    guard_defer(arena->guard, close_walk, walk);
+
+    for (FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_level == 0 && entry->fts_info == FTS_DNR)
+            guard_fail(arena->guard, "%s: cannot be read: %s", folder,
+                       error_text(arena, entry->fts_errno));
+        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
+            fts_set(walk, entry, FTS_SKIP);
+        } else if (entry->fts_info == FTS_F) {
+            const char *path = str_format(arena, "%s", entry->fts_path);
+            remember_path(library, path);
+            if (has_hdl_extension(path))
+                load(library, path, true);
+        }
+    }
+    guard_release(arena->guard);
+}
+
+void rtl_library_add_path(struct rtl_library *library, const char *path)
+{
+    struct stat status;
+    library->has_user_rtl = true;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+        add_folder(library, path);
+    else
+        rtl_library_add_file(library, path);
+}
+
+void rtl_library_finish(struct rtl_library *library)
+{
+    if (library->defines.size == 0)
+        return;
+    struct rtl_file *file = rtl_library_new_file(
+        library, "<defines>", (struct bytes){library->defines.data, library->defines.size});
+    file->is_listed = true;
+    index_units(library, file);
+    struct rtl_file **files = library->files.items;
+    memmove(files + 1, files, (library->files.count - 1) * sizeof(struct rtl_file *));
+    files[0] = file;
+}
+
+static struct rtl_file *stub_at(struct rtl_library *library, const char *path)
+{
+    struct rtl_file *file = map_get(&library->stubs, path);
+    for (const struct embedded_file *stub = embedded_stubs; !file && stub->path; stub++) {
+        if (str_equal(stub->path, path)) {
+            file = rtl_library_new_file(library, str_format(library->arena, "<stub>/%s", path),
+                                        stub->text);
+            file->is_stub = true;
+            map_add(&library->stubs, path, file);
+        }
+    }
+    return file;
+}
+
+struct rtl_file *rtl_library_stub(struct rtl_library *library, const struct node *node)
+{
+    char path[128];
+    if (!node->hardware.library)
+        return NULL;
+    snprintf(path, sizeof path, "%s/%s.sv",
+             node->hardware.naming == NAMING_2023 ? "mase2023" : "mase2024",
+             node->hardware.library->name);
+    return stub_at(library, path);
+}
+
+static bool path_ends_with(const char *path, const char *tail)
+{
+    while (str_after(tail, "./") || str_after(tail, "../"))
+        tail = strchr(tail, '/') + 1;
+    size_t size = strlen(path), tail_size = strlen(tail);
+    return str_ends_with(path, tail) && (size == tail_size || path[size - tail_size - 1] == '/');
+}
+
+/* 2 if the node lists the file's path, 1 if only its name. */
+static int how_listed(const struct node *node, const struct rtl_file *file)
+{
+    int best = 0;
+    if (!node)
+        return 0;
+    EACH (listed, node->hardware.files) {
+        if (path_ends_with(file->path, listed->text) || path_ends_with(listed->text, file->path))
+            best = 2;
+        else if (best == 0 && str_equal(path_name(file->path), path_name(listed->text)))
+            best = 1;
+    }
+    return best;
+}
+
+const struct unit *rtl_library_find(const struct rtl_library *library, struct use use,
+                                    const struct node *node, bool *is_ambiguous)
+{
+    const struct unit *first = map_get(&library->units[use.kind], use.name), *best = first;
+    *is_ambiguous = false;
+    if (!first || !first->rival)
+        return first;
+    int best_rank = -1;
+    for (const struct unit *unit = first; unit; unit = unit->rival) {
+        int listed = how_listed(node, unit->file);
+        /* A copy that Verilator cannot read is the last choice, unless the node asks for it. */
+        int rank = 2 * listed + !unit->file->broken;
+        if (rank >= best_rank)
+            *is_ambiguous = rank == best_rank;
+        if (rank > best_rank) {
+            best = unit;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+bool rtl_library_has_path(const struct rtl_library *library, const char *path)
+{
+    struct stat status;
+    if (map_get(&library->by_file_name, path_name(path)))
+        return true;
+    EACH (folder, library->include_folders)
+        if (stat(path_join(library->arena, *folder, path), &status) == 0)
+            return true;
+    EACH (folder, library->roots)
+        if (stat(path_join(library->arena, *folder, path), &status) == 0)
+            return true;
+    return stat(path, &status) == 0;
+}
+
+/* Where Verilator would look comes first. Then anywhere in the folders that the user gave. */
+static struct rtl_file *find_include(struct rtl_library *library, const struct rtl_file *from,
+                                     const char *name)
+{
+    struct arena *arena = library->arena;
+    struct rtl_file *file = NULL;
+    if (from->is_stub)
+        return stub_at(library, name);
+    EACH (folder, library->include_folders)
+        if ((file = load(library, path_join(arena, *folder, name), false)))
+            return file;
+    if ((file = load(library, path_join(arena, path_folder(arena, from->path), name), false)))
+        return file;
+    for (const struct known_path *known = map_get(&library->by_file_name, path_name(name)); known;
+         known = known->next)
+        if (path_ends_with(known->path, name) && (file = load(library, known->path, false)))
+            return file;
+    return load(library, name, false);
+}
+
+void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *file)
+{
+    if (file->includes_resolved)
+        return;
+    file->includes_resolved = true;
+    rtl_file_scan_uses(library->arena, file);
+    EACH (include, file->includes)
+        include->file = find_include(library, file, include->name);
+}
+
+struct loc rtl_file_loc(struct sources *sources, struct rtl_file *file, uint32_t line,
+                        uint32_t column)
+{
+    if (!file->source)
+        file->source = sources_add(sources, file->path, file->text);
+    return (struct loc){line, column ? column : 1, 1, file->source};
+}

@@ -1,0 +1,112 @@
+#include "verilator/run.h"
+
+#include "base/file.h"
+#include "base/process.h"
+#include "verilator/cache.h"
+#include "verilator/netlist_dump.h"
+
+static const char *const fixed_options[] = {
+    "--assert", "--timing", /* so that a check after a delay is not taken for one at time 0 */
+    "-O0",      "-Wno-fatal",     "-Wno-lint", "-Wno-style", "--bbox-sys", "--error-limit",
+    "1000000",  "--unroll-count", "1000000",   "--Mdir",     "."};
+static const char *const json_options[] = {
+    "--json-only", "--json-only-output", "netlist", "--json-only-meta-output", "metadata", NULL};
+static const char *const xml_options[] = {"--xml-only", "--xml-output", "netlist", NULL};
+
+static struct process_result start(struct verilator *verilator, struct arena *arena,
+                                   const struct design *design, const char *folder)
+{
+    LIST(const char *) argv = {0};
+    PUSH(arena, argv, verilator->path);
+    for (const char *const *option = verilator->dumps_xml ? xml_options : json_options; *option;
+         option++)
+        PUSH(arena, argv, *option);
+    for (size_t i = 0; i < COUNT_OF(fixed_options); i++)
+        PUSH(arena, argv, fixed_options[i]);
+    EACH (option, design->options)
+        PUSH(arena, argv, *option);
+    PUSH(arena, argv, "--top-module");
+    PUSH(arena, argv, design->top);
+    EACH (file, design->files)
+        if (!file->is_header)
+            PUSH(arena, argv, file->name);
+    PUSH(arena, argv, NULL);
+    return process_run(arena, &(struct process){argv.items, folder, verilator->seconds_allowed,
+                                                verilator->cancelled});
+}
+
+static struct netlist *read_netlist(struct verilator *verilator, struct arena *scratch,
+                                    const char *folder, const char *top)
+{
+    struct netlist *netlist = netlist_new(verilator->arena);
+    struct bytes dump, metadata;
+    const char *fault = "it wrote none";
+    if (file_try_read(scratch, path_join(scratch, folder, "netlist"), &dump) == 0) {
+        if (verilator->dumps_xml)
+            fault = netlist_read_xml(netlist, top, dump);
+        else if (file_try_read(scratch, path_join(scratch, folder, "metadata"), &metadata) == 0)
+            fault = netlist_read_json(netlist, top, dump, metadata);
+    }
+    if (!fault && !netlist_index(netlist, top))
+        fault = "the top module is not in it";
+    if (fault)
+        guard_fail(scratch->guard, "Verilator (%s) gave no usable netlist: %s", verilator->path,
+                   fault);
+    return netlist;
+}
+
+static struct elaboration run(struct verilator *verilator, const struct design *design)
+{
+    struct guard *guard = verilator->arena->guard;
+    struct arena scratch;
+    arena_begin_scratch(&scratch, guard);
+    const char *folder = folder_begin_temporary(&scratch);
+    EACH (file, design->files)
+        file_write(&scratch, path_join(&scratch, folder, file->name), file->text);
+
+    struct process_result result = start(verilator, &scratch, design, folder);
+    if (!verilator->dumps_xml && result.status != 0 &&
+        strstr(result.output.data, "Invalid option: --json-only")) {
+        verilator->dumps_xml = true;
+        result = start(verilator, &scratch, design, folder);
+    }
+    if (result.signal)
+        guard_fail(guard, "Verilator (%s) was killed by signal %d", verilator->path, result.signal);
+
+    struct elaboration elaboration = {
+        .output = {str_copy(verilator->arena, result.output.data, result.output.size),
+                   result.output.size}};
+    if (result.status == 0)
+        elaboration.netlist = read_netlist(verilator, &scratch, folder, design->top);
+    else if (messages_parse(&scratch, result.output).count == 0)
+        guard_fail(guard, "Verilator (%s) failed with status %d: %s", verilator->path,
+                   result.status, output_complaint(&scratch, result.output));
+    guard_release(guard);
+    guard_release(guard);
+    return elaboration;
+}
+
+struct elaboration verilator_elaborate(struct verilator *verilator, const struct design *design)
+{
+    struct arena *arena = verilator->arena;
+    if (!verilator->path)
+        verilator->path = process_locate(arena, verilator->command);
+    if (!verilator->path)
+        guard_fail(arena->guard,
+                   "Verilator was not found as '%s'; install it, name it in VERILATOR, or skip the "
+                   "cross-check with --no-rtl",
+                   verilator->command);
+
+    struct elaboration elaboration;
+    const char *entry =
+        verilator->cache_folder && !design->reads_other_files
+            ? cache_entry_for(verilator, design, fixed_options, COUNT_OF(fixed_options))
+            : NULL;
+    if (!entry || !cache_load(arena, entry, design->top, &elaboration)) {
+        elaboration = run(verilator, design);
+        if (entry)
+            cache_store(arena, entry, &elaboration);
+    }
+    elaboration.errors = messages_parse(arena, elaboration.output);
+    return elaboration;
+}

@@ -1,0 +1,46 @@
+/* One run of Verilator, on copies of the sources in a private folder.
+ *
+ * Verilator sees nothing but those copies, under plain names. So no path or value of the user's
+ * reaches a command line, and their content is an exact key for the cache.
+ */
+#ifndef HWGATE_VERILATOR_RUN_H
+#define HWGATE_VERILATOR_RUN_H
+
+#include <signal.h>
+
+#include "verilator/messages.h"
+
+struct verilator {
+    struct arena *arena;
+    const char *command;
+    const char *cache_folder; /* NULL for no cache */
+    int seconds_allowed;
+    const volatile sig_atomic_t *cancelled;
+
+    const char *path; /* found on first use */
+    bool dumps_xml;   /* it has refused to dump JSON */
+};
+
+struct staged_file {
+    const char *name;
+    struct bytes text;
+    bool is_header; /* reached by `include only */
+};
+
+struct design {
+    const char *top;
+    LIST(struct staged_file) files;
+    LIST(const char *) options;
+    bool reads_other_files; /* through an include that could not be followed */
+};
+
+struct elaboration {
+    struct bytes output;
+    struct netlist *netlist; /* NULL if errors stopped it */
+    struct messages errors;  /* not empty in that case */
+};
+
+/* Fails the check if Verilator is missing, or fails without naming a place in the design. */
+struct elaboration verilator_elaborate(struct verilator *verilator, const struct design *design);
+
+#endif

@@ -1,0 +1,15 @@
+/* The files of rtl/, which the build embeds so that hwgate needs no data folder. */
+#ifndef HWGATE_VERILATOR_STUBS_H
+#define HWGATE_VERILATOR_STUBS_H
+
+#include "base/text.h"
+
+struct embedded_file {
+    const char *path; /* below rtl/ */
+    struct bytes text;
+};
+
+/* Ends with a NULL path. */
+extern const struct embedded_file embedded_stubs[];
+
+#endif

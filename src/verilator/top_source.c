@@ -1,0 +1,235 @@
+#include "verilator/top_source.h"
+
+#include "ir/verilog_names.h"
+#include "verilator/sv_tokens.h"
+
+static bool is_plain_name(struct arena *arena, struct token token)
+{
+    return token.kind == TOKEN_NAME &&
+           !is_verilog_keyword(str_copy(arena, token.start, token.size));
+}
+
+static int nesting_change(struct token token)
+{
+    if (token.kind != TOKEN_OTHER)
+        return 0;
+    return (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
+}
+
+/* Reads up to the first of the stops that is outside all brackets, and takes that too. */
+static struct bytes read_until(struct lexer *lexer, const char *stops, struct token *stop)
+{
+    const char *start = lexer->at;
+    for (int depth = 0;; depth += nesting_change(*stop)) {
+        *stop = lexer_next(lexer);
+        if (stop->kind == TOKEN_END ||
+            (depth <= 0 && stop->kind == TOKEN_OTHER && strchr(stops, *stop->start)))
+            return (struct bytes){start, (size_t)(stop->start - start)};
+    }
+}
+
+static bool take(struct lexer *lexer, const char *text)
+{
+    return token_is(lexer_peek(*lexer), text) && lexer_next(lexer).size;
+}
+
+/* module [#(parameters)] name (connections); */
+static bool read_instance(struct arena *arena, struct lexer *lexer, struct token module,
+                          struct statement *statement)
+{
+    struct token stop;
+    if (take(lexer, "#")) {
+        if (!take(lexer, "("))
+            return false;
+        statement->parameters = read_until(lexer, ")", &stop);
+    }
+    struct token name = lexer_next(lexer);
+    if (name.kind != TOKEN_NAME || !take(lexer, "(") || !is_plain_name(arena, name) ||
+        !is_plain_name(arena, module))
+        return false;
+    statement->connections = read_until(lexer, ")", &stop);
+    statement->module = str_copy(arena, module.start, module.size);
+    statement->name = str_copy(arena, name.start, name.size);
+    return take(lexer, ";");
+}
+
+static bool read_assignment(struct lexer *lexer, struct statement *statement)
+{
+    struct token stop;
+    statement->connections = read_until(lexer, "=;", &stop);
+    if (!token_is(stop, "="))
+        return false;
+    read_until(lexer, ",;", &stop);
+    return token_is(stop, ";");
+}
+
+static bool opens_declaration(struct token token)
+{
+    return token_is(token, "function") || token_is(token, "task") || token_is(token, "automatic") ||
+           token_is(token, "static");
+}
+
+/* Returns how many of the graph's instances it has. */
+static size_t scan_module(struct top_source *source, struct lexer *lexer, const struct map *nodes)
+{
+    size_t matches = 0;
+    struct token previous = {0};
+    for (struct token token;
+         (token = lexer_next(lexer)).kind != TOKEN_END && !token_is(token, "endmodule");
+         previous = token) {
+        struct statement statement = {.line = token.line};
+        struct lexer after = *lexer;
+        if (token.kind != TOKEN_NAME || opens_declaration(previous) ||
+            !(token_is(token, "assign") ? read_assignment(&after, &statement)
+                                        : read_instance(source->arena, &after, token, &statement)))
+            continue;
+        const char *start = token.start - (token.start[-1] == '\\');
+        *lexer = after;
+        statement.text = (struct bytes){start, (size_t)(lexer->at - start)};
+        statement.last_line = lexer->line;
+        statement.node = statement.name ? map_get(nodes, statement.name) : NULL;
+        matches += statement.node != NULL;
+        PUSH(source->arena, source->statements, statement);
+    }
+    return matches;
+}
+
+struct top_source top_source_scan(struct arena *arena, struct bytes text, const struct map *nodes)
+{
+    struct top_source best = {.arena = arena, .text = text};
+    size_t best_score = 0;
+    struct lexer lexer = lexer_over(text);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        if (token.kind != TOKEN_NAME || !token_is(token, "module"))
+            continue;
+        if (!take(&lexer, "automatic"))
+            take(&lexer, "static");
+        token = lexer_next(&lexer);
+        struct top_source source = {
+            .arena = arena, .text = text, .module = str_copy(arena, token.start, token.size)};
+        size_t score = scan_module(&source, &lexer, nodes) * text.size + source.statements.count;
+        if (score >= best_score && token.kind == TOKEN_NAME) {
+            best = source;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+struct statement *top_source_blame(const struct top_source *source, const struct message *error,
+                                   bool is_in_top_file)
+{
+    struct statement *found = NULL;
+    EACH (statement, source->statements) {
+        const char *below = statement->name ? str_after(error->instance, statement->name) : NULL;
+        bool holds = is_in_top_file && error->place.line >= statement->line &&
+                     error->place.line <= statement->last_line;
+        if ((holds || (below && (!*below || *below == '.'))) && (!found || found->stands_in))
+            found = statement;
+    }
+    return found;
+}
+
+/* One entry of a list: .name(value), .name, or a value alone. */
+struct association {
+    const char *name; /* NULL if it goes by position */
+    struct bytes value;
+};
+
+static bool next_association(struct arena *arena, struct lexer *list,
+                             struct association *association)
+{
+    struct token stop;
+    if (lexer_peek(*list).kind == TOKEN_END)
+        return false;
+    *association = (struct association){.value = read_until(list, ",", &stop)};
+    struct lexer entry = lexer_over(association->value);
+    if (!take(&entry, "."))
+        return true;
+    struct token name = lexer_next(&entry);
+    association->name = name.kind == TOKEN_NAME ? str_copy(arena, name.start, name.size) : NULL;
+    association->value = (struct bytes){name.start, name.kind == TOKEN_NAME ? name.size : 0};
+    if (take(&entry, "("))
+        association->value = read_until(&entry, ")", &stop);
+    return true;
+}
+
+static void add_reference(struct text *text, const char *prefix, const char *name,
+                          struct bytes value)
+{
+    if (lexer_peek(lexer_over(value)).kind != TOKEN_END)
+        text_addf(text, " initial begin : \\%s%s  $c(%.*s ); end", prefix, name, (int)value.size,
+                  value.data);
+}
+
+static bool mentions(struct bytes text, const char *name)
+{
+    struct lexer lexer = lexer_over(text);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+        if (token_is(token, name))
+            return true;
+    return false;
+}
+
+static void add_instance_stand_in(struct text *text, const struct statement *statement)
+{
+    struct arena *arena = text->arena;
+    struct association entry;
+    text_addf(text, "if (1) begin : \\%s  localparam " STAND_IN_MODULE " = \"%s\";",
+              statement->name, is_verilog_identifier(statement->module) ? statement->module : "");
+
+    for (struct lexer list = lexer_over(statement->parameters);
+         statement->node && statement->parameters.data && next_association(arena, &list, &entry);) {
+        const struct setting *stated =
+            entry.name ? settings_find(&statement->node->hardware.parameters, entry.name) : NULL;
+        bool is_list = (stated && stated->value.kind == VALUE_LIST) ||
+                       memmem(entry.value.data, entry.value.size, "'{", 2);
+        if (entry.name && !is_list && lexer_peek(lexer_over(entry.value)).kind != TOKEN_END)
+            text_addf(text, " localparam \\" STAND_IN_PARAMETER "%s = (%.*s );", entry.name,
+                      (int)entry.value.size, entry.value.data);
+    }
+    size_t position = 0;
+    for (struct lexer list = lexer_over(statement->connections);
+         next_association(arena, &list, &entry); position++)
+        add_reference(text, STAND_IN_PIN,
+                      entry.name ? entry.name : str_format(arena, "%zu", position), entry.value);
+    text_add(text, " end");
+}
+
+static size_t count_lines(const char *from, const char *to)
+{
+    size_t count = 0;
+    for (; from < to; from++)
+        count += *from == '\n';
+    return count;
+}
+
+struct bytes top_source_rewrite(const struct top_source *source)
+{
+    struct text text = {.arena = source->arena};
+    bool *declared = NEW_ARRAY(source->arena, bool, source->implicit_nets.count);
+    const char *done = source->text.data;
+    EACH (statement, source->statements) {
+        if (!statement->stands_in)
+            continue;
+        text_add_bytes(&text, done, (size_t)(statement->text.data - done));
+        done = statement->text.data + statement->text.size;
+        size_t start = text.size;
+        for (size_t i = 0; i < source->implicit_nets.count; i++) {
+            if (!declared[i] && mentions(statement->connections, source->implicit_nets.items[i])) {
+                text_addf(&text, "wire \\%s ; ", source->implicit_nets.items[i]);
+                declared[i] = true;
+            }
+        }
+        if (statement->name)
+            add_instance_stand_in(&text, statement);
+        else
+            add_reference(&text, STAND_IN_TARGET, str_format(source->arena, "%zu", start),
+                          statement->connections);
+        for (size_t lines = count_lines(text.data + start, text.data + text.size);
+             lines < statement->last_line - statement->line; lines++)
+            text_add(&text, "\n");
+    }
+    text_add_bytes(&text, done, (size_t)(source->text.data + source->text.size - done));
+    return (struct bytes){text.data, text.size};
+}
