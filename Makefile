@@ -30,7 +30,7 @@ C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c s
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all check unit end-to-end corpus bench lint format clean
+.PHONY: all test-programs check unit end-to-end corpus bench lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -62,6 +62,8 @@ $(BUILD)/hwgate: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libhwgate.a
 
 $(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)
 	$(LINK) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
+
+test-programs: $(TESTS)
 
 check: unit end-to-end
 
