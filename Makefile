@@ -30,7 +30,7 @@ C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c s
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test-programs check unit end-to-end corpus bench lint format clean
+.PHONY: all test-programs check unit end-to-end corpus bench tidy lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -78,12 +78,14 @@ corpus: $(BUILD)/hwgate
 	$(PYTHON) scripts/corpus.py $(BUILD)/hwgate $(CORPUS) $(if $(MASE_RTL),--mase-rtl $(MASE_RTL))
 
 bench: $(BUILD)/hwgate
-	$(PYTHON) scripts/bench_scaling.py $(BUILD)/hwgate
+	@for bench in scripts/bench_*.py; do $(PYTHON) $$bench $(BUILD)/hwgate || exit 1; done
 
-lint:
+FILES ?= $(filter %.c,$(C_FILES))
+tidy:
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
+
+lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
-	printf '%s\n' $(filter %.c,$(C_FILES)) | \
-		xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
 	shellcheck .ci/run scripts/*.sh
 	scripts/lint-stubs.sh
 
