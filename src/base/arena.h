@@ -42,7 +42,7 @@ void arena_begin_scratch(struct arena *scratch, struct guard *guard);
 
 /* Points item at each element of anything with items and count. */
 #define EACH(item, list)                                                                           \
-    for (__typeof__(&*(list).items) item = (list).items;                                           \
+    for (__typeof__ (&*(list).items)(item) = (list).items;                                         \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 void *arena_make_room(struct arena *arena, void *items, size_t count, size_t *capacity,

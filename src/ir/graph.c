@@ -21,7 +21,7 @@ void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size
 /* The input whose stream an implicit node hands on, or NULL if it starts or merges streams. */
 static const struct port *passed_input(const struct node *node)
 {
-    if (node_has(node, OP_READS_NO_DATA))
+    if (node->software || node_has(node, OP_READS_NO_DATA))
         return NULL;
     const struct port *passed = NULL;
     EACH_INPUT (input, node) {

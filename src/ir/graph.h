@@ -27,6 +27,15 @@ struct interface {
     struct word data, valid, ready; /* the RTL's names, where they are not the usual ones */
 };
 
+/* Of a port whose tensor follows from its node's parameters. The file's own description of that
+ * tensor is then a second opinion, and only the element count of the shape is binding. */
+struct derivation {
+    struct format annotated_format;
+    struct shape annotated_shape;
+    const char *format_key; /* the parameter that gives the format; NULL if it is computed */
+    bool lanes_from_width;  /* its lanes are a width in bits over the format's */
+};
+
 /* An arg or a result. An edge is an input with a producer. */
 struct port {
     const char *name;
@@ -44,6 +53,7 @@ struct port {
     struct shape shape;
     struct stream stream;
     const struct interface *interface; /* may be NULL */
+    struct derivation *derivation;     /* may be NULL */
     struct word from;
     struct port *producer; /* NULL if there is none, or it was not found */
     struct port *origin;   /* the output that really drives it, past implicit nodes; may be NULL */
@@ -58,6 +68,7 @@ struct hardware {
     struct loc loc;
     struct word module, toolchain, instance;
     const struct library_module *library; /* NULL for a module of the user's own */
+    const struct finn_layer *layer;       /* one that FINN generates, and so has no module */
     enum naming naming;
     struct settings parameters;
     struct {
@@ -71,6 +82,7 @@ struct hardware {
 struct node {
     uint32_t id;
     bool implicit;     /* only wires, or nothing, in hardware */
+    bool software;     /* implicit, but run outside the hardware: no stream passes through */
     bool incomplete;   /* its args or results were unreadable */
     bool misshapen;    /* its shapes were reported, so sizes derived from them are in doubt */
     struct word name;  /* the text is empty if it has none */
@@ -89,8 +101,18 @@ enum flow {
     FLOW_FINN
 };
 
+/* What the compiler has still to add. */
+enum stage {
+    STAGE_FINISHED,
+    STAGE_BEFORE_FIFOS,
+    STAGE_BEFORE_CONVERTERS,
+    STAGE_BEFORE_FORKS /* operators are still being turned into layers */
+};
+
 struct graph {
     enum flow flow;
+    enum stage stage;
+    bool is_unfolded;  /* no folding has been chosen yet */
     bool has_hardware; /* false for a model with no hardware metadata at all */
     bool unlinked;     /* an edge is missing, and has been reported */
     size_t edge_count;
@@ -98,14 +120,14 @@ struct graph {
 };
 
 #define EACH_NODE(node_, graph_)                                                                   \
-    for (struct node *node_ = graph_node(graph_, 0); node_;                                        \
+    for (struct node * (node_) = graph_node(graph_, 0); node_;                                     \
          (node_) = graph_node(graph_, (node_)->id + 1))
 #define EACH_INPUT(port_, node_) EACH (port_, (node_)->inputs)
 #define EACH_OUTPUT(port_, node_) EACH (port_, (node_)->outputs)
 
 /* The inputs and then the outputs, which share one array. */
 #define EACH_PORT(port_, node_)                                                                    \
-    for (struct port *port_ = (node_)->inputs.items;                                               \
+    for (struct port * (port_) = (node_)->inputs.items;                                            \
          (port_) && (port_) < (node_)->outputs.items + (node_)->outputs.count; (port_)++)
 
 static inline struct node *graph_node(const struct graph *graph, size_t id)

@@ -33,7 +33,7 @@ struct tree_pair {
 };
 
 #define EACH_PAIR(pair, mapping)                                                                   \
-    for (const struct tree_pair *pair = (const struct tree_pair *)(mapping)->items;                \
+    for (const struct tree_pair *(pair) = (const struct tree_pair *)(mapping)->items;              \
          (const struct tree *)(pair) < (mapping)->items + (mapping)->count; (pair)++)
 
 struct yaml_request {
