@@ -1,0 +1,113 @@
+/* An ONNX file as plain structures. Tensor data stays where it is in the file. */
+#ifndef HWGATE_READ_ONNX_MODEL_H
+#define HWGATE_READ_ONNX_MODEL_H
+
+#include "base/text.h"
+
+enum {
+    ONNX_NESTING_LIMIT = 32 /* of subgraphs */
+};
+
+enum onnx_element {
+    ONNX_UNDEFINED,
+    ONNX_FLOAT,
+    ONNX_UINT8,
+    ONNX_INT8,
+    ONNX_UINT16,
+    ONNX_INT16,
+    ONNX_INT32,
+    ONNX_INT64,
+    ONNX_STRING,
+    ONNX_BOOL,
+    ONNX_FLOAT16,
+    ONNX_DOUBLE,
+    ONNX_UINT32,
+    ONNX_UINT64
+};
+
+typedef LIST(int64_t) onnx_integers;
+typedef LIST(const char *) onnx_strings;
+
+struct onnx_tensor {
+    const char *name;
+    int64_t element; /* an onnx_element, or a newer one */
+    onnx_integers dims;
+    struct bytes message; /* all of it, for the typed data fields */
+    struct bytes raw;     /* NULL data if there is no raw_data */
+    bool is_elsewhere;    /* external or sparse, so its values are not read */
+};
+
+struct onnx_value_info {
+    const char *name;
+    bool is_tensor; /* false for a sequence, map or optional, and where no type is given */
+    bool has_type, has_shape;
+    int64_t element;
+    onnx_integers dims; /* UNKNOWN where symbolic or absent; a stated negative size is kept */
+};
+
+enum onnx_attribute_kind {
+    ONNX_NO_VALUE,
+    ONNX_A_FLOAT,
+    ONNX_AN_INT,
+    ONNX_A_STRING,
+    ONNX_A_TENSOR,
+    ONNX_A_GRAPH,
+    ONNX_FLOATS,
+    ONNX_INTS,
+    ONNX_STRINGS
+};
+
+/* A single number or string is a list of one. */
+struct onnx_attribute {
+    const char *name;
+    int64_t kind; /* an onnx_attribute_kind, or one whose value is not read */
+    onnx_integers integers;
+    LIST(float) floats;
+    onnx_strings strings;
+    struct onnx_tensor *tensor;
+    struct onnx_graph *graph;
+};
+
+struct onnx_node {
+    const char *name, *op_type, *domain; /* empty if absent, like every string here */
+    onnx_strings inputs, outputs;
+    LIST(struct onnx_attribute) attributes;
+};
+
+struct onnx_entry {
+    const char *key, *value;
+};
+
+struct onnx_annotation {
+    const char *tensor_name;
+    LIST(struct onnx_entry) entries;
+};
+
+typedef LIST(struct onnx_value_info) onnx_value_infos;
+
+struct onnx_graph {
+    const char *name;
+    LIST(struct onnx_node) nodes;
+    LIST(struct onnx_tensor) initializers;
+    onnx_value_infos inputs, outputs, value_infos;
+    LIST(struct onnx_annotation) annotations;
+};
+
+struct onnx_opset {
+    const char *domain;
+    int64_t version;
+};
+
+struct onnx_model {
+    LIST(struct onnx_graph *) graphs; /* the main one, then subgraphs after their parents */
+    LIST(struct onnx_opset) opsets;
+    LIST(struct onnx_entry) metadata;
+};
+
+/* ONNX has no magic number, so this goes by how the bytes start or by whether they parse. */
+bool onnx_is_model(struct bytes content);
+
+/* Fails the check, with the byte and the cause, if the file is damaged. */
+struct onnx_model *onnx_decode(struct arena *arena, const char *file_name, struct bytes content);
+
+#endif
