@@ -1,0 +1,29 @@
+"""The exceptions for the program's two failing exit statuses."""
+
+from hwgate._result import Finding, Result
+
+
+class GraphError(AssertionError):
+    """The graph has errors. An AssertionError, as the passes that hwgate replaces raise."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        self.result = result
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.result.findings
+
+
+class CannotCheckError(RuntimeError):
+    """There is no verdict: the program, Verilator, an option or the input is at fault.
+
+    `findings` holds whatever was found before the check stopped.
+    """
+
+    def __init__(self, cause: str, findings: tuple[Finding, ...] = ()) -> None:
+        super().__init__(cause, findings)
+        self.findings = findings
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, [self.args[0], *self.findings]))

@@ -1,0 +1,137 @@
+"""Finds the hwgate program and runs it."""
+
+import json
+import logging
+import os
+import shutil
+import subprocess
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypedDict
+
+from hwgate._errors import CannotCheckError, GraphError
+from hwgate._result import Result, result_from_json
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+PathName = str | os.PathLike[str]
+
+REPORT_VERSION = 1
+
+logger = logging.getLogger("hwgate")
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `check`, for functions that hand them on."""
+
+    program: PathName | None
+    passes: str | Iterable[str]
+    rtl: PathName | Iterable[PathName]
+    top: PathName | None
+    folding: PathName | None
+    profile: str | Iterable[str]
+    no_rtl: bool
+    arguments: PathName | Iterable[PathName]
+
+
+def check(
+    file: PathName,
+    *,
+    program: PathName | None = None,
+    passes: str | Iterable[str] = (),
+    rtl: PathName | Iterable[PathName] = (),
+    top: PathName | None = None,
+    folding: PathName | None = None,
+    profile: str | Iterable[str] = (),
+    no_rtl: bool = False,
+    arguments: PathName | Iterable[PathName] = (),
+) -> Result:
+    """Run `hwgate check` on a file and return what it found, errors included.
+
+    `program` defaults to $HWGATE, then to `hwgate` on PATH. `arguments` are further words for
+    the command line, and the other keywords are its options. Raises CannotCheckError if there is
+    no verdict.
+    """
+    command = [_find_program(program), "check", "--format=json"]
+    options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
+    for name, values in options.items():
+        command += (f"--{name}={os.fspath(value)}" for value in _each(values))
+    if no_rtl:
+        command.append("--no-rtl")
+    command += (os.fspath(word) for word in _each(arguments))
+    # Even after "--", a lone dash would be standard input.
+    return _run([*command, "--", "./-" if os.fspath(file) == "-" else os.fspath(file)])
+
+
+def verify(file: PathName, **options: "Unpack[Options]") -> Result:
+    """As `check`, but raise GraphError if there are errors, and otherwise log the warnings."""
+    result = check(file, **options)
+    if result.summary.errors:
+        raise GraphError(result)
+    for finding in result.findings:
+        logger.warning("%s", finding)
+    logger.info("%s", result.summary)
+    return result
+
+
+def _each(values: PathName | Iterable[PathName] | None) -> Iterable[PathName]:
+    if values is None:
+        return ()
+    return [values] if isinstance(values, str | os.PathLike) else values
+
+
+def _find_program(program: PathName | None) -> str:
+    if program is None:
+        named, origin = os.environ.get("HWGATE"), "$HWGATE"
+    else:
+        # pathlib drops the "./" that keeps a name from being looked up on PATH.
+        named = program if isinstance(program, str) else os.path.abspath(program)
+        origin = "the 'program' option"
+    found = shutil.which(named or "hwgate")
+    if found:
+        return found
+    if named:
+        raise CannotCheckError(f"{origin} names '{named}', which is not an executable program")
+    raise CannotCheckError(
+        "the hwgate program is not on PATH, and pip does not install it: build it with 'make', "
+        "then put build/hwgate on PATH or name it in $HWGATE"
+    )
+
+
+def _run(command: list[str]) -> Result:
+    program = command[0]
+    try:
+        run = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise CannotCheckError(f"cannot run '{program}': {error.strerror}") from error
+
+    trouble = run.stderr.strip()
+    result = _read_report(run.stdout)
+    if run.returncode == 2 and trouble:
+        # The metadata may have been checked before Verilator failed.
+        raise CannotCheckError(trouble, result.findings if result else ())
+    ending = (
+        f"was stopped by signal {-run.returncode}"
+        if run.returncode < 0
+        else f"exited with status {run.returncode}"
+    )
+    if result is None or run.returncode != (1 if result.summary.errors else 0):
+        message = f"'{program}' {ending} without a report that this package can use"
+        raise CannotCheckError(f"{message}\n{trouble}".strip())
+    if trouble:
+        logger.warning("%s", trouble)
+    return result
+
+
+def _read_report(text: str) -> Result | None:
+    try:
+        report = json.loads(text)
+        return result_from_json(report) if report["version"] == REPORT_VERSION else None
+    except (ValueError, KeyError, TypeError):
+        return None
