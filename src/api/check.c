@@ -65,8 +65,12 @@ static void run_check(void *context)
         summary->rtl_skipped += node_is_hardware(node);
     check->is_loaded = true;
 
-    if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE))
+    if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {
+        if (options->top_file)
+            guard_fail(arena->guard, "%s: a top level needs the hardware pass and the cross-check",
+                       options->top_file);
         return;
+    }
     if (!graph->has_hardware && options->top_file)
         guard_fail(arena->guard, "%s: has no hardware metadata to hold %s against", summary->file,
                    options->top_file);

@@ -67,12 +67,12 @@ static bool match(struct parser *parser, const char *argument, const char *name,
 
 static bool set_format(struct command_line *line, const char *name)
 {
-    if (name && strcmp(name, "text") == 0)
+    if (strcmp(name, "text") == 0)
         line->format = HWGATE_FORMAT_TEXT;
-    else if (name && strcmp(name, "json") == 0)
+    else if (strcmp(name, "json") == 0)
         line->format = HWGATE_FORMAT_JSON;
     else
-        return complain("--format: unknown format '%s'; use text or json", name ? name : "");
+        return complain("--format: unknown format '%s'; use text or json", name);
     return true;
 }
 
@@ -100,7 +100,7 @@ static bool parse_option(struct parser *parser, char *argument)
                      : complain("%s needs a value", flag->name);
     }
     if (match(parser, argument, "--format", &value))
-        return set_format(line, value);
+        return value ? set_format(line, value) : complain("--format needs a value");
     if (strncmp(argument, "+incdir+", strlen("+incdir+")) == 0)
         return set_each(line, argument, HWGATE_RTL_INCLUDE_FOLDER);
     if (strncmp(argument, "+define+", strlen("+define+")) == 0)

@@ -133,7 +133,11 @@ static enum hwgate_status run(int argc, char **argv)
     if (strcmp(command, "check") == 0)
         return run_check(argc - 2, argv + 2);
 
-    if (strcmp(command, "rules") == 0 && argc == 2) {
+    if (strcmp(command, "rules") == 0) {
+        if (argc > 2) {
+            complain("rules takes no arguments, but was given '%s'", argv[2]);
+            return HWGATE_UNCHECKED;
+        }
         list_rules();
     } else if (strcmp(command, "--version") == 0) {
         printf("hwgate %s\n", hwgate_version());

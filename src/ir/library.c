@@ -40,6 +40,14 @@ const struct library_module *library_module_named(const char *name)
     return NULL;
 }
 
+const struct library_module *library_module_meant(const char *name)
+{
+    struct nearest nearest = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(modules); i++)
+        nearest_offer(&nearest, modules[i].name);
+    return library_module_named(nearest_typo(&nearest));
+}
+
 const struct library_module *library_module_for(const char *op_name)
 {
     for (size_t i = 0; i < COUNT_OF(modules); i++)

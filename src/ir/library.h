@@ -37,6 +37,9 @@ struct library_module {
 
 const struct library_module *library_module_named(const char *name);
 
+/* The module whose name this one is a typo of, or NULL. */
+const struct library_module *library_module_meant(const char *name);
+
 /* The module that MASE picks for an operator, or NULL. */
 const struct library_module *library_module_for(const char *op_name);
 

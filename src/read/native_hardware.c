@@ -52,6 +52,43 @@ static const char *declared_identifier(struct arena *arena, const char *key)
     return last && depth == 0 ? str_copy(arena, last, last_size) : key;
 }
 
+/* The size of a range written [N:0], [0:N] or [$clog2(N)-1:0]; UNKNOWN for any other. */
+static int64_t range_size(const char *range)
+{
+    int bound;
+    if (str_after(str_read_index(str_after(range, "["), &bound), ":0]") ||
+        str_after(str_read_index(str_after(range, "[0:"), &bound), "]"))
+        return bound + 1;
+    if (str_after(str_read_index(str_after(range, "[$clog2("), &bound), ")-1:0]") && bound > 1)
+        return ceil_log2(bound);
+    return UNKNOWN;
+}
+
+/* The declaration is emitted as it stands, so the list has to fit it. */
+static void check_declaration(struct native_reader *r, struct setting *parameter, const char *key)
+{
+    const struct value *list = &parameter->value;
+    const char *unpacked = strrchr(key, '[');
+    if (list->kind != VALUE_LIST || key[0] != '[' || unpacked == key ||
+        strchr(key + 1, '[') != unpacked || strrchr(key, ']')[1])
+        return;
+    int64_t bits = range_size(key), entries = range_size(unpacked);
+    const char *fault = NULL;
+    if (counts_differ(entries, list->count))
+        fault = str_format(r->arena, "%" PRId64 " entries, but has %u", entries, list->count);
+    for (uint32_t i = 0; !fault && bits != UNKNOWN && bits < 63 && i < list->count; i++)
+        if (list->items[i].kind == VALUE_INTEGER && list->items[i].integer >= INT64_C(1) << bits)
+            fault = str_format(r->arena, "%" PRId64 " bits, but entry %u is %s", bits, i,
+                               list->items[i].text);
+    if (!fault)
+        return;
+    finding_help(node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->key,
+                             "%s of '%s' is declared with %s", parameter->name, r->node->label,
+                             fault),
+                 "correct the range in the key, or the list");
+    parameter->rejected = r->node->hardware.faulted = true;
+}
+
 static void read_parameters(struct native_reader *r, const struct tree *mapping)
 {
     struct settings *parameters = &r->node->hardware.parameters;
@@ -60,7 +97,13 @@ static void read_parameters(struct native_reader *r, const struct tree *mapping)
     EACH_PAIR (pair, mapping) {
         struct setting parameter = field_setting(r, pair);
         parameter.name = declared_identifier(r->arena, parameter.name);
-        declares |= parameter.name != pair->key.text;
+        /* An emitter passes "4" on as a string. */
+        if (pair->value.kind == TREE_SCALAR && pair->value.quoted)
+            parameter.value = (struct value){.kind = VALUE_STRING, .text = pair->value.text};
+        if (parameter.name != pair->key.text) {
+            declares = true;
+            check_declaration(r, &parameter, pair->key.text);
+        }
         const struct setting *earlier = declares ? settings_find(parameters, parameter.name) : NULL;
         if (earlier)
             finding_note(node_report(r->findings, RULE_INVALID_FIELD, r->node, parameter.key,
@@ -115,6 +158,13 @@ static void read_port_interface(struct native_reader *r, struct port *port,
         native_state_lanes(r, port, lanes);
 }
 
+/* An entry with no port that is normal, or whose absence another rule judges. */
+static bool is_expected_leftover(const struct node *node, const char *name)
+{
+    return node->incomplete || settings_find(&node->attributes, name) ||
+           (node_is(node, OP_LINEAR) && str_in_words(name, "weight bias"));
+}
+
 static void read_interface(struct native_reader *r, const struct tree *mapping)
 {
     struct node *node = r->node;
@@ -129,7 +179,7 @@ static void read_interface(struct native_reader *r, const struct tree *mapping)
             node->hardware.incomplete |= !fields;
             if (fields)
                 read_port_interface(r, port, fields);
-        } else if (!port && !node->incomplete && !settings_find(&node->attributes, name)) {
+        } else if (!port && !is_expected_leftover(node, name)) {
             struct nearest nearest = {.word = name};
             EACH_PORT (candidate, node)
                 nearest_offer(&nearest, candidate->name);
@@ -181,7 +231,7 @@ void native_read_hardware(struct native_reader *r, const struct tree_pair *secti
     struct node *node = r->node;
     node->hardware.loc = section ? section->key.loc : node->name.loc;
     /* The graph's own inputs and outputs are no instances, whether or not the file says so. */
-    node->implicit = node_has(node, OP_BOUNDARY);
+    node->implicit = node_has(node, OP_BOUNDARY) || (!section && !node->op_name.text);
 
     const struct tree *fields = field_mapping(r, section);
     node->hardware.incomplete = section && !fields;

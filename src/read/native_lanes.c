@@ -33,8 +33,12 @@ static const char *unmet_expectation(const struct node *node, const struct setti
         return parameter->port->format.kind != FORMAT_FIXED || value->kind == VALUE_INTEGER
                    ? NULL
                    : "an integer";
+    /* With no bias, BIAS_SIZE sizes only a port that is never read. */
+    if (meaning == MEANS_NOTHING && str_equal(parameter->name, "BIAS_SIZE") &&
+        (value->kind == VALUE_NULL || is_switch(value)))
+        return NULL;
     if (meaning != MEANS_NOTHING || (is_linear && node->hardware.naming == NAMING_2023 &&
-                                     str_equal(parameter->name, "PARALLELISM")))
+                                     str_in_words(parameter->name, "PARALLELISM BIAS_SIZE")))
         return is_count(value) ? NULL : "an integer from 1 to 2147483647";
     if (str_equal(parameter->name, "HAS_BIAS") ||
         (is_linear && str_equal(parameter->name, "WEIGHTS_PRE_TRANSPOSED")))
@@ -47,9 +51,13 @@ static void validate(struct native_reader *r, struct setting *parameter)
     const char *expected = unmet_expectation(r->node, parameter);
     if (!expected)
         return;
-    node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->loc,
-                "%s of '%s' must be %s, not %s", parameter->name, r->node->label, expected,
-                value_text(r->arena, &parameter->value));
+    struct finding *finding =
+        node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->loc,
+                    "%s of '%s' must be %s, not %s", parameter->name, r->node->label, expected,
+                    value_text(r->arena, &parameter->value));
+    const char *text = parameter->value.kind == VALUE_STRING ? parameter->value.text : "";
+    if (*text && !text[strspn(text, "0123456789")])
+        finding_help(finding, "Verilog would take the codes of its characters; write a number");
     parameter->rejected = true;
     r->node->hardware.faulted = true;
 }

@@ -60,7 +60,7 @@ static void link_input(struct native_reader *r, struct port *input, const struct
 static bool is_unread(const struct node *node)
 {
     const struct port *output = node_output(node);
-    return output && output->readers == 0 && !node_is(node, OP_OUTPUT);
+    return output ? output->readers == 0 && !node_is(node, OP_OUTPUT) : node->incomplete;
 }
 
 /* The earlier node that nothing reads, or else the one with nearly that name. */

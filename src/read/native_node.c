@@ -60,14 +60,16 @@ static struct port *read_arg(struct native_reader *r, struct port *port,
     name_port(port, &arg->key);
     const struct tree_pair *from = field_find(r, &arg->value, "from", NULL);
     port->from = field_word(r, from);
-    if (from && !port->from.text) {
+    const struct tree_pair *from_result = field_find(r, &arg->value, "from_result", NULL);
+    struct word result = field_word(r, from_result);
+    if ((from && !port->from.text) || (from_result && !result.text)) {
+        port->from.text = NULL;
         r->node->incomplete = r->graph->unlinked = true;
         return port + 1;
     }
     /* The object of a method call is its data. */
     if (str_equal(port->name, "self"))
         port->role = PORT_DATA;
-    struct word result = field_word(r, field_find(r, &arg->value, "from_result", NULL));
     if (result.text && port->from.text)
         PUSH(r->arena, r->named_results, (struct pending_link){port, result});
     native_read_tensor(r, port, &arg->value);
@@ -139,6 +141,7 @@ static void read_common(struct native_reader *r, const struct tree *entry)
     const struct tree_pair *op = field_find(r, common, "op", "mase_op");
     if (!op)
         field_report_missing(r, section->key.loc, reader_subject(r), "op");
+    node->incomplete = common->count == 0;
     r->says_mase_op |= tree_find(common, "mase_op") != NULL;
     node->op_name = field_word(r, op);
     node->op = node->op_name.text ? map_get(&r->ops, node->op_name.text) : NULL;

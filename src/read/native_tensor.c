@@ -171,13 +171,27 @@ static bool is_option(const struct port *port, const struct tree *fields, struct
            !str_ends_with(port->name, "weight") && !str_ends_with(port->name, "bias");
 }
 
+static void report_undescribed(struct native_reader *r, const struct port *port)
+{
+    bool is_data_input = !port->is_output && port->role == PORT_DATA;
+    finding_help(node_report(r->findings, RULE_MISSING_FIELD, r->node, port->loc, "%s has no %s",
+                             port_subject(r, port),
+                             is_data_input ? "'from'" : "'type' and no 'shape'"),
+                 is_data_input ? "name the node that produces it"
+                               : "describe it, as in {type: fixed, precision: [8, 3], shape: [4]}");
+    r->node->incomplete = r->graph->unlinked = true;
+}
+
 void native_read_tensor(struct native_reader *r, struct port *port, const struct tree *fields)
 {
     fields_check_keys(r, fields, tensor_keys);
     const struct tree_pair *type_field = field_find(r, fields, "type", NULL);
     const struct tree_pair *shape_field = field_find(r, fields, "shape", "size");
-    if (port->from.text && !type_field && !shape_field && !tree_find(fields, "precision")) {
-        port->bare = true;
+    if (!type_field && !shape_field && !tree_find(fields, "precision") &&
+        (port->from.text || !tree_find(fields, "shape"))) {
+        port->bare = port->from.text != NULL;
+        if (!port->bare)
+            report_undescribed(r, port);
         return;
     }
 

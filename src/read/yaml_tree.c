@@ -60,9 +60,21 @@ static struct loc loc_of_offset(const struct parser *p, size_t offset)
     for (size_t at = 0; at < offset && at < p->source->text.size; at++) {
         bool is_break = p->source->text.data[at] == '\n';
         loc.line += is_break;
-        loc.column = is_break ? 1 : loc.column + 1;
+        bool continues_character = (p->source->text.data[at] & 0xC0) == 0x80;
+        loc.column = is_break ? 1 : loc.column + !continues_character;
     }
     return loc;
+}
+
+/* For the common slips that libyaml's own words do not give away. */
+static const char *advice(const struct parser *p, struct loc loc)
+{
+    struct bytes line = sources_line(p->request->sources, loc);
+    if (strstr(p->yaml.problem, "invalid Unicode character escape"))
+        return "; write the character itself, not a surrogate pair (ensure_ascii=False in Python)";
+    if (loc.column <= line.size && line.data[loc.column - 1] == '\t')
+        return "; indent with spaces, not tabs";
+    return "";
 }
 
 static _Noreturn void refuse_syntax(struct parser *p)
@@ -78,8 +90,9 @@ static _Noreturn void refuse_syntax(struct parser *p)
     const char *context = yaml->context ? str_format(arena, " (%s, from line %zu)", yaml->context,
                                                      yaml->context_mark.line + 1)
                                         : "";
-    refuse(p, loc_between(p, yaml->problem_mark, yaml->problem_mark),
-           str_format(arena, "not valid YAML: %s%s", yaml->problem, context));
+    struct loc loc = loc_between(p, yaml->problem_mark, yaml->problem_mark);
+    refuse(p, loc,
+           str_format(arena, "not valid YAML: %s%s%s", yaml->problem, context, advice(p, loc)));
 }
 
 static void next_event(struct parser *p)

@@ -17,6 +17,10 @@ struct checker {
 #define REPORT_PARAMETER(c, rule, node, loc, ...)                                                  \
     ((node)->hardware.faulted = true, REPORT(c, rule, node, loc, __VA_ARGS__))
 
+/* Points at a misspelling of the name if the node has one, and else at loc. */
+void report_missing_parameter(struct checker *c, struct node *node, struct loc loc,
+                              const char *name, const char *why_needed);
+
 void check_node_names(struct checker *c);
 void check_identifiers(struct checker *c);
 void check_derived_names(struct checker *c);

@@ -99,6 +99,14 @@ static void declare_port(struct scope *scope, const char *stem, const struct por
                 (struct declaration){node, port->loc, "a memory's module"});
 }
 
+static void declare_hls_controls(struct scope *scope, const char *stem, const struct node *node)
+{
+    static const char *const controls[] = {"start", "done", "idle", "ready", "ce"};
+    for (size_t i = 0; i < COUNT_OF(controls); i++)
+        declare(scope, &scope->signals, str_format(scope->scratch, "%s_%s", stem, controls[i]),
+                (struct declaration){node, node->name.loc, "a control wire"});
+}
+
 static void declare_node(struct scope *scope, const struct node *node)
 {
     struct arena *scratch = scope->scratch;
@@ -113,6 +121,8 @@ static void declare_node(struct scope *scope, const struct node *node)
                                      "the instance"});
     if (!scope->at_risk[node->id])
         return;
+    if (scope->c->graph->flow == FLOW_MASE && str_equal(node->hardware.toolchain.text, "HLS"))
+        declare_hls_controls(scope, stem, node);
     EACH (parameter, node->hardware.parameters)
         if (parameter->value.kind != VALUE_NULL)
             declare(scope, &scope->signals, str_format(scratch, "%s_%s", stem, parameter->name),

@@ -44,6 +44,15 @@ static const char *consequence(struct arena *arena, const struct format *read,
                       read->fraction > written->fraction ? "small" : "large");
 }
 
+/* A relu of signed values leaves the top bit clear, whatever its result is called. */
+static bool has_top_bit_clear(const struct port *output)
+{
+    const struct port *input = node_input(output->node);
+    return node_has(output->node, OP_NOT_NEGATIVE) &&
+           (output->format.is_signed ||
+            (node_has(output->node, OP_KEEPS_PRECISION) && input && input->format.is_signed));
+}
+
 static void help_with_format(struct checker *c, struct finding *finding, const struct port *to,
                              const struct port *from)
 {
@@ -53,8 +62,7 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
         written->kind == FORMAT_FLOAT && to->format.kind != FORMAT_FLOAT) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "whatever drives the input must quantise it first");
-    } else if (finding->rule == RULE_SIGN_MISMATCH && written->is_signed &&
-               node_has(from->node, OP_NOT_NEGATIVE)) {
+    } else if (finding->rule == RULE_SIGN_MISMATCH && has_top_bit_clear(from)) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "harmless only because '%s' gives no negative values",
                      from->node->label);

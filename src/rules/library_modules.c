@@ -7,6 +7,16 @@ static struct setting *parameter_named(const struct node *node, const char *name
     return parameter && parameter->value.kind != VALUE_NULL ? parameter : NULL;
 }
 
+/* The library reads and writes signed values, which will do for those that are never negative. */
+static bool is_never_negative(const struct port *port)
+{
+    const struct port *source = port->is_output ? port : port->origin;
+    const char *op_name = source ? source->node->op_name.text : NULL;
+    if (op_name && str_in_words(op_name, "sigmoid softmax softplus"))
+        return true;
+    return source && node_has(source->node, OP_NOT_NEGATIVE);
+}
+
 static void check_formats(struct checker *c, struct node *node)
 {
     enum module_format needed = node->hardware.library->format;
@@ -16,10 +26,7 @@ static void check_formats(struct checker *c, struct node *node)
     struct finding *finding = NULL;
     EACH_PORT (port, node) {
         const struct format *format = &port->format;
-        /* An unsigned output is read correctly as long as no value is negative. */
-        bool fits = format->kind == kind &&
-                    (format->is_signed || port->is_output ||
-                     (port->origin && node_has(port->origin->node, OP_NOT_NEGATIVE)));
+        bool fits = format->kind == kind && (format->is_signed || is_never_negative(port));
         if (format->kind == FORMAT_UNKNOWN || fits)
             continue;
         port->unmatchable = node->hardware.faulted = true;
@@ -78,8 +85,10 @@ static void check_buffer(struct checker *c, struct node *node)
 {
     const struct port *input = node_input(node);
     struct setting *select = parameter_named(node, "SELECT");
-    int64_t chosen = select ? setting_integer(select, UNKNOWN) : 0;
-    if (!input || input->index < 0 || chosen == UNKNOWN || (chosen == 0) == (input->index == 0))
+    if (select && (select->rejected || !value_is_number(&select->value)))
+        return;
+    int64_t chosen = setting_integer(select, 0);
+    if (!input || input->index < 0 || (chosen == 0) == (input->index == 0))
         return;
     struct finding *finding = REPORT_PARAMETER(
         c, RULE_PARAMETER_MISMATCH, node, select ? select->loc : node->hardware.module.loc,
@@ -118,8 +127,9 @@ static void check_norm(struct checker *c, struct node *node)
         return;
     finding_help(REPORT_PARAMETER(c, RULE_PARAMETER_MISMATCH, node,
                                   stated ? stated->loc : node->hardware.module.loc,
-                                  "'%s' is a %s, but its NORM_TYPE %s %s", node->label,
-                                  node->op_name.text, stated ? "is" : "defaults to", built),
+                                  "the operator of '%s' is %s, but its NORM_TYPE %s %s",
+                                  node->label, node->op_name.text, stated ? "is" : "defaults to",
+                                  built),
                  "set NORM_TYPE to %s", needed);
 }
 
@@ -136,9 +146,8 @@ static void check_gate_table(struct checker *c, struct node *node, const char *n
     struct setting *table = parameter_named(node, name);
     int64_t gates = trusted_size(node_output(node), 0);
     if (!table) {
-        finding_help(REPORT_PARAMETER(c, RULE_MISSING_PARAMETER, node, node->hardware.loc,
-                                      "'%s' does not set %s", node->label, name),
-                     "the module's default describes another network");
+        report_missing_parameter(c, node, node->hardware.loc, name,
+                                 "set it: the module's default describes another network");
         return;
     }
     const struct value *list = &table->value;

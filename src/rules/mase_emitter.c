@@ -5,8 +5,7 @@
 static const char implicit_functions[] =
     "size view to bool int flatten squeeze unsqueeze transpose permute reshape contiguous dropout "
     "eq ne gemm ge where getattr long clamp abs stack cast shape gather slice cat split tile "
-    "expand "
-    "full ones dim finfo detach tensor cumsum flip repeat";
+    "expand full ones dim finfo detach tensor cumsum flip repeat";
 
 static bool is_emitted_today(const struct node *node)
 {
@@ -49,24 +48,62 @@ static void check_scalar_streams(struct checker *c, struct node *node)
     }
 }
 
-static void check_wire_parameters(struct checker *c, struct node *node)
+static bool sets(const struct port *port, enum meaning meaning, size_t index)
 {
-    EACH_PORT (port, node) {
-        bool has_width = false, has_lanes = false;
-        EACH (parameter, node->hardware.parameters) {
-            has_width |= parameter->port == port && parameter->meaning == MEANS_PRECISION &&
-                         parameter->index == 0;
-            has_lanes |= parameter->port == port && parameter->meaning == MEANS_LANES;
-        }
-        if (!port_is_tensor(port) || port->unmatchable || (has_width && has_lanes))
-            continue;
-        port->unmatchable = true;
-        finding_help(REPORT_PARAMETER(c, RULE_MISSING_PARAMETER, node, port->loc,
-                                      "'%s' does not set %s_%s", node->label,
-                                      str_upper(c->arena, port->name),
-                                      has_width ? "PARALLELISM_DIM_0" : "PRECISION_0"),
-                     "MASE declares the wire for '%s' with it", port->name);
+    EACH (parameter, port->node->hardware.parameters)
+        if (parameter->port == port && parameter->meaning == meaning && parameter->index == index)
+            return true;
+    return false;
+}
+
+/* Returns false if it reported the parameter. */
+static bool require(struct checker *c, struct port *port, enum meaning meaning, size_t index,
+                    const char *what)
+{
+    static const char *const stems[] = {[MEANS_PRECISION] = "PRECISION",
+                                        [MEANS_SIZE] = "TENSOR_SIZE_DIM",
+                                        [MEANS_LANES] = "PARALLELISM_DIM"};
+    if (port->unmatchable || sets(port, meaning, index))
+        return true;
+    port->unmatchable = true;
+    report_missing_parameter(
+        c, port->node, port->loc,
+        str_format(c->arena, "%s_%s_%zu", str_upper(c->arena, port->name), stems[meaning], index),
+        str_format(c->arena, "set it: MASE sizes the %s for '%s' with it", what, port->name));
+    return false;
+}
+
+/* Wires and memories know nothing of the defaults that the node's module takes. */
+static void check_wire_parameters(struct checker *c, struct port *port)
+{
+    static const int64_t memory_defaults[] = {32, 1};
+    require(c, port, MEANS_PRECISION, 0, "wire");
+    bool has_lanes = false;
+    for (size_t axis = 0; axis < port->stream.axis_count; axis++) {
+        has_lanes |= sets(port, MEANS_LANES, axis);
+        if (stream_lanes_on(&port->stream, axis) > 1)
+            require(c, port, MEANS_LANES, axis, "wire");
     }
+    if (!has_lanes)
+        require(c, port, MEANS_LANES, 0, "wire");
+
+    if (port->role == PORT_PARAMETER && !port->from.text)
+        for (size_t axis = 0; axis < COUNT_OF(memory_defaults); axis++)
+            if (counts_differ(shape_axis(&port->shape, axis), memory_defaults[axis]))
+                require(c, port, MEANS_SIZE, axis, "memory");
+}
+
+/* A DiffLogic wire is as wide as its tensor. */
+static void check_bit_wire_parameters(struct checker *c, struct port *port)
+{
+    struct hardware *hardware = &port->node->hardware;
+    bool has_rows = !port->is_output && node_module_is(port->node, MODULE_BIT_FLATTEN);
+    if (require(c, port, MEANS_SIZE, 0, "wire") &&
+        (!has_rows || require(c, port, MEANS_SIZE, 1, "wire")))
+        return;
+    /* Every port and table of the module follows from the sizes, so there is nothing to build. */
+    hardware->module.text = NULL;
+    hardware->incomplete = true;
 }
 
 static void check_wiring(struct checker *c, const struct node *node)
@@ -95,7 +132,7 @@ static void check_wiring(struct checker *c, const struct node *node)
                          input->producer->node->label);
             /* MASE never makes such a node implicit, so whoever did may have seen to the wires. */
             finding->severity = SEVERITY_WARNING;
-        } else if (input->producer->index > 0 && !node_has(node, OP_SELECTS)) {
+        } else if (input->producer->index > 0 && node->op && !node_has(node, OP_SELECTS)) {
             finding = REPORT(c, RULE_MASE_UNWIRED_EDGE, node, input->from.loc,
                              "'%s' reads '%s' of '%s', but MASE wires it to the first result",
                              node->label, input->producer->name, producer->label);
@@ -119,7 +156,7 @@ static void check_name(struct checker *c, const struct node *node)
             "a DiffLogic node needs a name without lower-case letters");
 
     const struct port *input = node_input(node);
-    if (!input || !reads_graph_input(input) || !node->op_name.text || node_has(node, OP_BOUNDARY))
+    if (!input || !reads_graph_input(input) || !node->op || node_has(node, OP_BOUNDARY))
         return;
     const char *start = str_copy(c->arena, name, strcspn(name, "_"));
     if (!*start || !str_in_words(start, implicit_functions) ||
@@ -230,8 +267,13 @@ void check_mase_emitter(struct checker *c)
         if (!node->hardware.module.text || node->incomplete)
             continue;
         check_scalar_streams(c, node);
-        if (!node->hardware.library || node->hardware.library->format != MODULE_BITS)
-            check_wire_parameters(c, node);
+        bool is_bits = node->hardware.library && node->hardware.library->format == MODULE_BITS;
+        EACH_PORT (port, node) {
+            if (port_is_tensor(port) && is_bits)
+                check_bit_wire_parameters(c, port);
+            else if (port_is_tensor(port))
+                check_wire_parameters(c, port);
+        }
     }
     check_top_ports(c);
 }

@@ -55,45 +55,66 @@ static bool lists_file_of(const struct node *node, const char *module)
     return false;
 }
 
-/* A module of the user's own is fine, unless the files listed are those of the usual one. */
-static void check_own_module(struct checker *c, const struct node *node)
+/* What is reported cannot be held against the node's parameters, or against RTL. */
+static void forget_module(struct hardware *hardware)
 {
-    const struct library_module *usual = library_module_for(node->op_name.text);
+    hardware->module.text = NULL;
+    hardware->library = NULL;
+    hardware->incomplete = true;
+}
+
+/* A module of the user's own is fine, unless the node looks meant for one of the library's. */
+static void check_own_module(struct checker *c, struct node *node)
+{
     struct word module = node->hardware.module;
-    if (!usual || !lists_file_of(node, usual->name) || lists_file_of(node, module.text))
+    if (!str_after(node->hardware.toolchain.text, "INTERNAL") && node->hardware.files.count == 0)
         return;
-    struct finding *finding =
-        REPORT(c, RULE_WRONG_MODULE, node, module.loc,
-               "'%s' uses the module '%s', but its dependence_files are those of '%s'", node->label,
-               module.text, usual->name);
-    finding_help(finding, "use '%s', or list the file that defines '%s'", usual->name, module.text);
-    /* Elsewhere, one of the listed files may well hold it. */
-    if (c->graph->flow != FLOW_MASE)
+    if (lists_file_of(node, module.text))
+        return;
+    const struct library_module *meant = library_module_meant(module.text);
+    const struct library_module *usual = meant ? meant : library_module_for(node->op_name.text);
+
+    if (usual && lists_file_of(node, usual->name)) {
+        struct finding *finding =
+            REPORT(c, RULE_WRONG_MODULE, node, module.loc,
+                   "'%s' uses the module '%s', but its dependence_files are those of '%s'",
+                   node->label, module.text, usual->name);
+        finding_help(finding, "use '%s', or list the file that defines '%s'", usual->name,
+                     module.text);
+        /* Elsewhere, one of the listed files may well hold it. */
+        if (c->graph->flow == FLOW_MASE)
+            forget_module(&node->hardware);
+        else
+            finding->severity = SEVERITY_WARNING;
+    } else if (meant && str_in_words(node->op_name.text, meant->ops)) {
+        struct finding *finding = REPORT(
+            c, RULE_WRONG_MODULE, node, module.loc,
+            "'%s' uses the module '%s', which is not in MASE's library", node->label, module.text);
+        finding_help(finding, "did you mean '%s'? If not, list its file in dependence_files",
+                     meant->name);
         finding->severity = SEVERITY_WARNING;
+    }
 }
 
 static void check_module_fits_operator(struct checker *c, struct node *node)
 {
     struct hardware *hardware = &node->hardware;
-    if (!node->op || node_is(node, OP_CUSTOM))
-        return;
-    if (!hardware->library) {
+    if (node->op && !hardware->library)
         check_own_module(c, node);
+    if (!node->op || !hardware->library || node_is(node, OP_CUSTOM))
         return;
-    }
     if (str_in_words(node->op_name.text, hardware->library->ops))
         return;
-    struct finding *finding = REPORT(c, RULE_WRONG_MODULE, node, hardware->module.loc,
-                                     "'%s' is a %s, which the module '%s' does not implement",
-                                     node->label, node->op_name.text, hardware->module.text);
+    struct finding *finding =
+        REPORT(c, RULE_WRONG_MODULE, node, hardware->module.loc,
+               "the operator of '%s' is %s, which the module '%s' does not implement", node->label,
+               node->op_name.text, hardware->module.text);
     const struct library_module *usual = library_module_for(node->op_name.text);
     if (usual)
         finding_help(finding, "use '%s'", usual->name);
     else
         finding_help(finding, "name a module that implements %s", node->op_name.text);
-    hardware->module.text = NULL;
-    hardware->library = NULL;
-    hardware->incomplete = true;
+    forget_module(hardware);
 }
 
 void check_modules(struct checker *c)

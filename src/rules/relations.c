@@ -53,10 +53,8 @@ static const struct setting *parameter_for(const struct port *port, enum meaning
 static void require(struct checker *c, struct node *node, const void *stated, const char *name)
 {
     if (!stated && node->hardware.library && !node->hardware.incomplete && !node->incomplete)
-        finding_help(REPORT_PARAMETER(c, RULE_MISSING_PARAMETER, node, node->hardware.loc,
-                                      "'%s' does not set %s", node->label, name),
-                     "'%s' would be built with a default that has nothing to do with this node",
-                     node->hardware.module.text);
+        report_missing_parameter(c, node, node->hardware.loc, name,
+                                 "set it: the module's default has nothing to do with this node");
 }
 
 /* Whether a lane count is usable and has not been reported as wrong. */
