@@ -6,6 +6,8 @@ from hwgate._result import Finding, Result
 class GraphError(AssertionError):
     """The graph has errors. An AssertionError, as the passes that hwgate replaces raise."""
 
+    __module__ = "hwgate"  # as tracebacks name it
+
     def __init__(self, result: Result) -> None:
         super().__init__(result)
         self.result = result
@@ -20,6 +22,8 @@ class CannotCheckError(RuntimeError):
 
     `findings` holds whatever was found before the check stopped.
     """
+
+    __module__ = "hwgate"
 
     def __init__(self, cause: str, findings: tuple[Finding, ...] = ()) -> None:
         super().__init__(cause, findings)
