@@ -78,8 +78,8 @@ static void check_declaration(struct native_reader *r, struct setting *parameter
         fault = str_format(r->arena, "%" PRId64 " entries, but has %u", entries, list->count);
     for (uint32_t i = 0; !fault && bits != UNKNOWN && bits < 63 && i < list->count; i++)
         if (list->items[i].kind == VALUE_INTEGER && list->items[i].integer >= INT64_C(1) << bits)
-            fault = str_format(r->arena, "%" PRId64 " bits, but entry %u is %s", bits, i,
-                               list->items[i].text);
+            fault = str_format(r->arena, "%" PRId64 " bit%s, but entry %u is %s", bits,
+                               plural(bits), i, list->items[i].text);
     if (!fault)
         return;
     finding_help(node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->key,

@@ -105,8 +105,9 @@ static void read_precision(struct native_reader *r, struct port *port, const str
     const char *fault = precision_fault(type->kind, width, second);
     if (fault) {
         finding_help(node_report(r->findings, RULE_INVALID_PRECISION, r->node, field->value.loc,
-                                 "%s cannot be %s with precision %s", port_subject(r, port),
-                                 type->name, value_text(r->arena, &precision)),
+                                 "%s has the precision %s, which the type %s does not allow",
+                                 port_subject(r, port), value_text(r->arena, &precision),
+                                 type->name),
                      "%s", fault);
         return;
     }
@@ -161,13 +162,23 @@ static void read_shape(struct native_reader *r, struct port *port, const struct 
         finding_help(finding, "a tensor has at most %d dimensions", MAX_RANK);
 }
 
+/* What MASE writes for a float, a string or a dtype. */
+static bool is_shape_of_zero(const struct tree *shape)
+{
+    return shape->kind == TREE_SEQUENCE && shape->count == 1 && shape->items->kind == TREE_SCALAR &&
+           str_equal(shape->items->text, "0");
+}
+
 /* MASE describes a scalar option, or any other Python object, in a tensor's terms. */
-static bool is_option(const struct port *port, const struct tree *fields, struct word type)
+static bool is_option(const struct native_reader *r, const struct port *port,
+                      const struct tree *fields, struct word type)
 {
     if (str_after(type.text, "<class ") || str_equal(type.text, "model_specific_input"))
         return true;
     const struct tree_pair *shape = tree_find(fields, "shape");
-    return shape && tree_is_null(&shape->value) && !port->is_output && !port->from.text &&
+    bool is_shapeless = shape && (tree_is_null(&shape->value) ||
+                                  (r->says_mase_op && is_shape_of_zero(&shape->value)));
+    return is_shapeless && !port->is_output && !port->from.text &&
            !str_ends_with(port->name, "weight") && !str_ends_with(port->name, "bias");
 }
 
@@ -198,7 +209,7 @@ void native_read_tensor(struct native_reader *r, struct port *port, const struct
     struct word type_word = field_word(r, type_field);
     port->format.name = type_word.text;
     port->format.name_loc = type_word.loc;
-    if (is_option(port, fields, type_word)) {
+    if (is_option(r, port, fields, type_word)) {
         port->role = PORT_OPTION;
         return;
     }

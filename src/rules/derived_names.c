@@ -93,10 +93,10 @@ static void declare_port(struct scope *scope, const char *stem, const struct por
     if (scope->c->graph->flow != FLOW_MASE || port->is_output || port->index >= 0)
         return;
     declare(scope, &scope->signals, str_format(scratch, "%s_source_0", name),
-            (struct declaration){node, port->loc, "a memory's instance"});
+            (struct declaration){node, port->loc, "a memory instance"});
     for (size_t i = 0; i < COUNT_OF(memories); i++)
         declare(scope, &scope->modules, str_format(scratch, "%s%s", name, memories[i]),
-                (struct declaration){node, port->loc, "a memory's module"});
+                (struct declaration){node, port->loc, "a memory module"});
 }
 
 static void declare_hls_controls(struct scope *scope, const char *stem, const struct node *node)

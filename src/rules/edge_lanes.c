@@ -25,8 +25,7 @@ static void check_lanes(struct checker *c, struct port *to, struct port *from)
         stream_text(c->arena, &from->stream));
     finding_add_node(finding, from->node);
     finding_note(finding, written->loc, "'%s' sets %s here", from->node->label, written->name);
-    finding_help(finding, "make %s and %s agree, or put a width converter between them", read->name,
-                 written->name);
+    finding_help(finding, "give both ends the same lanes, or put a width converter between them");
 }
 
 static void check_element_count(struct checker *c, const struct port *to, const struct port *from)

@@ -57,11 +57,16 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
                              const struct port *from)
 {
     const struct format *written = &from->format;
-    /* MASE's quantiser leaves the graph's input as it was traced. */
-    if (c->graph->flow == FLOW_MASE && node_is(from->node, OP_PLACEHOLDER) &&
-        written->kind == FORMAT_FLOAT && to->format.kind != FORMAT_FLOAT) {
+    /* MASE's quantiser leaves the graph's input, and every result, as it was traced. */
+    bool is_unquantised = c->graph->flow == FLOW_MASE && written->kind == FORMAT_FLOAT &&
+                          to->format.kind != FORMAT_FLOAT;
+    if (is_unquantised && node_is(from->node, OP_PLACEHOLDER)) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "whatever drives the input must quantise it first");
+    } else if (is_unquantised && !c->graph->has_hardware) {
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "PyTorch quantises on the way in, but hardware will not; set the "
+                              "result's type before adding hardware metadata");
     } else if (finding->rule == RULE_SIGN_MISMATCH && has_top_bit_clear(from)) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "harmless only because '%s' gives no negative values",

@@ -152,9 +152,11 @@ static void check_gate_table(struct checker *c, struct node *node, const char *n
     }
     const struct value *list = &table->value;
     const char *fault = NULL;
-    if (list->kind != VALUE_LIST || counts_differ(list->count, gates))
-        fault = str_format(c->arena, "must be a list of %" PRId64 " entries, one for each output",
-                           gates);
+    if (list->kind != VALUE_LIST)
+        fault = "must be a list, with an entry for each output";
+    else if (counts_differ(list->count, gates))
+        fault = str_format(c->arena, "must have %" PRId64 " entries, one for each output, not %u",
+                           gates, list->count);
     for (uint32_t i = 0; !fault && limit != UNKNOWN && i < list->count; i++)
         if (list->items[i].kind != VALUE_INTEGER || list->items[i].integer < 0 ||
             list->items[i].integer >= limit)

@@ -165,7 +165,7 @@ static void check_name(struct checker *c, const struct node *node)
         return;
     struct finding *finding =
         REPORT(c, RULE_MASE_MISREAD_NAME, node, node->name.loc,
-               "MASE takes '%s' for a call of '%s', and builds no hardware for this %s", name,
+               "MASE takes '%s' for a call of '%s', which needs no hardware, though it is %s", name,
                start, node->op_name.text);
     finding_help(finding, "rename the first node, so that it does not start with '%s'", start);
     /* This graph has got past add_hardware_metadata somehow; the next one may not. */
@@ -225,10 +225,10 @@ static void check_top_port(struct checker *c, const struct map *top, const struc
     const struct node *other = culprit->port->node;
     struct finding *finding =
         REPORT(c, RULE_MASE_TOP_PORT, port->node, port->loc,
-               "'%s' of '%s' is %" PRId64 " x %d bits, but MASE makes the top's port %" PRId64
-               " x %" PRId64,
-               port->name, port->node->label, stream_lanes(&port->stream), port->format.width,
-               lanes, width);
+               "'%s' of '%s' has %s of %d bits, but MASE gives the top's port %" PRId64
+               " of %" PRId64 " bits",
+               port->name, port->node->label, stream_text(c->arena, &port->stream),
+               port->format.width, lanes, width);
     finding_add_node(finding, other);
     finding_note(finding, culprit->loc, "it takes %s from '%s'", culprit->name, other->label);
     finding_help(finding,

@@ -202,7 +202,9 @@ static void check_node_divisibility(struct checker *c, struct node *node)
                 if (earlier->size == fault.size && earlier->lanes == fault.lanes)
                     fault.finding = earlier->finding;
             if (fault.finding) {
-                finding_note(fault.finding, lanes->source->loc, "so does %s", lanes->source->name);
+                if (lanes->source->port == port)
+                    finding_note(fault.finding, lanes->source->loc, "%s has the same fault",
+                                 lanes->source->name);
             } else {
                 fault.finding = report_indivisible(c, port, lanes, fault.size);
                 PUSH(c->arena, reported, fault);

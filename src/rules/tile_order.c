@@ -145,8 +145,10 @@ static void pass_order_through(struct tracker *t, const struct node *node)
         } else if (known && orders_differ(carried.true_tiling, passed.true_tiling)) {
             /* Blame the arm that has strayed from what the node declares. */
             bool first_strayed = orders_differ(passed.true_tiling, first);
+            const struct port *strayed = first_strayed ? first : input;
+            const struct port *other = first_strayed ? carried.true_tiling : passed.true_tiling;
             judge(t, first_strayed ? passed : carried,
-                  first_strayed ? carried.true_tiling : passed.true_tiling, node);
+                  orders_differ(strayed, other) ? other : strayed, node);
             known = false;
         }
     }

@@ -1,0 +1,35 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: c, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-error[cycle]: depends on 'a' in turn
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: b
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware: {is_implicit: true}
+- name: c
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: b, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware: {is_implicit: true}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: c}

@@ -1,0 +1,25 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: sink
+  common:
+    op: custom
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: relu
+  common:
+    op: relu
+    args:
+      data_in_0: {from: sink, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-error[dangling-input]: 'relu' reads 'sink', which has no results
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: relu}

@@ -1,0 +1,18 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: x  # expect-error[duplicate-name]: are both named 'x'
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: x}

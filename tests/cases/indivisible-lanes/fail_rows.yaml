@@ -1,0 +1,29 @@
+# The input and the result are one finding.
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [3, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [3, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [3, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters:
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_IN_0_PARALLELISM_DIM_1: 2  # expect-error[indivisible-lanes]: which does not divide the size 3 of 'data_in_0'
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PARALLELISM_DIM_1: 2
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a}

@@ -1,0 +1,21 @@
+# The edge from it is not reported as well.
+# options: --no-rtl
+version: 1
+nodes:
+- x  # expect-error[invalid-field]: must be a mapping, not 'x'
+- name: relu
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: relu}

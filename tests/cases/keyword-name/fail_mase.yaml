@@ -1,0 +1,26 @@
+# MASE never writes a node's name bare.
+# options: --no-rtl
+version: 1
+flow: mase
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: reg  # expect-warning[keyword-name]: such as 'reg_0'
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: reg}

@@ -1,0 +1,35 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: b
+  common:
+    op: relu
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 4}  # expect-error[lane-mismatch]: 'b' reads 4 lanes but 'a' writes 2 lanes
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: b}

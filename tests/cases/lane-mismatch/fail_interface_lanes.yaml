@@ -1,0 +1,33 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: custom
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    module: block
+    interface: {data_in_0: {lanes: 2}, data_out_0: {lanes: 2}}
+- name: b
+  common:
+    op: custom
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    module: block
+    interface: {data_in_0: {lanes: 4}, data_out_0: {lanes: 4}}  # expect-error[lane-mismatch]: 'b' reads 4 lanes but 'a' writes 2 lanes
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: b}

@@ -1,0 +1,33 @@
+# MASE's tutorial calls every arg fixed.
+# options: --no-rtl
+version: 1
+flow: mase
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: softmax
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+      dim: {type: fixed, precision: [8, 3], shape: [1]}  # expect-error[mase-scalar-stream]: is a scalar option
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    interface: {dim: {storage: BRAM}}
+    module: fixed_softmax
+    verilog_parameters:
+      DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PRECISION_0: 8
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+      DIM_PRECISION_0: 8
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a}

@@ -1,0 +1,52 @@
+# options: --no-rtl
+version: 1
+flow: mase
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters:
+      DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PRECISION_0: 8
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+- name: flat
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware: {is_implicit: true}
+- name: b
+  common:
+    op: relu
+    args:
+      data_in_0: {from: flat, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[mase-unwired-edge]: MASE wires 'b' to the implicit 'flat'
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters:
+      DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PRECISION_0: 8
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: b}

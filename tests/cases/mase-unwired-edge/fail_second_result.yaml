@@ -1,0 +1,41 @@
+# options: --no-rtl
+version: 1
+flow: mase
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: fork_0
+  common:
+    op: df_split
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+      data_out_1: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: splitter
+- name: b
+  common:
+    op: relu
+    args:
+      data_in_0: {from: fork_0, from_result: data_out_1, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[mase-unwired-edge]: select the result with a getitem node
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters:
+      DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PRECISION_0: 8
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: fork_0}
+      data_in_1: {from: b}

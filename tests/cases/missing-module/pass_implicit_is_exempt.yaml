@@ -1,0 +1,33 @@
+# No hardware rule applies to an implicit node.
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: flat
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware: {is_implicit: true, toolchain: none, verilog_parameters: {IN_SIZE: 0}}
+- name: relu
+  common:
+    op: relu
+    args:
+      data_in_0: {from: flat, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: relu}

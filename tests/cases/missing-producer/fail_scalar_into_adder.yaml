@@ -1,0 +1,27 @@
+# fixed_adder has a port even for the 1 of x + 1.
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: add
+  common:
+    op: add
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+      data_in_1: {type: <class 'int'>, precision: [32], shape: [1]}  # expect-error[missing-producer]: nothing drives 'data_in_1'
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_adder
+    verilog_parameters:
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: add}

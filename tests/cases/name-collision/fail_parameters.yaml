@@ -1,0 +1,35 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: custom
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: block
+    verilog_parameters: {B_MODE: 1}
+- name: a_B
+  common:
+    op: custom
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: block
+    verilog_parameters: {MODE: 1}  # expect-error[name-collision]: are both 'a_B_MODE'
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a_B}

@@ -1,0 +1,52 @@
+# The two real ends are compared, whatever the wires between them say.
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: v
+  common:
+    op: view
+    args:
+      data_in_0: {from: a, type: fixed, precision: [8, 5], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 5], shape: [1, 8]}
+  hardware: {is_implicit: true}
+- name: w
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: v, type: fixed, precision: [8, 5], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 5], shape: [1, 8]}
+  hardware: {is_implicit: true}
+- name: b
+  common:
+    op: relu
+    args:
+      data_in_0: {from: w, type: fixed, precision: [8, 5], shape: [1, 8]}  # expect-error[precision-mismatch]: 'b' reads fixed<8,5> but 'a' writes fixed<8,3>
+    results:
+      data_out_0: {type: fixed, precision: [8, 5], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: b}

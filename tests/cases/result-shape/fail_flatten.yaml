@@ -1,0 +1,20 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [2, 4]}
+- name: flat
+  common:
+    op: flatten
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [2, 4]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [6]}  # expect-error[result-shape]: gives 8 elements
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: flat}

@@ -1,0 +1,25 @@
+# The relu's own result is not reported as well.
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [2, 4]}  # expect-error[shape-mismatch]: or put a reshape between them
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a}

@@ -1,0 +1,26 @@
+# MASE's quantiser leaves the input as it was traced.
+# options: --no-rtl
+version: 1
+flow: mase
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float, precision: [32], shape: [1, 8]}
+- name: a
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[type-mismatch]: must quantise it first
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu
+    verilog_parameters: {IN_SIZE: 2}
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a}

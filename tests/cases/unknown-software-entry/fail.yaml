@@ -1,0 +1,22 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: fc
+  common:
+    op: linear
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+      weight: {type: fixed, precision: [8, 3], shape: [8, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  software: {args: {wieght: {}}}  # expect-error[unknown-software-entry]: did you mean 'weight'?
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: fc}

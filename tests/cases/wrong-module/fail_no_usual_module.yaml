@@ -1,0 +1,23 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: a
+  common:
+    op: exp
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_relu  # expect-error[wrong-module]: name a module that implements exp
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: a}
