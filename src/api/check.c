@@ -56,13 +56,15 @@ static void run_check(void *context)
     struct graph *graph = read_graph(&check->findings, summary->file, content);
     struct unchecked unchecked = rules_run(&check->findings, graph, options->profiles);
 
-    summary->nodes = graph->nodes.count;
-    summary->edges = graph->edge_count;
-    summary->has_hardware = graph->has_hardware;
+    summary->nodes = graph->model->node_count;
     summary->unchecked_nodes = unchecked.nodes;
     summary->unchecked_edges = unchecked.edges;
-    EACH_NODE (node, graph)
-        summary->rtl_skipped += node_is_hardware(node);
+    EACH (each, graph->model->graphs) {
+        summary->edges += (*each)->edge_count;
+        summary->has_hardware |= (*each)->has_hardware;
+        EACH_NODE (node, *each)
+            summary->rtl_skipped += node_is_hardware(node);
+    }
     check->is_loaded = true;
 
     if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {

@@ -6,7 +6,7 @@
 
 /* In the order of their bits. */
 static const char *const pass_names[] = {"common", "software", "hardware", NULL};
-static const char *const profile_names[] = {"mase-2023", NULL};
+static const char *const profile_names[] = {"mase-2023", "oxfuse", "onert", "luci", "glow", NULL};
 
 hwgate_options *hwgate_options_new(void)
 {

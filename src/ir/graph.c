@@ -1,12 +1,29 @@
 #include "ir/graph.h"
 
-struct node *graph_add_node(struct arena *arena, struct graph *graph)
+struct node *graph_add_implied_node(struct arena *arena, struct graph *graph)
 {
     struct node *node = NEW(arena, struct node);
     node->id = (uint32_t)graph->nodes.count;
+    node->position = NO_POSITION;
     node->name.text = "";
     PUSH(arena, graph->nodes, node);
     return node;
+}
+
+struct node *graph_add_node(struct arena *arena, struct graph *graph)
+{
+    struct node *node = graph_add_implied_node(arena, graph);
+    node->position = graph->model->node_count++;
+    return node;
+}
+
+void graph_connect(struct graph *graph, struct port *input, struct port *producer)
+{
+    if (!input->from.text)
+        input->from = (struct word){producer->node->label, input->loc};
+    input->producer = producer;
+    producer->readers++;
+    graph->edge_count++;
 }
 
 void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs)
@@ -115,6 +132,21 @@ struct port *node_operand(const struct node *node, const char *name, int positio
     return port && port_is_tensor(port) ? port : NULL;
 }
 
+const struct details *port_details(const struct port *port)
+{
+    static const struct details none;
+    if (port->details)
+        return port->details;
+    return port->producer && port->producer->details ? port->producer->details : &none;
+}
+
+struct details *port_add_details(struct arena *arena, struct port *port)
+{
+    if (!port->details)
+        port->details = NEW(arena, struct details);
+    return port->details;
+}
+
 struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
                             struct loc loc, const char *format, ...)
 {
@@ -129,5 +161,6 @@ struct finding *node_report(struct findings *findings, enum rule rule, const str
 
 void finding_add_node(struct finding *finding, const struct node *node)
 {
-    finding_involve(finding, (struct subject){node->id, node->name.text});
+    if (node->position != NO_POSITION)
+        finding_involve(finding, (struct subject){node->position, node->name.text});
 }

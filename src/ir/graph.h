@@ -3,21 +3,17 @@
 #define HWGATE_IR_GRAPH_H
 
 #include "diag/finding.h"
+#include "ir/details.h"
 #include "ir/library.h"
 #include "ir/op.h"
 #include "ir/stream.h"
-
-/* A string from the file, and its place. */
-struct word {
-    const char *text; /* NULL if it is not stated */
-    struct loc loc;
-};
 
 enum port_role {
     PORT_DATA,      /* an operand by position, or a result */
     PORT_PARAMETER, /* a weight, a bias: a tensor by name */
     PORT_OPTION,    /* a scalar or object that is only dressed as a tensor */
-    PORT_LISTED     /* one of a list of producers, with no tensor of its own */
+    PORT_LISTED,    /* one of a list of producers, with no tensor of its own */
+    PORT_OMITTED    /* an optional operand that is left out */
 };
 
 /* How a port meets the outside of its module. */
@@ -54,6 +50,7 @@ struct port {
     struct stream stream;
     const struct interface *interface; /* may be NULL */
     struct derivation *derivation;     /* may be NULL */
+    struct details *details;           /* may be NULL; see port_details */
     struct word from;
     struct port *producer; /* NULL if there is none, or it was not found */
     struct port *origin;   /* the output that really drives it, past implicit nodes; may be NULL */
@@ -79,8 +76,11 @@ struct hardware {
     bool faulted;    /* a parameter was reported, which may be why a check in the RTL fails */
 };
 
+#define NO_POSITION UINT32_MAX
+
 struct node {
-    uint32_t id;
+    uint32_t id;       /* its index in its own graph */
+    uint32_t position; /* among all the nodes of the file, or NO_POSITION if it is none of them */
     bool implicit;     /* only wires, or nothing, in hardware */
     bool software;     /* implicit, but run outside the hardware: no stream passes through */
     bool incomplete;   /* its args or results were unreadable */
@@ -109,7 +109,53 @@ enum stage {
     STAGE_BEFORE_FORKS /* operators are still being turned into layers */
 };
 
+/* An input or output of a graph. */
+struct terminal {
+    struct word from, result; /* as the file names it; result.text is NULL for the first */
+    struct port *port;        /* NULL if it is not found: a rule reports that, if it is named */
+};
+
+struct terminals {
+    struct terminal *items;
+    size_t count, capacity;
+    bool declared; /* else graph_finish lists the placeholders, or the output nodes' args */
+    struct loc loc;
+};
+
+enum limit {
+    LIMIT_VALUES,
+    LIMIT_RANK,
+    LIMIT_TENSOR_ELEMENTS,
+    LIMIT_TOTAL_ELEMENTS,
+    LIMIT_FILE_BYTES,
+    LIMIT_COUNT
+};
+
+/* Their keys in a native file, ended by NULL. */
+extern const char *const limit_names[];
+
+/* What the main graph and its subgraphs share. */
+struct model {
+    LIST(struct graph *) graphs; /* the main one first */
+    struct map by_name;
+    uint32_t node_count; /* of those with a position */
+    size_t file_bytes;
+    struct {
+        int64_t most; /* 0 if the file sets none */
+        struct loc loc;
+    } limits[LIMIT_COUNT];
+};
+
 struct graph {
+    struct model *model;
+    uint32_t index; /* among the model's graphs */
+    struct word name;
+    struct terminals inputs, outputs;
+    struct {
+        struct word *items; /* NULL if they are not stated */
+        size_t count;
+        struct loc loc;
+    } output_names;
     enum flow flow;
     enum stage stage;
     bool is_unfolded;  /* no folding has been chosen yet */
@@ -135,10 +181,29 @@ static inline struct node *graph_node(const struct graph *graph, size_t id)
     return id < graph->nodes.count ? graph->nodes.items[id] : NULL;
 }
 
+/* The main graph of a new model. */
+struct graph *graph_new(struct arena *arena);
+
+/* A further graph of the same model. The name's text may be NULL. */
+struct graph *graph_add_subgraph(struct arena *arena, struct graph *any, struct word name);
+
+/* The graph that an attribute refers to, by name or by index. NULL if there is none. */
+struct graph *graph_called(const struct graph *any, const struct setting *attribute);
+
 struct node *graph_add_node(struct arena *arena, struct graph *graph);
+
+/* A node for what the file describes in another way, such as a constant tensor. It has no position,
+ * so findings do not list it and the summary does not count it. */
+struct node *graph_add_implied_node(struct arena *arena, struct graph *graph);
+
+/* Makes the edge, and counts it. */
+void graph_connect(struct graph *graph, struct port *input, struct port *producer);
 
 /* Sets each input's origin, once producers are known. */
 void graph_trace_origins(struct graph *graph);
+
+/* Completes every graph of the model once it is read: origins, and undeclared terminals. */
+void graph_finish(struct arena *arena, struct graph *any);
 
 void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs);
 
@@ -178,6 +243,12 @@ static inline bool port_is_tensor(const struct port *port)
 {
     return port->role == PORT_DATA || port->role == PORT_PARAMETER;
 }
+
+/* Never NULL. An arg that says nothing of its own has its producer's. */
+const struct details *port_details(const struct port *port);
+
+/* The port's own details, made if it has none yet. */
+struct details *port_add_details(struct arena *arena, struct port *port);
 
 /* Reports a finding on a node, which may be NULL. */
 struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,

@@ -3,6 +3,7 @@
 #define HWGATE_IR_OP_H
 
 #include "base/map.h"
+#include "ir/constraint.h"
 
 enum op_trait {
     OP_BOUNDARY = 1 << 0,    /* an input, output or constant of the graph */
@@ -19,16 +20,30 @@ enum op_trait {
 enum shape_rule {
     SHAPE_UNCHECKED, /* hwgate has no rule for it, and says so in the summary */
     SHAPE_FREE,      /* any shape is right */
-    SHAPE_SAME,
-    SHAPE_SAME_COUNT,
-    SHAPE_BROADCAST,
-    SHAPE_LINEAR,
-    SHAPE_MATMUL
+#define SHAPE(id, function) SHAPE_##id,
+#include "ir/shape_rules.def"
+#undef SHAPE
+    SHAPE_RULE_COUNT
+};
+
+/* How the values of a small integer result follow, where its shape rule does not work them out. */
+enum fold {
+    FOLD_NOTHING,
+    FOLD_COPY,
+    FOLD_NEGATE,
+    FOLD_ADD,
+    FOLD_SUBTRACT,
+    FOLD_MULTIPLY,
+    FOLD_DIVIDE,
+    FOLD_RANK,
+    FOLD_COUNT
 };
 
 enum op_id {
 #define OP(id, ...) OP_##id,
+#define ALSO(...)
 #include "ir/ops.def"
+#undef ALSO
 #undef OP
     OP_COUNT
 };
@@ -43,9 +58,18 @@ struct op {
     struct arity inputs, results;
     enum shape_rule shape;
     unsigned traits;
+    const char *tflite, *onnx, *torch; /* its names there; a graph writes tflite.ADD */
+    const char *operands;              /* their names by position; "input" if NULL */
+    const char *defaults;              /* name=value, for attributes left out under those names */
+    const char *pattern;               /* of SHAPE_PATTERN: see rules/infer_pattern.c */
+    enum fold folds;
+    const struct constraint *constraints; /* NULL, or ended by CONSTRAINT_END */
 };
 
-/* Fills a map from each name to its struct op. */
+/* The position of the operand with this name, or -1. */
+int op_operand_position(const struct op *op, const char *name);
+
+/* Fills a map from each name, such as relu or onnx.Relu, to its struct op. */
 void ops_index(struct map *by_name);
 
 /* The operator name that this one is a typo of, or NULL. */

@@ -106,6 +106,14 @@ int64_t shape_count_from(const struct shape *shape, size_t axis)
     return count;
 }
 
+bool shape_overflows(const struct shape *shape)
+{
+    int64_t count = 1;
+    for (uint32_t i = 0; i < shape->rank; i++)
+        count = count_mul(count, larger_of(shape->dims[i], 1));
+    return count == UNKNOWN;
+}
+
 const char *shape_text(struct arena *arena, const struct shape *shape)
 {
     struct text text = {.arena = arena};

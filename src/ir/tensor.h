@@ -7,6 +7,7 @@
 #define HWGATE_IR_TENSOR_H
 
 #include "base/arith.h"
+#include "ir/element.h"
 #include "ir/value.h"
 
 enum format_kind {
@@ -19,6 +20,7 @@ enum format_kind {
 
 struct format {
     uint8_t kind;
+    uint8_t element; /* an enum element_type */
     bool is_signed;
     int32_t width, fraction;
     const char *name;       /* the type, as the file spells it */
@@ -28,7 +30,7 @@ struct format {
 };
 
 struct shape {
-    const int64_t *dims; /* NULL if the shape is unknown */
+    const int64_t *dims; /* NULL if even the rank is unknown; a size may be UNKNOWN */
     uint32_t rank;
     struct loc loc;
     const struct shape *rival;
@@ -40,6 +42,8 @@ enum format_difference {
     FORMATS_DIFFER_IN_PRECISION,
     FORMATS_DIFFER_IN_SIGN
 };
+
+struct format format_of_element(enum element_type element, struct loc loc);
 
 enum format_difference format_compare(const struct format *a, const struct format *b);
 
@@ -74,6 +78,9 @@ int64_t shape_axis(const struct shape *shape, size_t axis);
 
 /* The product of the sizes from this axis outwards. From axis 0, the element count. */
 int64_t shape_count_from(const struct shape *shape, size_t axis);
+
+/* Whether the product of its known sizes is too large to hold. */
+bool shape_overflows(const struct shape *shape);
 
 const char *shape_text(struct arena *arena, const struct shape *shape);
 

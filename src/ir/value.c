@@ -1,5 +1,9 @@
 #include "ir/value.h"
 
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+
 enum {
     ITEMS_SHOWN = 12
 };
@@ -17,6 +21,25 @@ int64_t setting_integer(const struct setting *setting, int64_t fallback)
     return setting && !setting->rejected && value_is_number(&setting->value)
                ? setting->value.integer
                : fallback;
+}
+
+bool value_real(const struct value *value, double *real)
+{
+    if (value_is_number(value)) {
+        *real = (double)value->integer;
+    } else if (value->kind == VALUE_REAL || value->kind == VALUE_HUGE_INTEGER) {
+        /* The host program may have set a locale with a decimal comma. */
+        locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+        if (!plain)
+            return false;
+        *real = strtod_l(value->text, NULL, plain);
+        freelocale(plain);
+    } else if (value->kind == VALUE_STRING && str_in_words(value->text, ".inf -.inf .nan")) {
+        *real = value->text[1] == 'n' ? NAN : *value->text == '-' ? -INFINITY : INFINITY;
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static bool scalars_equal(const struct value *a, const struct value *b)

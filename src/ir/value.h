@@ -62,6 +62,9 @@ static inline bool value_is_number(const struct value *value)
     return value->kind == VALUE_INTEGER || value->kind == VALUE_BOOL;
 }
 
+/* Returns false if it is no number. YAML's .inf and .nan are numbers. */
+bool value_real(const struct value *value, double *real);
+
 bool value_equal(const struct value *a, const struct value *b);
 
 /* The value as a message shows it. */

@@ -1,5 +1,6 @@
 #include "read/native.h"
 
+#include "read/native_graph.h"
 #include "read/native_link.h"
 #include "read/native_node.h"
 
@@ -7,7 +8,11 @@ enum {
     FORMAT_VERSION = 1
 };
 
-static const char *const graph_keys[] = {"version", "name", "flow", "nodes", NULL};
+static const char *const graph_keys[] = {
+    "version",      "name",      "flow",   "nodes",   "inputs", "outputs",
+    "output_names", "subgraphs", "limits", "defects", NULL};
+static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs", "outputs",
+                                            "output_names", "defects", NULL};
 static const char *const flow_names[] = {
     [FLOW_GENERIC] = "generic", [FLOW_MASE] = "mase", [FLOW_FINN] = "finn", NULL};
 
@@ -63,6 +68,48 @@ static enum flow read_flow(struct native_reader *r, const struct tree *root)
     return r->says_mase_op ? FLOW_MASE : FLOW_GENERIC;
 }
 
+/* Reads the nodes that were not streamed, and all that refers to them. */
+static void finish_graph(struct native_reader *r, const struct tree *fields, const char *subject)
+{
+    const struct tree_pair *field = field_find(r, fields, "nodes", NULL);
+    const struct tree *nodes = field_list(r, field);
+    if (!field)
+        field_report_missing(r, fields->loc, subject, "nodes");
+    for (uint32_t i = 0; nodes && i < nodes->count; i++)
+        native_read_node(r, &nodes->items[i]);
+    if (nodes && r->graph->nodes.count == 0 && r->graph->index == 0)
+        field_report_invalid(r, field, "a list of one node or more");
+    r->graph->unlinked |= !nodes || (r->graph->nodes.count == 0 && r->graph->index == 0);
+
+    native_read_terminals(r, fields);
+    native_read_defects(r, fields);
+    native_link(r);
+    r->named_results.count = 0;
+    if (!r->graph->has_hardware)
+        EACH_NODE (node, r->graph)
+            node->implicit = true;
+}
+
+static void read_subgraph(struct native_reader *r, const struct tree_pair *entry)
+{
+    const struct tree *fields = field_mapping(r, entry);
+    struct word name = field_word(r, fields ? field_find(r, fields, "name", NULL) : NULL);
+    const struct graph *twin = name.text ? map_get(&r->graph->model->by_name, name.text) : NULL;
+    if (twin)
+        finding_note(findings_add(r->findings, RULE_DUPLICATE_NAME, name.loc,
+                                  "two subgraphs are named '%s'", name.text),
+                     twin->name.loc, "the other is here");
+    if (!name.text)
+        name.loc = entry->value.loc;
+
+    r->graph = graph_add_subgraph(r->arena, r->graph, name);
+    r->graph->unlinked = !fields;
+    if (!fields)
+        return;
+    fields_check_keys(r, fields, subgraph_keys);
+    finish_graph(r, fields, str_format(r->arena, "subgraph #%u", r->graph->index));
+}
+
 static void take_root(void *reader, const struct tree *root)
 {
     struct native_reader *r = reader;
@@ -72,20 +119,18 @@ static void take_root(void *reader, const struct tree *root)
                    file_name(r), root->loc.line, root->loc.column);
     fields_check_keys(r, root, graph_keys);
     read_version(r, root);
-    field_word(r, field_find(r, root, "name", NULL));
+    r->graph->name = field_word(r, field_find(r, root, "name", NULL));
+    native_read_limits(r, root);
+    finish_graph(r, root, "the graph");
 
-    const struct tree_pair *nodes = field_find(r, root, "nodes", NULL);
-    if (!nodes) {
-        field_report_missing(r, root->loc, "the graph", "nodes");
-    } else if (nodes->value.kind != TREE_SEQUENCE) {
-        field_report_invalid(r, nodes, "a list");
-    } else {
-        for (uint32_t i = 0; i < nodes->value.count; i++)
-            native_read_node(r, &nodes->value.items[i]);
-        if (r->graph->nodes.count == 0)
-            field_report_invalid(r, nodes, "a list of one node or more");
-    }
-    r->graph->flow = read_flow(r, root);
+    const struct tree_pair *field = field_find(r, root, "subgraphs", NULL);
+    const struct tree *subgraphs = field_list(r, field);
+    for (uint32_t i = 0; subgraphs && i < subgraphs->count; i++)
+        read_subgraph(r, &(struct tree_pair){field->key, subgraphs->items[i]});
+
+    enum flow flow = read_flow(r, root);
+    EACH (graph, r->graph->model->graphs)
+        (*graph)->flow = flow;
 }
 
 void native_read(struct findings *findings, struct graph *graph)
@@ -101,8 +146,4 @@ void native_read(struct findings *findings, struct graph *graph)
                                      .see_entry = refuse_newer_version,
                                      .take_root = take_root,
                                      .context = &r});
-    native_link(&r);
-    if (!graph->has_hardware)
-        EACH_NODE (node, graph)
-            node->implicit = true;
 }

@@ -71,6 +71,25 @@ const struct tree *field_mapping(struct native_reader *r, const struct tree_pair
     return NULL;
 }
 
+const struct tree *field_list(struct native_reader *r, const struct tree_pair *field)
+{
+    if (!field || field->value.kind == TREE_SEQUENCE)
+        return field ? &field->value : NULL;
+    field_report_invalid(r, field, "a list");
+    return NULL;
+}
+
+int64_t field_count(struct native_reader *r, const struct tree_pair *field)
+{
+    if (!field)
+        return UNKNOWN;
+    struct value value = tree_value(r->arena, &field->value);
+    if (value.kind == VALUE_INTEGER && value.integer >= 0)
+        return value.integer;
+    field_report_invalid(r, field, "an integer from 0 up");
+    return UNKNOWN;
+}
+
 struct word field_word(struct native_reader *r, const struct tree_pair *field)
 {
     if (field && field->value.kind == TREE_SCALAR)

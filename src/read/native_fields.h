@@ -40,8 +40,23 @@ struct finding *field_report_invalid(struct native_reader *r, const struct tree_
 /* Each takes NULL, reports a field of another kind, and then gives NULL, no text or the fallback.
  */
 const struct tree *field_mapping(struct native_reader *r, const struct tree_pair *field);
+const struct tree *field_list(struct native_reader *r, const struct tree_pair *field);
 struct word field_word(struct native_reader *r, const struct tree_pair *field);
 bool field_bool(struct native_reader *r, const struct tree_pair *field, bool fallback);
+
+/* UNKNOWN for NULL, and for a field that is reported for being no count. */
+int64_t field_count(struct native_reader *r, const struct tree_pair *field);
+
+/* Whether it is "?", which says that the value is not known. */
+static inline bool tree_is_unknown(const struct tree *tree)
+{
+    return tree->kind == TREE_SCALAR && str_equal(tree->text, "?");
+}
+
+static inline bool field_is_unknown(const struct tree_pair *field)
+{
+    return field && tree_is_unknown(&field->value);
+}
 
 struct setting field_setting(struct native_reader *r, const struct tree_pair *field);
 

@@ -106,6 +106,20 @@ static void report_missing_node(struct native_reader *r, const struct port *inpu
     }
 }
 
+/* The rules report a terminal that names nothing, so one whose fault is known loses its name. */
+static void link_terminals(const struct terminals *terminals, const struct map *by_name)
+{
+    EACH (terminal, *terminals) {
+        const struct node *node =
+            terminal->from.text ? map_get(by_name, terminal->from.text) : NULL;
+        if (node == &ambiguous || (node && node->incomplete))
+            terminal->from.text = NULL;
+        else if (node)
+            terminal->port = terminal->result.text ? result_named(node, terminal->result.text)
+                                                   : node_output(node);
+    }
+}
+
 void native_link(struct native_reader *r)
 {
     struct arena scratch;
@@ -134,6 +148,8 @@ void native_link(struct native_reader *r)
                 link_input(r, input, producer, result);
         }
     }
+    link_terminals(&r->graph->inputs, &by_name);
+    link_terminals(&r->graph->outputs, &by_name);
     EACH (input, dangling)
         report_missing_node(r, *input, &reported, &by_name);
     guard_release(r->arena->guard);

@@ -1,9 +1,10 @@
 #include "read/native_node.h"
 
+#include "read/native_graph.h"
 #include "read/native_hardware.h"
 #include "read/native_tensor.h"
 
-static const char *const node_keys[] = {"name", "common", "software", "hardware", NULL};
+static const char *const node_keys[] = {"name", "common", "software", "hardware", "defects", NULL};
 static const char *const common_keys[] = {"op", "mase_op", "mase_type", "args", "results", NULL};
 static const char *const software_keys[] = {"args", "results", NULL};
 
@@ -107,7 +108,7 @@ static void read_ports(struct native_reader *r, const struct tree *args, const s
 
     EACH_PAIR (result, results) {
         name_port(port, &result->key);
-        if (field_mapping(r, result))
+        if (!field_is_unknown(result) && field_mapping(r, result))
             native_read_tensor(r, port, &result->value);
         port++;
     }
@@ -210,6 +211,7 @@ void native_read_node(struct native_reader *r, const struct tree *entry)
         fields_check_keys(r, entry, node_keys);
         r->findings->section = PASS_COMMON;
         read_common(r, entry);
+        native_read_defects(r, entry);
         r->findings->section = PASS_SOFTWARE;
         read_software(r, entry);
         r->findings->section = PASS_HARDWARE;

@@ -1,13 +1,16 @@
 #include "read/native_tensor.h"
 
+#include "read/native_details.h"
+
 enum {
     WIDEST_ELEMENT = 1 << 16 /* IEEE 1800-2017 6.9.1: tools may refuse wider vectors */
 };
 
 static const char *const tensor_keys[] = {
-    "type", "precision",   "shape",       "size",  "signed",
-    "from", "from_result", "torch_dtype", "value", "torhc_dtype" /* sic: MASE's own */,
-    NULL};
+    "type", "precision",   "shape",        "size",         "signed",
+    "from", "from_result", "torch_dtype",  "value",        "torhc_dtype" /* sic: MASE's own */,
+    "name", "data",        "quantisation", "quantization", "strides",
+    "view", NULL};
 
 static const struct type_name {
     const char *name;
@@ -50,10 +53,16 @@ static const struct type_name *find_type(struct native_reader *r, const struct p
     const char *names[COUNT_OF(type_names) + 1] = {0};
     for (size_t i = 0; i < COUNT_OF(type_names); i++)
         names[i] = type_names[i].name;
-    finding_offer_names(node_report(r->findings, RULE_UNKNOWN_TYPE, r->node, type.loc,
-                                    "%s has the unknown type '%s'", port_subject(r, port),
-                                    type.text),
-                        type.text, names);
+    struct finding *finding =
+        node_report(r->findings, RULE_UNKNOWN_TYPE, r->node, type.loc,
+                    "%s has the unknown type '%s'", port_subject(r, port), type.text);
+    struct nearest element = {.word = type.text};
+    for (unsigned i = ELEMENT_NONE + 1; i < ELEMENT_COUNT; i++)
+        nearest_offer(&element, element_type_name(i));
+    if (!str_typo_of(type.text, names) && nearest_typo(&element))
+        finding_help(finding, "did you mean '%s'?", element.best);
+    else
+        finding_offer_names(finding, type.text, names);
     return NULL;
 }
 
@@ -120,9 +129,33 @@ static void read_precision(struct native_reader *r, struct port *port, const str
     format->is_signed = field_bool(r, field_find(r, fields, "signed", NULL), type->is_signed);
 }
 
+static void read_format(struct native_reader *r, struct port *port, const struct tree *fields,
+                        struct word type_word)
+{
+    enum element_type element = element_named(type_word.text);
+    const struct tree_pair *precision = element ? field_find(r, fields, "precision", NULL) : NULL;
+    if (precision) {
+        finding_help(node_report(r->findings, RULE_INVALID_PRECISION, r->node, precision->value.loc,
+                                 "%s is %s, which takes no precision", port_subject(r, port),
+                                 type_word.text),
+                     "remove it, or use the type fixed or float");
+    } else if (element) {
+        port->format = format_of_element(element, type_word.loc);
+    } else if (type_word.text && !str_equal(type_word.text, "?")) {
+        const struct type_name *type = find_type(r, port, type_word);
+        if (type && type->kind != FORMAT_UNKNOWN)
+            read_precision(r, port, fields, type);
+    }
+}
+
 static void read_shape(struct native_reader *r, struct port *port, const struct tree_pair *field)
 {
     const struct tree *list = &field->value;
+    int64_t least = port->format.element || str_equal(port->format.name, "?") ? 0 : 1;
+    if (tree_is_unknown(list)) {
+        port->shape.loc = list->loc;
+        return;
+    }
     /* A plain yaml.dump writes torch.Size([2, 8]) as a call with one argument, the tuple. */
     if (list->kind == TREE_SEQUENCE && list->count == 1 && list->items->kind == TREE_SEQUENCE)
         list = list->items;
@@ -135,17 +168,20 @@ static void read_shape(struct native_reader *r, struct port *port, const struct 
     struct shape shape = {.dims = dims, .rank = list->count, .loc = field->value.loc};
     bool huge = false, positive = true;
     for (uint32_t i = 0; i < list->count; i++) {
+        dims[i] = UNKNOWN;
+        if (tree_is_unknown(&list->items[i]))
+            continue;
         struct value size = tree_value(r->arena, &list->items[i]);
         if (size.kind != VALUE_INTEGER && size.kind != VALUE_HUGE_INTEGER) {
             field_report_invalid(r, field, "a list of integers");
             return;
         }
         huge |= size.kind == VALUE_HUGE_INTEGER;
-        positive &= size.kind == VALUE_HUGE_INTEGER || size.integer > 0;
+        positive &= size.kind == VALUE_HUGE_INTEGER || size.integer >= least;
         dims[i] = size.integer;
     }
 
-    bool overflows = huge || shape_count_from(&shape, 0) == UNKNOWN;
+    bool overflows = huge || shape_overflows(&shape);
     if (positive && !overflows && shape.rank <= MAX_RANK) {
         port->shape = shape;
         return;
@@ -155,7 +191,9 @@ static void read_shape(struct native_reader *r, struct port *port, const struct 
         r->findings, positive && overflows ? RULE_SIZE_OVERFLOW : RULE_INVALID_SHAPE, r->node,
         shape.loc, "%s has the shape %s", port_subject(r, port), value_text(r->arena, &written));
     if (!positive)
-        finding_help(finding, "every dimension must be at least 1");
+        finding_help(finding, least
+                                  ? "every dimension must be at least 1"
+                                  : "no dimension can be negative; write an unknown one as \"?\"");
     else if (overflows)
         finding_help(finding, "its element count does not fit in 63 bits");
     else
@@ -196,6 +234,7 @@ static void report_undescribed(struct native_reader *r, const struct port *port)
 void native_read_tensor(struct native_reader *r, struct port *port, const struct tree *fields)
 {
     fields_check_keys(r, fields, tensor_keys);
+    native_read_details(r, port, fields);
     const struct tree_pair *type_field = field_find(r, fields, "type", NULL);
     const struct tree_pair *shape_field = field_find(r, fields, "shape", "size");
     if (!type_field && !shape_field && !tree_find(fields, "precision") &&
@@ -216,9 +255,7 @@ void native_read_tensor(struct native_reader *r, struct port *port, const struct
 
     if (!type_field)
         field_report_missing(r, port->loc, port_subject(r, port), "type");
-    const struct type_name *type = type_word.text ? find_type(r, port, type_word) : NULL;
-    if (type && type->kind != FORMAT_UNKNOWN)
-        read_precision(r, port, fields, type);
+    read_format(r, port, fields, type_word);
 
     if (shape_field)
         read_shape(r, port, shape_field);

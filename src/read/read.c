@@ -4,9 +4,10 @@
 
 struct graph *read_graph(struct findings *findings, const char *name, struct bytes content)
 {
-    struct graph *graph = NEW(findings->arena, struct graph);
+    struct graph *graph = graph_new(findings->arena);
+    graph->model->file_bytes = content.size;
     sources_add(&findings->sources, name, content);
     native_read(findings, graph);
-    graph_trace_origins(graph);
+    graph_finish(findings->arena, graph);
     return graph;
 }

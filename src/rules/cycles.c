@@ -100,6 +100,7 @@ static void report_forward_edges(struct checker *c, const struct search *s)
     struct finding **cycles = NEW_ARRAY(s->scratch, struct finding *, s->visited + 1);
     EACH_NODE (node, c->graph) {
         uint32_t component = s->visits[node->id].component;
+        bool reports_it = false;
         EACH_INPUT (input, node) {
             if (!points_forward(input))
                 continue;
@@ -107,12 +108,14 @@ static void report_forward_edges(struct checker *c, const struct search *s)
                 report_forward_edge(c, input);
                 continue;
             }
-            if (!cycles[component])
+            if (!cycles[component]) {
                 cycles[component] = report_cycle(c, input);
+                reports_it = true;
+            }
             cut(c->graph, input);
         }
         struct finding *cycle = cycles[component];
-        if (cycle && cycle->subjects.items[0].id != node->id) {
+        if (cycle && !reports_it) {
             finding_add_node(cycle, node);
             if (cycle->notes.count < NAMES_SHOWN)
                 finding_note(cycle, node->name.loc, "'%s' is on the cycle", node->label);

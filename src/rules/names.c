@@ -39,16 +39,28 @@ static struct finding *check_identifier(struct checker *c, const struct node *no
     return finding;
 }
 
+/* The names of a software model need only differ as they are. */
+static bool is_bound_for_verilog(const struct graph *graph)
+{
+    EACH_NODE (node, graph)
+        EACH_OUTPUT (output, node)
+            if (output->format.kind != FORMAT_UNKNOWN && !output->format.element)
+                return true;
+    return graph->has_hardware;
+}
+
 void check_node_names(struct checker *c)
 {
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct map by_mangled_name = {.arena = &scratch};
+    bool is_mangled = is_bound_for_verilog(c->graph);
 
     EACH_NODE (node, c->graph) {
         if (!*node->name.text)
             continue;
-        const char *mangled = mangled_name(&scratch, node->name.text);
+        const char *mangled =
+            is_mangled ? mangled_name(&scratch, node->name.text) : node->name.text;
         const struct node *twin = map_add(&by_mangled_name, mangled, node);
         if (twin)
             report_twin(c, node, twin);

@@ -116,7 +116,8 @@ static void check_producers(struct checker *c, const struct node *node)
     EACH_INPUT (input, node) {
         bool is_stored = input->interface && input->interface->storage.text;
         bool is_linear_parameter = node_is(node, OP_LINEAR) && input->index > 0;
-        if (input->index < 0 || input->from.text || is_stored || is_linear_parameter)
+        if (input->index < 0 || input->from.text || is_stored || is_linear_parameter ||
+            input->role == PORT_OMITTED || port_details(input)->data)
             continue;
         bool needs_one =
             input->role == PORT_DATA
@@ -154,11 +155,15 @@ static void check_ranks(struct checker *c, const struct node *node)
     if (!c->graph->has_hardware && c->graph->flow != FLOW_MASE)
         return;
     EACH_PORT (port, node) {
-        if (!port->shape.dims || port->shape.rank > 0)
+        bool is_scalar = port->shape.dims && port->shape.rank == 0;
+        /* A software node beside the hardware may use the tensors that any model has. */
+        if ((!is_scalar && shape_count_from(&port->shape, 0) != 0) ||
+            (node->implicit && (node->software || port->format.element)))
             continue;
         finding_help(REPORT(c, RULE_INVALID_SHAPE, node, port->shape.loc,
-                            "'%s' of '%s' has the shape []", port->name, node->label),
-                     "write a scalar as [1]");
+                            "'%s' of '%s' has the shape %s", port->name, node->label,
+                            shape_text(c->arena, &port->shape)),
+                     is_scalar ? "write a scalar as [1]" : "every dimension must be at least 1");
         port->shape.dims = NULL;
     }
 }

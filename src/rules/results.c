@@ -75,7 +75,15 @@ static enum shape_rule shape_rule_of(const struct node *node)
 {
     if (node_has(node, OP_COPIES))
         return SHAPE_SAME;
-    return node->op ? node->op->shape : SHAPE_UNCHECKED;
+    enum shape_rule rule = node->op ? node->op->shape : SHAPE_UNCHECKED;
+    if (node_is(node, OP_RESHAPE) || node_is(node, OP_TRANSPOSE))
+        return SHAPE_RESHAPE;
+    if (node_is(node, OP_MATMUL_ADD) || node_is(node, OP_DENSE))
+        return SHAPE_UNCHECKED;
+    return rule == SHAPE_FREE || rule == SHAPE_SAME || rule == SHAPE_BROADCAST ||
+                   rule == SHAPE_LINEAR || rule == SHAPE_MATMUL
+               ? rule
+               : SHAPE_UNCHECKED;
 }
 
 /* Returns whether the shapes, given in the order of the enum above, are consistent. */
@@ -86,7 +94,7 @@ static bool infer(const struct node *node, const struct shape *const *shapes,
     bool has_b = b && b->dims;
     *inference = (struct inference){0};
     switch (shape_rule_of(node)) {
-    case SHAPE_SAME_COUNT:
+    case SHAPE_RESHAPE:
         start_from(inference, a);
         return !counts_differ(shape_count_from(a, 0), shape_count_from(shapes[RESULT], 0));
     case SHAPE_BROADCAST:
@@ -139,7 +147,7 @@ static void report_result_shape(struct checker *c, const struct port *result,
 {
     const struct node *node = result->node;
     const char *expected =
-        shape_rule_of(node) == SHAPE_SAME_COUNT
+        shape_rule_of(node) == SHAPE_RESHAPE
             ? str_format(c->arena, "%" PRId64 " elements", shape_count_from(inferred, 0))
             : shape_text(c->arena, inferred);
     struct finding *finding =

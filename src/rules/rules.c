@@ -53,8 +53,12 @@ static bool applies(const struct family *family, const struct checker *c, unsign
 struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles)
 {
     struct checker c = {.arena = findings->arena, .findings = findings, .graph = graph};
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (applies(&families[i], &c, profiles))
-            families[i].check(&c);
+    for (size_t i = 0; i < COUNT_OF(families); i++) {
+        EACH (each, graph->model->graphs) {
+            c.graph = *each;
+            if (applies(&families[i], &c, profiles))
+                families[i].check(&c);
+        }
+    }
     return c.unchecked;
 }

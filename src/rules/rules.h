@@ -4,16 +4,13 @@
 
 #include "ir/graph.h"
 
-enum profile {
-    PROFILE_MASE_2023 = 1 << 0
-};
-
 /* What the rules had too little to go on for. */
 struct unchecked {
     size_t nodes; /* whose results were not inferred from their operands */
     size_t edges; /* between hardware nodes, whose lanes were not compared */
 };
 
+/* Checks every graph of the model. profiles is a set of enum profile. */
 struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles);
 
 #endif

@@ -1,0 +1,64 @@
+/* What a row of the operator table requires of a node, apart from its shape rule. */
+#ifndef HWGATE_IR_CONSTRAINT_H
+#define HWGATE_IR_CONSTRAINT_H
+
+#include "ir/element.h"
+
+/* In the order of their names in api/options.c. */
+enum profile {
+    PROFILE_MASE_2023 = 1 << 0,
+    PROFILE_OXFUSE = 1 << 1,
+    PROFILE_ONERT = 1 << 2,
+    PROFILE_LUCI = 1 << 3,
+    PROFILE_GLOW = 1 << 4
+};
+
+/* A port of the node: an operand's position, or one of these. */
+enum {
+    FIRST_RESULT = 32, /* and on from there */
+    EVERY_OPERAND = 64,
+    EVERY_RESULT,
+    NO_PORT
+};
+
+enum constraint_kind {
+    CONSTRAINT_END,
+    /* On the subject port */
+    CONSTRAINT_TYPE,         /* is among the types */
+    CONSTRAINT_SAME_TYPE,    /* as the other port, or the two make one of the exceptions */
+    CONSTRAINT_NAMED_TYPE,   /* is the attribute dtype, or else that of the other port */
+    CONSTRAINT_FLOAT_KEPT,   /* is the float type that all operands have, if they have one */
+    CONSTRAINT_QUANTISATION, /* is that of the other port, if both have one of the types */
+    CONSTRAINT_SYMMETRIC,    /* has zero points of 0, if it is a constant of one of the types */
+    CONSTRAINT_CONSTANT,
+    CONSTRAINT_NOT_CONSTANT,
+    CONSTRAINT_RANK,   /* is from low to high */
+    CONSTRAINT_SHAPED, /* has the sizes in the text, with _ for any */
+    CONSTRAINT_ONE_ELEMENT,
+    CONSTRAINT_AXIS, /* has the axis that the attribute names */
+    /* On the attribute */
+    CONSTRAINT_STATED,
+    CONSTRAINT_RANGE,    /* each of its numbers is from low to high */
+    CONSTRAINT_WORD,     /* is one of the words in the text */
+    CONSTRAINT_NOT_BOTH, /* is false if the attribute in the text is true */
+    CONSTRAINT_COUNTS_OPERANDS,
+    CONSTRAINT_COUNTS_RESULTS,
+    /* On the node */
+    CONSTRAINT_FEWEST_OPERANDS,
+    CONSTRAINT_FEWEST_RESULTS,
+    CONSTRAINT_RESULT_PER_OPERAND
+};
+
+struct constraint {
+    uint8_t kind;
+    uint8_t subject, other;
+    uint8_t profile; /* under which it applies; 0 for always */
+    element_set types;
+    struct {
+        element_set subject, other;
+    } exceptions[2];
+    const char *attribute, *text;
+    int64_t low, high;
+};
+
+#endif

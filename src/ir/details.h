@@ -1,0 +1,62 @@
+/* What only some tensors have. It hangs behind a pointer, to keep a port small. */
+#ifndef HWGATE_IR_DETAILS_H
+#define HWGATE_IR_DETAILS_H
+
+#include "diag/source.h"
+
+enum {
+    VALUES_KEPT = 64 /* a constant with more is no shape, list of axes or the like */
+};
+
+/* Among a tensor's values, one that is not known. Readers store the number itself as one more. */
+#define UNKNOWN_VALUE INT64_MIN
+
+/* A string from the file, and its place. */
+struct word {
+    const char *text; /* NULL if it is not stated */
+    struct loc loc;
+};
+
+struct integers {
+    const int64_t *items; /* NULL if they are not stated */
+    size_t count;
+};
+
+struct reals {
+    const double *items; /* NULL if they are not stated */
+    size_t count;
+};
+
+/* What a constant holds. */
+struct data {
+    struct loc loc;
+    int64_t count, bytes; /* as the file tells it; UNKNOWN if it does not, as for sparse data */
+    struct integers integers;
+    struct reals reals; /* instead of the integers, if any is not one */
+};
+
+struct quantisation {
+    struct loc loc;
+    struct reals scales; /* more than one if it is per channel */
+    struct integers zero_points;
+    int64_t axis;
+};
+
+/* The tensor lies in another node's buffer, whatever that buffer's own type and shape. */
+struct view {
+    struct loc loc;
+    struct word buffer; /* of a result; that of an arg is its producer */
+    struct integers offset;
+};
+
+struct details {
+    struct word name; /* of the tensor, apart from its node's */
+    const struct data *data;
+    const struct quantisation *quantisation;
+    const struct view *view;
+    struct integers strides; /* in elements */
+    struct loc strides_loc;
+    struct integers folded; /* its values, where inference worked them out */
+};
+
+#endif

@@ -1,0 +1,106 @@
+#include "read/native_graph.h"
+
+static const char *const terminal_keys[] = {"from", "from_result", NULL};
+static const char *const defect_keys[] = {"rule", "message", NULL};
+
+static struct terminal read_terminal(struct native_reader *r, const struct tree_pair *list,
+                                     const struct tree *entry)
+{
+    if (entry->kind == TREE_SCALAR)
+        return (struct terminal){.from = {entry->text, entry->loc}};
+    if (entry->kind != TREE_MAPPING || !field_find(r, entry, "from", NULL)) {
+        field_report_invalid(r, &(struct tree_pair){list->key, *entry},
+                             "a list of node names, or of mappings with 'from'");
+        return (struct terminal){0};
+    }
+    fields_check_keys(r, entry, terminal_keys);
+    struct word from = field_word(r, field_find(r, entry, "from", NULL));
+    return (struct terminal){from, field_word(r, field_find(r, entry, "from_result", NULL))};
+}
+
+static void read_terminals(struct native_reader *r, const struct tree_pair *field,
+                           struct terminals *terminals)
+{
+    const struct tree *list = field_list(r, field);
+    if (!list)
+        return;
+    terminals->declared = true;
+    terminals->loc = list->loc;
+    for (uint32_t i = 0; i < list->count; i++) {
+        struct terminal terminal = read_terminal(r, field, &list->items[i]);
+        PUSH(r->arena, *terminals, terminal);
+    }
+}
+
+static void read_output_names(struct native_reader *r, const struct tree_pair *field)
+{
+    const struct tree *list = field_list(r, field);
+    if (!list)
+        return;
+    struct word *names = NEW_ARRAY(r->arena, struct word, list->count);
+    for (uint32_t i = 0; i < list->count; i++)
+        names[i] = field_word(r, &(struct tree_pair){field->key, list->items[i]});
+    r->graph->output_names.items = names;
+    r->graph->output_names.count = list->count;
+    r->graph->output_names.loc = list->loc;
+}
+
+void native_read_terminals(struct native_reader *r, const struct tree *graph)
+{
+    r->graph->inputs.loc = r->graph->outputs.loc = graph->loc;
+    read_terminals(r, field_find(r, graph, "inputs", NULL), &r->graph->inputs);
+    read_terminals(r, field_find(r, graph, "outputs", NULL), &r->graph->outputs);
+    read_output_names(r, field_find(r, graph, "output_names", NULL));
+}
+
+void native_read_limits(struct native_reader *r, const struct tree *root)
+{
+    const struct tree *limits = field_mapping(r, field_find(r, root, "limits", NULL));
+    if (!limits)
+        return;
+    fields_check_keys(r, limits, limit_names);
+    for (size_t i = 0; i < LIMIT_COUNT; i++) {
+        const struct tree_pair *field = field_find(r, limits, limit_names[i], NULL);
+        if (!field)
+            continue;
+        struct value most = tree_value(r->arena, &field->value);
+        if (most.kind != VALUE_INTEGER || most.integer < 1) {
+            field_report_invalid(r, field, "an integer from 1 up");
+            continue;
+        }
+        r->graph->model->limits[i].most = most.integer;
+        r->graph->model->limits[i].loc = field->value.loc;
+    }
+}
+
+static enum rule rule_called(const char *name)
+{
+    unsigned rule = 0;
+    while (rule < RULE_COUNT && !str_equal(rule_info(rule)->name, name))
+        rule++;
+    return rule;
+}
+
+void native_read_defects(struct native_reader *r, const struct tree *owner)
+{
+    const struct tree_pair *field = field_find(r, owner, "defects", NULL);
+    const struct tree *list = field_list(r, field);
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        const struct tree *entry = &list->items[i];
+        struct word name = {0}, message = {0};
+        if (entry->kind == TREE_MAPPING) {
+            fields_check_keys(r, entry, defect_keys);
+            name = field_word(r, field_find(r, entry, "rule", NULL));
+            message = field_word(r, field_find(r, entry, "message", NULL));
+        }
+        enum rule rule = rule_called(name.text);
+        if (rule == RULE_COUNT || !message.text) {
+            field_report_invalid(r, &(struct tree_pair){field->key, *entry},
+                                 "a list of mappings with the name of a 'rule' and a 'message'");
+            continue;
+        }
+        finding_help(node_report(r->findings, rule, r->node, entry->loc, "%s", message.text),
+                     "this was found in the file that the graph was converted from; once it is "
+                     "put right, remove the entry");
+    }
+}
