@@ -40,21 +40,34 @@ static void report_mismatch(struct checker *c, const struct setting *parameter, 
                  expected);
 }
 
+/* The port's format as its parameters describe it. */
+static const struct format *format_as_built(struct arena *arena, const struct port *port)
+{
+    struct format *format = arena_copy(arena, &port->format, 1, sizeof *format);
+    EACH (parameter, port->node->hardware.parameters) {
+        if (parameter->port != port || parameter->meaning != MEANS_PRECISION ||
+            parameter->rejected || parameter->value.kind != VALUE_INTEGER)
+            continue;
+        if (parameter->index == 0) {
+            format->width = (int32_t)parameter->value.integer;
+        } else if (parameter->index == 1 && format->kind != FORMAT_CODED) {
+            format->fraction = (int32_t)parameter->value.integer;
+            if (format->kind == FORMAT_FLOAT) /* which has no fraction to set */
+                format->kind = FORMAT_FIXED;
+        }
+    }
+    return format;
+}
+
 static void check_precision(struct checker *c, const struct setting *parameter)
 {
     struct format *format = &parameter->port->format;
-    int64_t stated = setting_integer(parameter, UNKNOWN);
     int64_t expected = format_precision(format, parameter->index);
-    if (expected == UNKNOWN || !value_is_number(&parameter->value) || stated == expected)
+    if (expected == UNKNOWN || format->rival || !value_is_number(&parameter->value) ||
+        parameter->value.integer == expected)
         return;
-
-    if (!format->rival) {
-        report_mismatch(c, parameter, expected, format_text(c->arena, format), format->loc);
-        format->rival = arena_copy(c->arena, format, 1, sizeof *format);
-    }
-    struct format *as_built = (struct format *)format->rival;
-    if (parameter->index < 2)
-        *(parameter->index == 0 ? &as_built->width : &as_built->fraction) = (int32_t)stated;
+    report_mismatch(c, parameter, expected, format_text(c->arena, format), format->loc);
+    format->rival = format_as_built(c->arena, parameter->port);
 }
 
 /* The size that the hardware sees on an axis. Its outermost parameter may fold the axes beyond. */
