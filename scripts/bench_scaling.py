@@ -31,7 +31,8 @@ def layer(name: str, op: str, module: str | None, *producers: str, results: int 
     args: Node = {}
     for index, producer in enumerate(producers):
         node, _, result = producer.partition("/")
-        args[f"data_in_{index}"] = {**TENSOR, "from": node, "from_result": int(result or 0)}
+        result = f"data_out_{result or 0}"
+        args[f"data_in_{index}"] = {**TENSOR, "from": node, "from_result": result}
     outputs = {f"data_out_{index}": TENSOR for index in range(results)}
     described = {"PRECISION": (8, 3), "TENSOR_SIZE_DIM": (8, 2), "PARALLELISM_DIM": (2, 2)}
     parameters = {
@@ -82,6 +83,15 @@ def unforked_fanout(count: int) -> Iterator[Node]:
     yield sink(*(f"n{index}" for index in range(2, count)))
 
 
+def wide_fork(count: int) -> Iterator[Node]:
+    yield source()
+    fork = layer("fork0", "fork", "broadcast", "n0", results=count)
+    fork["hardware"]["verilog_param"] = {}
+    yield fork
+    yield from (relu(index + 1, f"fork0/{index}") for index in range(count))
+    yield sink(*(f"n{index + 1}" for index in range(count)))
+
+
 def one_cycle(count: int) -> Iterator[Node]:
     yield from (relu(index, f"n{(index - 1) % count}") for index in range(count))
     yield sink("n0")
@@ -97,6 +107,7 @@ GRAPHS: list[tuple[Callable[[int], Iterator[Node]], int]] = [
     (chain, 0),
     (diamonds, 0),
     (implicit_run, 0),
+    (wide_fork, 0),
     (unforked_fanout, 1),
     (one_cycle, 1),
     (all_dangling, 1),

@@ -1,5 +1,7 @@
 #include "ir/graph.h"
 
+#include <stdlib.h>
+
 struct node *graph_add_implied_node(struct arena *arena, struct graph *graph)
 {
     struct node *node = NEW(arena, struct node);
@@ -87,6 +89,11 @@ bool node_is_disputed(const struct node *node)
 
 struct port *ports_find(const struct ports *ports, const char *name)
 {
+    /* Usually where the number in its name says, which keeps a node with many ports linear. */
+    const char *number = name ? strrchr(name, '_') : NULL;
+    size_t position = number ? strtoul(number + 1, NULL, 10) : 0;
+    if (position < ports->count && str_equal(ports->items[position].name, name))
+        return &ports->items[position];
     EACH (port, *ports)
         if (str_equal(port->name, name))
             return port;

@@ -84,6 +84,12 @@ static struct loc tiling_loc(const struct port *port, const struct port *other)
     return stream_differing_source(&port->stream, &other->stream)->loc;
 }
 
+/* An interface gives a count of lanes, which only suggests the plain order. */
+static bool states_no_order(const struct port *port)
+{
+    return str_equal(stream_source(&port->stream)->name, "lanes");
+}
+
 /* reader depends on order, and expects that of the port `expected`. */
 static void judge(struct tracker *t, struct carried carried, const struct port *expected,
                   const struct node *reader)
@@ -111,6 +117,12 @@ static void judge(struct tracker *t, struct carried carried, const struct port *
         change->reached_trouble = true;
         finding_add_node(finding, change->from->node);
         finding_add_node(finding, change->to->node);
+    }
+    if (states_no_order(real) || states_no_order(expected)) {
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding, "'lanes' is taken to mean elements in plain order; if the block "
+                              "works on tiles, give its lanes per axis as parameters");
+        return;
     }
     finding_help(finding,
                  "the beats fit, but each element would be taken for another; use the same "
