@@ -69,6 +69,9 @@ def _run(graph: object, pass_args: _PassArgs, passes: list[str]) -> None:
             logger.warning("pass_args[%r] is ignored: hwgate has no such option", key)
     options = {key: pass_args[key] for key in _OPTIONS if key in pass_args}
     options["passes"] = passes
+    if "hardware" not in passes:
+        # So that one `pass_args` can serve every pass.
+        options |= {"rtl": (), "top": None}
 
     if pass_args.get("dump") is None:
         _verify_temporary_dump(graph, options)
