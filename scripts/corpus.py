@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-SUPPORTED_FOLDERS = ("mase/",)
+SUPPORTED_FOLDERS = ("mase/", "finn/")
 
 
 def named_nodes(report: dict[str, Any], severities: tuple[str, ...]) -> set[str]:

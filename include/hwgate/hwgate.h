@@ -41,7 +41,8 @@ enum hwgate_option {
     HWGATE_RTL_LIST_RELATIVE,  /* as Verilator's -F; repeatable */
     HWGATE_RTL_INCLUDE_FOLDER, /* as +incdir+; repeatable */
     HWGATE_RTL_DEFINE,         /* NAME or NAME=VALUE; repeatable */
-    HWGATE_TOP                 /* a generated top level to hold against the graph */
+    HWGATE_TOP,                /* a generated top level to hold against the graph */
+    HWGATE_FOLDING             /* a FINN folding file to apply first */
 };
 
 /* Returns NULL if memory runs out. */

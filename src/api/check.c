@@ -53,7 +53,8 @@ static void run_check(void *context)
                                         check->content->size}
                        : file_read(arena, check->name);
     findings_init(&check->findings, arena, options->passes ? options->passes : PASS_ALL);
-    struct graph *graph = read_graph(&check->findings, summary->file, content);
+    struct graph *graph =
+        read_graph(&check->findings, summary->file, content, options->folding_file);
     struct unchecked unchecked = rules_run(&check->findings, graph, options->profiles);
 
     summary->nodes = graph->model->node_count;

@@ -86,6 +86,9 @@ static void assign(void *context)
         PUSH(&options->arena, options->rtl,
              (struct rtl_input){input_kinds[assignment->option], value});
         return;
+    case HWGATE_FOLDING:
+        options->folding_file = value;
+        return;
     case HWGATE_TOP:
         options->top_file = value;
         return;

@@ -12,7 +12,7 @@ struct hwgate_options {
     bool skips_cross_check;
     struct verilator verilator; /* zero where the default applies */
     LIST(struct rtl_input) rtl;
-    const char *top_file;
+    const char *top_file, *folding_file;
 };
 
 #endif

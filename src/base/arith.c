@@ -5,6 +5,16 @@ enum {
     LARGEST_TRIAL_DIVISOR = 1 << 16
 };
 
+int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 int ceil_log2(int64_t count)
 {
     return count <= 1 ? 0 : 64 - __builtin_clzll((unsigned long long)count - 1);

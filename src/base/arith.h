@@ -37,6 +37,9 @@ static inline int64_t smaller_of(int64_t a, int64_t b)
     return a < b ? a : b;
 }
 
+/* The greatest, of two counts. */
+int64_t common_divisor(int64_t a, int64_t b);
+
 /* Verilog's $clog2. */
 int ceil_log2(int64_t count);
 

@@ -15,6 +15,7 @@ static const struct flag {
     {"-f", HWGATE_RTL_LIST, true},
     {"-F", HWGATE_RTL_LIST_RELATIVE, true},
     {"--top", HWGATE_TOP, true},
+    {"--folding", HWGATE_FOLDING, false},
 };
 
 struct parser {

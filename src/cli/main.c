@@ -17,6 +17,7 @@ static const char usage[] =
     "  --rtl PATH         your RTL: a file, or a folder searched recursively; repeatable\n"
     "  -f FILE, -F FILE   a list of RTL, as for Verilator; so too +incdir+ and +define+\n"
     "  --top FILE         a generated top level to hold against the graph\n"
+    "  --folding FILE     a FINN folding file to apply first\n"
     "  --profile NAME     add an upstream's literal rules: mase-2023\n"
     "  --format FORMAT    text or json\n"
     "  --help, --version\n"

@@ -50,7 +50,8 @@ struct view {
 };
 
 struct details {
-    struct word name; /* of the tensor, apart from its node's */
+    struct word name;     /* of the tensor, apart from its node's */
+    struct word datatype; /* FINN's annotation: the values that it holds, whatever its type */
     const struct data *data;
     const struct quantisation *quantisation;
     const struct view *view;

@@ -25,7 +25,7 @@ void graph_connect(struct graph *graph, struct port *input, struct port *produce
         input->from = (struct word){producer->node->label, input->loc};
     input->producer = producer;
     producer->readers++;
-    graph->edge_count++;
+    graph->edge_count += producer->node->position != NO_POSITION;
 }
 
 void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs)

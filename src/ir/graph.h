@@ -26,10 +26,11 @@ struct interface {
 /* Of a port whose tensor follows from its node's parameters. The file's own description of that
  * tensor is then a second opinion, and only the element count of the shape is binding. */
 struct derivation {
-    struct format annotated_format;
-    struct shape annotated_shape;
+    struct format stated_format;
+    struct shape stated_shape;
     const char *format_key; /* the parameter that gives the format; NULL if it is computed */
     bool lanes_from_width;  /* its lanes are a width in bits over the format's */
+    bool is_raw; /* it carries bare words: its shape counts beats, and it has no format */
 };
 
 /* An arg or a result. An edge is an input with a producer. */
@@ -61,11 +62,20 @@ struct ports {
     size_t count;
 };
 
+/* How one of FINN's layers is built. */
+enum layer_form {
+    FORM_UNDECIDED, /* it is not yet specialised */
+    FORM_OLD_HLS,   /* v0.9 or earlier */
+    FORM_HLS,
+    FORM_RTL
+};
+
 struct hardware {
     struct loc loc;
     struct word module, toolchain, instance;
     const struct library_module *library; /* NULL for a module of the user's own */
     const struct finn_layer *layer;       /* one that FINN generates, and so has no module */
+    enum layer_form form;
     enum naming naming;
     struct settings parameters;
     struct {
@@ -140,6 +150,7 @@ struct model {
     struct map by_name;
     uint32_t node_count; /* of those with a position */
     size_t file_bytes;
+    bool is_stitched; /* its hardware has been put together, so nothing is still to be added */
     struct {
         int64_t most; /* 0 if the file sets none */
         struct loc loc;
@@ -196,7 +207,7 @@ struct node *graph_add_node(struct arena *arena, struct graph *graph);
  * so findings do not list it and the summary does not count it. */
 struct node *graph_add_implied_node(struct arena *arena, struct graph *graph);
 
-/* Makes the edge, and counts it. */
+/* Makes the edge, and counts it unless it starts at an implied node. */
 void graph_connect(struct graph *graph, struct port *input, struct port *producer);
 
 /* Sets each input's origin, once producers are known. */

@@ -8,9 +8,9 @@ enum {
     FORMAT_VERSION = 1
 };
 
-static const char *const graph_keys[] = {
-    "version",      "name",      "flow",   "nodes",   "inputs", "outputs",
-    "output_names", "subgraphs", "limits", "defects", NULL};
+static const char *const graph_keys[] = {"version", "name",    "flow",         "nodes",
+                                         "inputs",  "outputs", "output_names", "subgraphs",
+                                         "limits",  "defects", "stitched",     NULL};
 static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs", "outputs",
                                             "output_names", "defects", NULL};
 static const char *const flow_names[] = {
@@ -121,6 +121,7 @@ static void take_root(void *reader, const struct tree *root)
     read_version(r, root);
     r->graph->name = field_word(r, field_find(r, root, "name", NULL));
     native_read_limits(r, root);
+    r->graph->model->is_stitched = field_bool(r, field_find(r, root, "stitched", NULL), false);
     finish_graph(r, root, "the graph");
 
     const struct tree_pair *field = field_find(r, root, "subgraphs", NULL);

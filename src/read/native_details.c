@@ -141,11 +141,13 @@ void native_read_details(struct native_reader *r, struct port *port, const struc
     const struct tree_pair *quantisation = field_find(r, fields, "quantisation", "quantization");
     const struct tree_pair *strides = field_find(r, fields, "strides", NULL);
     const struct tree_pair *view = tree_find(fields, "view");
-    if (!name && !data && !quantisation && !strides && !view)
+    const struct tree_pair *datatype = field_find(r, fields, "datatype", NULL);
+    if (!name && !datatype && !data && !quantisation && !strides && !view)
         return;
 
     struct details *details = port_add_details(r->arena, port);
     details->name = field_word(r, name);
+    details->datatype = field_word(r, datatype);
     details->data = data ? read_data(r, data) : NULL;
     details->quantisation = read_quantisation(r, port, quantisation);
     details->view = view ? read_view(r, port, view) : NULL;

@@ -6,11 +6,15 @@ enum {
     WIDEST_ELEMENT = 1 << 16 /* IEEE 1800-2017 6.9.1: tools may refuse wider vectors */
 };
 
-static const char *const tensor_keys[] = {
-    "type", "precision",   "shape",        "size",         "signed",
-    "from", "from_result", "torch_dtype",  "value",        "torhc_dtype" /* sic: MASE's own */,
-    "name", "data",        "quantisation", "quantization", "strides",
-    "view", NULL};
+static const char *const tensor_keys[] = {"type",         "precision",
+                                          "shape",        "size",
+                                          "signed",       "from",
+                                          "from_result",  "torch_dtype",
+                                          "value",        "torhc_dtype" /* sic: MASE's own */,
+                                          "name",         "data",
+                                          "quantisation", "quantization",
+                                          "strides",      "view",
+                                          "datatype",     NULL};
 
 static const struct type_name {
     const char *name;
@@ -240,7 +244,7 @@ void native_read_tensor(struct native_reader *r, struct port *port, const struct
     if (!type_field && !shape_field && !tree_find(fields, "precision") &&
         (port->from.text || !tree_find(fields, "shape"))) {
         port->bare = port->from.text != NULL;
-        if (!port->bare)
+        if (!port->bare && !tree_find(fields, "datatype"))
             report_undescribed(r, port);
         return;
     }

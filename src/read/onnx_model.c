@@ -270,8 +270,10 @@ static struct onnx_graph *defer_graph(const struct walk *w)
         guard_fail(d->arena->guard, "%s: subgraphs nest more than %d deep", d->file_name,
                    ONNX_NESTING_LIMIT);
     PUSH(d->arena, d->pending, (struct pending_graph){enter(w).cursor.rest, d->depth + 1});
-    PUSH(d->arena, d->model->graphs, NEW(d->arena, struct onnx_graph));
-    return d->model->graphs.items[d->model->graphs.count - 1];
+    struct onnx_graph *graph = NEW(d->arena, struct onnx_graph);
+    graph->index = d->model->graphs.count;
+    PUSH(d->arena, d->model->graphs, graph);
+    return graph;
 }
 
 /* A value that is zero or empty may be left out, and only its kind written. */

@@ -86,6 +86,7 @@ struct onnx_annotation {
 typedef LIST(struct onnx_value_info) onnx_value_infos;
 
 struct onnx_graph {
+    size_t index; /* in the model */
     const char *name;
     LIST(struct onnx_node) nodes;
     LIST(struct onnx_tensor) initializers;

@@ -4,7 +4,9 @@
 
 #include "ir/graph.h"
 
-/* Fails the check if the content cannot be parsed. Faults in sound content become findings. */
-struct graph *read_graph(struct findings *findings, const char *name, struct bytes content);
+/* Fails the check if the content cannot be parsed. Faults in sound content become findings.
+ * folding is the path of a FINN folding file to apply, or NULL. */
+struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
+                         const char *folding);
 
 #endif

@@ -21,6 +21,9 @@ struct checker {
 void report_missing_parameter(struct checker *c, struct node *node, struct loc loc,
                               const char *name, const char *why_needed);
 
+/* One parameter can set the format of several ports, so a dispute at one goes for them all. */
+void share_format_dispute(const struct port *port);
+
 void check_node_names(struct checker *c);
 void check_identifiers(struct checker *c);
 void check_derived_names(struct checker *c);
@@ -36,6 +39,11 @@ void check_edge_lanes(struct checker *c);
 void check_relations(struct checker *c);
 void check_library_modules(struct checker *c);
 void check_tile_order(struct checker *c);
+void check_finn_annotations(struct checker *c);
+void check_finn_streams(struct checker *c);
+void check_finn_ranges(struct checker *c);
+void check_finn_limits(struct checker *c);
+void check_finn_readiness(struct checker *c);
 void check_mase_name_suffixes(struct checker *c);
 void check_mase_emitter(struct checker *c);
 void check_mase_2023_common(struct checker *c);

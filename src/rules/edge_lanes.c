@@ -1,11 +1,37 @@
 /* The two real ends of a stream agree on the beat. Nothing between them repacks it. */
 #include "rules/checker.h"
 
+#include "ir/finn_layer.h"
+
 /* What a stream has met in the implicit nodes since its origin. */
 struct passage {
     const struct node *reorderer;
     bool in_doubt; /* a shape on the way was reported */
 };
+
+/* Whether the lanes of two layers are beside the point, for now or for good. */
+static bool may_differ(const struct checker *c, const struct port *to, const struct port *from)
+{
+    if (!to->derivation || !from->derivation)
+        return false;
+    return c->graph->stage >= STAGE_BEFORE_CONVERTERS || to->derivation->is_raw ||
+           from->derivation->is_raw || (to->derivation->lanes_from_width && to->format.rival) ||
+           (from->derivation->lanes_from_width && from->format.rival);
+}
+
+/* One parameter can set the lanes of several ports, so a dispute at one goes for them all. */
+static void share_dispute(const struct port *port)
+{
+    EACH_PORT (other, port->node)
+        if (other->derivation && other->stream.axes && !other->stream.rival &&
+            str_equal(stream_source(&other->stream)->name, stream_source(&port->stream)->name))
+            other->stream.rival = port->stream.rival;
+}
+
+static const char *lanes_text(struct arena *arena, const struct port *port)
+{
+    return port->derivation ? layer_stream_text(arena, port) : stream_text(arena, &port->stream);
+}
 
 static void check_lanes(struct checker *c, struct port *to, struct port *from)
 {
@@ -13,18 +39,21 @@ static void check_lanes(struct checker *c, struct port *to, struct port *from)
         c->unchecked.edges += !to->lanes_rejected && !from->lanes_rejected;
         return;
     }
-    if (!stream_dispute(&to->stream, &from->stream))
+    if (may_differ(c, to, from) || !stream_dispute(&to->stream, &from->stream))
         return;
+    share_dispute(to);
+    share_dispute(from);
 
     const struct setting *read = stream_differing_source(&to->stream, &from->stream);
     const struct setting *written = stream_differing_source(&from->stream, &to->stream);
     from->node->hardware.faulted = true;
-    struct finding *finding = REPORT_PARAMETER(
-        c, RULE_LANE_MISMATCH, to->node, read->loc, "'%s' reads %s but '%s' writes %s",
-        to->node->label, stream_text(c->arena, &to->stream), from->node->label,
-        stream_text(c->arena, &from->stream));
+    struct finding *finding =
+        REPORT_PARAMETER(c, RULE_LANE_MISMATCH, to->node, read->loc.line ? read->loc : written->loc,
+                         "'%s' reads %s but '%s' writes %s", to->node->label,
+                         lanes_text(c->arena, to), from->node->label, lanes_text(c->arena, from));
     finding_add_node(finding, from->node);
-    finding_note(finding, written->loc, "'%s' sets %s here", from->node->label, written->name);
+    if (read->loc.line && written->loc.line)
+        finding_note(finding, written->loc, "'%s' sets %s here", from->node->label, written->name);
     finding_help(finding, "give both ends the same lanes, or put a width converter between them");
 }
 
@@ -88,7 +117,7 @@ void check_edge_lanes(struct checker *c)
                 continue;
             if (!node_is_hardware(from->node)) {
                 /* An implicit node that merges or splits streams hides the real producer. */
-                c->unchecked.edges += !node_has(from->node, OP_BOUNDARY);
+                c->unchecked.edges += !node_has(from->node, OP_BOUNDARY) && !from->node->software;
                 continue;
             }
             check_lanes(c, to, from);

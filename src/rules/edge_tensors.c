@@ -26,6 +26,44 @@ static void check_shape(struct checker *c, struct port *to)
                      : ", or correct the producer");
 }
 
+/* A flatten between two layers needs no node, so their shapes may differ. */
+static void check_count(struct checker *c, const struct port *to)
+{
+    const struct port *from = to->producer;
+    int64_t read = shape_count_from(&to->shape, 0), written = shape_count_from(&from->shape, 0);
+    if (!counts_differ(read, written) || to->node->misshapen || from->node->misshapen)
+        return;
+    struct finding *finding =
+        REPORT(c, RULE_ELEMENT_COUNT, to->node, to->shape.loc,
+               "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
+               to->node->label, read, from->node->label, written);
+    finding_add_node(finding, from->node);
+    finding_help(finding, "their attributes give %s and %s; correct one of them",
+                 shape_text(c->arena, &to->shape), shape_text(c->arena, &from->shape));
+    to->node->misshapen = true;
+}
+
+void share_format_dispute(const struct port *port)
+{
+    const char *key = port->derivation ? port->derivation->format_key : NULL;
+    EACH_PORT (other, port->node) {
+        if (!key || !other->derivation || other == port)
+            continue;
+        if (!other->derivation->format_key)
+            other->format.kind = FORMAT_UNKNOWN; /* it was computed from the one in doubt */
+        else if (!other->format.rival && str_equal(other->derivation->format_key, key))
+            other->format.rival = port->format.rival;
+    }
+}
+
+/* The format, and the parameter that gives it if there is one. */
+static const char *format_as_set(struct arena *arena, const struct port *port)
+{
+    const char *text = format_text(arena, &port->format);
+    const char *key = port->derivation ? port->derivation->format_key : NULL;
+    return key ? str_format(arena, "%s (%s)", text, key) : text;
+}
+
 static const char *consequence(struct arena *arena, const struct format *read,
                                const struct format *written)
 {
@@ -71,6 +109,12 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "harmless only because '%s' gives no negative values",
                      from->node->label);
+    } else if (to->derivation) {
+        const char *annotation = port_details(to)->datatype.text;
+        finding_help(
+            finding, "%s; make the two agree%s", consequence(c->arena, &to->format, written),
+            annotation ? str_format(c->arena, " with the tensor's annotation, %s", annotation)
+                       : "");
     } else {
         bool by_precision = finding->rule == RULE_PRECISION_MISMATCH && written->precision.count;
         finding_help(finding, "%s; use %s here, or put a cast between them",
@@ -89,13 +133,19 @@ static void check_format(struct checker *c, struct port *to, struct port *from)
     if (difference == FORMATS_AGREE)
         return;
     bool by_precision = difference == FORMATS_DIFFER_IN_PRECISION;
-    struct finding *finding = REPORT(
-        c, rules[difference], to->node, by_precision ? to->format.loc : to->format.name_loc,
-        "'%s' reads %s but '%s' writes %s", to->node->label, format_text(c->arena, &to->format),
-        from->node->label, format_text(c->arena, &from->format));
+    struct finding *finding =
+        REPORT(c, rules[difference], to->node,
+               !to->format.name_loc.line ? from->format.loc
+               : by_precision            ? to->format.loc
+                                         : to->format.name_loc,
+               "'%s' reads %s but '%s' writes %s", to->node->label, format_as_set(c->arena, to),
+               from->node->label, format_as_set(c->arena, from));
+    share_format_dispute(to);
+    share_format_dispute(from);
     finding_add_node(finding, from->node);
-    finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
-                 "'%s' sets the format here", from->node->label);
+    if (to->format.name_loc.line && from->format.name_loc.line)
+        finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
+                     "'%s' sets the format here", from->node->label);
     help_with_format(c, finding, to, from);
 }
 
@@ -113,6 +163,16 @@ static struct port *format_source(const struct checker *c, const struct port *to
     return in_software && converted[to->producer->node->id] ? to->producer : to->origin;
 }
 
+/* With only one end derived, the other merely repeats the file's description of the tensor. */
+static void check_derived_edge(struct checker *c, struct port *to)
+{
+    const struct derivation *read = to->derivation, *written = to->producer->derivation;
+    if (!read || !written || read->is_raw || written->is_raw)
+        return;
+    check_count(c, to);
+    check_format(c, to, to->producer);
+}
+
 void check_edge_tensors(struct checker *c)
 {
     bool *converted = NEW_ARRAY(c->arena, bool, c->graph->nodes.count);
@@ -125,6 +185,10 @@ void check_edge_tensors(struct checker *c)
                     !node_has(node, OP_KEEPS_TYPE) || converted[to->producer->node->id];
             if (to->bare)
                 continue;
+            if (to->derivation || to->producer->derivation) {
+                check_derived_edge(c, to);
+                continue;
+            }
             check_shape(c, to);
             struct port *from = format_source(c, to, converted);
             if (from)

@@ -120,7 +120,9 @@ static void check_module_fits_operator(struct checker *c, struct node *node)
 void check_modules(struct checker *c)
 {
     EACH_NODE (node, c->graph) {
-        if (!node_is_hardware(node))
+        /* FINN generates a module for whatever has a backend. */
+        if (!node_is_hardware(node) || node->hardware.layer ||
+            (c->graph->flow == FLOW_FINN && settings_find(&node->hardware.parameters, "backend")))
             continue;
         if (node->hardware.module.text)
             check_module_fits_operator(c, node);

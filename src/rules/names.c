@@ -49,6 +49,13 @@ static bool is_bound_for_verilog(const struct graph *graph)
     return graph->has_hardware;
 }
 
+/* FINN names a new layer by its operator, '_' and the name of the node that it replaces, which may
+ * be empty, and names it properly later. */
+static bool is_provisional(const struct graph *graph, const struct node *node)
+{
+    return graph->stage == STAGE_BEFORE_FORKS && str_ends_with(node->name.text, "_");
+}
+
 void check_node_names(struct checker *c)
 {
     struct arena scratch;
@@ -57,10 +64,11 @@ void check_node_names(struct checker *c)
     bool is_mangled = is_bound_for_verilog(c->graph);
 
     EACH_NODE (node, c->graph) {
-        if (!*node->name.text)
+        if (!*node->name.text || is_provisional(c->graph, node))
             continue;
-        const char *mangled =
-            is_mangled ? mangled_name(&scratch, node->name.text) : node->name.text;
+        const char *mangled = is_mangled && !node->software
+                                  ? mangled_name(&scratch, node->name.text)
+                                  : node->name.text;
         const struct node *twin = map_add(&by_mangled_name, mangled, node);
         if (twin)
             report_twin(c, node, twin);
@@ -70,7 +78,7 @@ void check_node_names(struct checker *c)
         /* Only an emitter that uses the name bare, with no suffix, trips over a keyword. */
         struct finding *finding = check_identifier(c, node, "node name", node->name, mangled);
         if (finding && finding->rule == RULE_KEYWORD_NAME &&
-            (c->graph->flow != FLOW_GENERIC || node->hardware.instance.text))
+            (c->graph->flow == FLOW_MASE || node->hardware.instance.text))
             finding->severity = SEVERITY_WARNING;
     }
     guard_release(c->arena->guard);
@@ -98,7 +106,7 @@ void check_identifiers(struct checker *c)
 {
     EACH_NODE (node, c->graph) {
         struct hardware *hardware = &node->hardware;
-        if (!node_is_hardware(node))
+        if (!node_is_hardware(node) || hardware->layer)
             continue;
         if (is_faulty(c, node, "module name", hardware->module)) {
             hardware->module.text = NULL;

@@ -3,6 +3,8 @@
 enum condition {
     ALWAYS,
     UNDER_MASE_FLOW,
+    UNDER_FINN_FLOW,
+    UNLESS_FINN_FLOW,
     UNDER_MASE_2023_PROFILE
 };
 
@@ -14,7 +16,7 @@ static const struct family {
     enum condition condition;
 } families[] = {
     {check_node_names, PASS_COMMON, ALWAYS},
-    {check_derived_names, PASS_COMMON, ALWAYS},
+    {check_derived_names, PASS_COMMON, UNLESS_FINN_FLOW},
     {check_identifiers, PASS_HARDWARE, ALWAYS},
     {check_cycles, PASS_COMMON, ALWAYS},
     {check_operands, PASS_COMMON, ALWAYS},
@@ -22,12 +24,17 @@ static const struct family {
     {check_modules, PASS_HARDWARE, ALWAYS},
     {check_parameters_against_tensors, PASS_HARDWARE, ALWAYS},
     {check_edge_tensors, PASS_COMMON, ALWAYS},
+    {check_finn_annotations, PASS_COMMON, UNDER_FINN_FLOW},
     {check_results, PASS_COMMON, ALWAYS},
     {check_divisibility, PASS_HARDWARE, ALWAYS},
     {check_edge_lanes, PASS_HARDWARE, ALWAYS},
     {check_relations, PASS_HARDWARE, ALWAYS},
     {check_library_modules, PASS_HARDWARE, ALWAYS},
     {check_tile_order, PASS_HARDWARE, ALWAYS},
+    {check_finn_streams, PASS_HARDWARE, UNDER_FINN_FLOW},
+    {check_finn_ranges, PASS_HARDWARE, UNDER_FINN_FLOW},
+    {check_finn_limits, PASS_HARDWARE, UNDER_FINN_FLOW},
+    {check_finn_readiness, PASS_HARDWARE, UNDER_FINN_FLOW},
     {check_mase_name_suffixes, PASS_HARDWARE, UNDER_MASE_FLOW},
     {check_mase_emitter, PASS_HARDWARE, UNDER_MASE_FLOW},
     {check_mase_2023_common, PASS_COMMON, UNDER_MASE_2023_PROFILE},
@@ -43,6 +50,10 @@ static bool applies(const struct family *family, const struct checker *c, unsign
     switch (family->condition) {
     case UNDER_MASE_FLOW:
         return c->graph->flow == FLOW_MASE;
+    case UNDER_FINN_FLOW:
+        return c->graph->flow == FLOW_FINN;
+    case UNLESS_FINN_FLOW:
+        return c->graph->flow != FLOW_FINN;
     case UNDER_MASE_2023_PROFILE:
         return profiles & PROFILE_MASE_2023;
     default:

@@ -8,6 +8,7 @@ enum {
 struct readers {
     const struct port *first;
     struct finding *fanout;
+    bool leaves; /* it is a declared output of the graph */
     bool unsure; /* it runs into an implicit node that merges or splits streams */
 };
 
@@ -37,6 +38,10 @@ static struct finding *report_fanout(struct checker *c, const struct port *origi
     if (!node_is_hardware(node) && c->graph->flow == FLOW_MASE) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "MASE gives each a top-level port of its own; drive them all");
+    } else if (c->graph->flow == FLOW_FINN) {
+        finding_help(finding, "each would drive its ready; run InferDuplicateStreamsLayer");
+        if (c->graph->stage == STAGE_BEFORE_FORKS)
+            finding->severity = SEVERITY_WARNING;
     } else {
         finding_help(finding, "each would drive its ready; put a node with 'op: %s' after it",
                      c->graph->flow == FLOW_MASE ? "df_split" : "fork");
@@ -55,13 +60,17 @@ static void note_reader(struct survey *survey, const struct port *input)
         readers->unsure |= !node_has(node, OP_READS_NO_DATA) && result && result->origin == result;
         return;
     }
-    if (!readers->first) {
+    if (!readers->first && (!readers->leaves || !node_is_hardware(node))) {
         readers->first = input;
         return;
     }
     if (!readers->fanout) {
         readers->fanout = report_fanout(survey->c, input->origin);
-        add_reader(readers->fanout, readers->first);
+        if (readers->first)
+            add_reader(readers->fanout, readers->first);
+        else
+            finding_note(readers->fanout, survey->c->graph->outputs.loc,
+                         "it is also an output of the graph");
     }
     add_reader(readers->fanout, input);
 }
@@ -75,14 +84,15 @@ static void check_unread_outputs(const struct survey *survey, const struct node 
 
     EACH_OUTPUT (output, node) {
         const struct readers *readers = readers_of(survey, output);
-        if (readers->first || readers->unsure || doubled || output->role != PORT_DATA)
+        if (readers->first || readers->leaves || readers->unsure || doubled ||
+            output->role != PORT_DATA)
             continue;
         struct finding *finding = REPORT(c, RULE_UNREAD_STREAM, node, output->loc,
                                          "nothing reads '%s' of '%s'", output->name, node->label);
         finding_help(finding,
                      "unless its ready is tied high, the node stalls and so do its inputs");
-        /* MASE ties nothing off, and a fork waits for all of its arms. */
-        if (c->graph->flow == FLOW_MASE && node_is(node, OP_FORK))
+        /* MASE and FINN tie nothing off, and a fork waits for all of its arms. */
+        if (c->graph->flow != FLOW_GENERIC && node_is(node, OP_FORK))
             finding->severity = SEVERITY_ERROR;
     }
 }
@@ -97,6 +107,14 @@ void check_stream_readers(struct checker *c)
         survey.by_node[node->id] = NEW_ARRAY(&scratch, struct readers, node->outputs.count);
         has_output |= node_is(node, OP_OUTPUT);
     }
+    EACH (output, c->graph->outputs) {
+        const struct port *origin =
+            output->port && output->port->is_output ? output->port->origin : NULL;
+        if (origin && node_is_hardware(origin->node))
+            readers_of(&survey, origin)->leaves = true;
+        has_output |= origin != NULL;
+        in_order &= output->port != NULL;
+    }
     EACH_NODE (node, c->graph) {
         EACH_INPUT (input, node) {
             if (input->origin)
@@ -104,7 +122,7 @@ void check_stream_readers(struct checker *c)
             in_order &= input->origin || !input->from.text;
         }
     }
-    /* With no output node the graph is a fragment, whose loose ends are its outputs. */
+    /* With no outputs the graph is a fragment, whose loose ends are its outputs. */
     if (has_output && in_order && !c->graph->unlinked)
         EACH_NODE (node, c->graph)
             if (node_is_hardware(node))

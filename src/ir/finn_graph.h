@@ -1,0 +1,23 @@
+/* How FINN's layers stand to each other. */
+#ifndef HWGATE_IR_FINN_GRAPH_H
+#define HWGATE_IR_FINN_GRAPH_H
+
+#include "ir/finn_layer.h"
+
+/* The output that feeds this input, past FIFOs and converters. May be NULL. */
+const struct port *layer_source(const struct port *input);
+
+/* The ports inside a FINNLoop's body that its stream enters and leaves by. Any may be NULL. */
+struct loop_ends {
+    const struct graph *body;
+    const struct port *entry, *exit;
+};
+struct loop_ends loop_ends(const struct graph *graph, const struct node *loop);
+
+/* Of a matrix unit, in one frame; UNKNOWN if its sizes are. */
+int64_t unit_multiplications(const struct node *node);
+
+/* If every matrix unit has PE = SIMD = 1, the one with the most to do. Otherwise NULL. */
+const struct node *slowest_unfolded_unit(const struct graph *graph);
+
+#endif
