@@ -27,7 +27,7 @@ static const char *unmet_expectation(const struct node *node, const struct setti
     enum meaning meaning = parameter->meaning;
     bool is_linear = node_is(node, OP_LINEAR);
 
-    if (parameter->port && !port_is_tensor(parameter->port))
+    if (!parameter->port || !port_is_tensor(parameter->port))
         meaning = MEANS_NOTHING;
     if (meaning == MEANS_PRECISION && parameter->index > 0)
         return parameter->port->format.kind != FORMAT_FIXED || value->kind == VALUE_INTEGER

@@ -133,7 +133,7 @@ static void read_common(struct native_reader *r, const struct tree *entry)
     const struct tree *common = field_mapping(r, section);
     if (!section)
         field_report_missing(r, node->name.loc, reader_subject(r), "common");
-    if (!common) {
+    if (!section || !common) {
         node->incomplete = r->graph->unlinked = true;
         return;
     }

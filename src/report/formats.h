@@ -11,9 +11,9 @@ struct results {
 };
 
 #define EACH_FINDING(finding, result)                                                              \
-    for (const struct hwgate_finding *finding = hwgate_result_finding(result, 0),                  \
+    for (const struct hwgate_finding *(finding) = hwgate_result_finding(result, 0),                \
                                      *first_ = (finding);                                          \
-         finding; (finding) = hwgate_result_finding(result, (size_t)((finding)-first_) + 1))
+         (finding); (finding) = hwgate_result_finding(result, (size_t)((finding)-first_) + 1))
 
 void render_text(struct text *out, struct results results);
 void render_json(struct text *out, struct results results);

@@ -41,7 +41,7 @@ enum {
     INPUT,
     WEIGHT,
     OUTPUT,
-    NO_PORT
+    UNBOUND
 };
 
 static struct node *make_layer(struct arena *arena)
@@ -72,10 +72,10 @@ static void a_parameter_name_gives_generation_port_and_meaning(void **state)
         {"DATA_IN_0_PARALLELISM_DIM_1", NAMING_2024, INPUT, MEANS_LANES, 1},
         {"DATA_OUT_0_PRECISION_1", NAMING_2024, OUTPUT, MEANS_PRECISION, 1},
         {"WEIGHT_TENSOR_SIZE_DIM_0", NAMING_2024, WEIGHT, MEANS_SIZE, 0},
-        {"IN_WIDTH", NAMING_OWN, NO_PORT, MEANS_NOTHING, 0},
-        {"IN_1_SIZE", NAMING_OWN, NO_PORT, MEANS_NOTHING, 0},
-        {"DATA_IN_0_PARALLELISM_DIM_01", NAMING_OWN, NO_PORT, MEANS_NOTHING, 0},
-        {"DATA_IN_0_PARALLELISM_DIM_32", NAMING_OWN, NO_PORT, MEANS_NOTHING, 0},
+        {"IN_WIDTH", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
+        {"IN_1_SIZE", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
+        {"DATA_IN_0_PARALLELISM_DIM_01", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
+        {"DATA_IN_0_PARALLELISM_DIM_32", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct node *node = make_layer(*state);
@@ -84,7 +84,7 @@ static void a_parameter_name_gives_generation_port_and_meaning(void **state)
         node->hardware.naming = naming_of(node);
         bind_parameter(node, &parameter);
         assert_int_equal(node->hardware.naming, rows[i].naming);
-        assert_int_equal(parameter.port ? parameter.port - node->inputs.items : NO_PORT,
+        assert_int_equal(parameter.port ? parameter.port - node->inputs.items : UNBOUND,
                          rows[i].port);
         assert_int_equal(parameter.meaning, rows[i].meaning);
         assert_int_equal(parameter.index, rows[i].index);
