@@ -93,7 +93,7 @@ static const struct tree_pair *required(struct native_reader *r, const struct po
 static const struct quantisation *
 read_quantisation(struct native_reader *r, const struct port *port, const struct tree_pair *section)
 {
-    if (!field_mapping(r, section))
+    if (!section || !field_mapping(r, section))
         return NULL;
     fields_check_keys(r, &section->value, quantisation_keys);
     struct quantisation *quantisation = NEW(r->arena, struct quantisation);

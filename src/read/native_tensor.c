@@ -218,10 +218,13 @@ static bool is_option(const struct native_reader *r, const struct port *port,
     if (str_after(type.text, "<class ") || str_equal(type.text, "model_specific_input"))
         return true;
     const struct tree_pair *shape = tree_find(fields, "shape");
-    bool is_shapeless = shape && (tree_is_null(&shape->value) ||
-                                  (r->says_mase_op && is_shape_of_zero(&shape->value)));
-    return is_shapeless && !port->is_output && !port->from.text &&
-           !str_ends_with(port->name, "weight") && !str_ends_with(port->name, "bias");
+    if (!shape || port->is_output || str_ends_with(port->name, "weight") ||
+        str_ends_with(port->name, "bias"))
+        return false;
+    /* The dtype of x.to(y.dtype) has a producer. A data input that has one is a tensor. */
+    if (r->says_mase_op && is_shape_of_zero(&shape->value))
+        return !port->from.text || port->role == PORT_PARAMETER;
+    return tree_is_null(&shape->value) && !port->from.text;
 }
 
 static void report_undescribed(struct native_reader *r, const struct port *port)

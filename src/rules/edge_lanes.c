@@ -113,7 +113,7 @@ void check_edge_lanes(struct checker *c)
             struct port *from = to->origin;
             if (to->producer && !node_is_hardware(node))
                 pass_through(passages, to);
-            if (!from || !node_is_hardware(node))
+            if (!from || !to->producer || !node_is_hardware(node))
                 continue;
             if (!node_is_hardware(from->node)) {
                 /* An implicit node that merges or splits streams hides the real producer. */
