@@ -14,7 +14,7 @@
 #include "base/file.h"
 
 /* Changes whenever the entries, or what the netlist keeps, do. */
-#define ENTRY_FORMAT "hwgate netlist 1"
+#define ENTRY_FORMAT "hwgate netlist 2"
 
 enum {
     DIGEST_SIZE = 32
@@ -49,7 +49,7 @@ const char *cache_entry_for(const struct verilator *verilator, const struct desi
     add_string(&key, ENTRY_FORMAT);
     add_program(&key, verilator->path);
     /* The executable is usually a wrapper, which these steer to the real program. */
-    add_program(&key, path_join(arena, path_folder(arena, verilator->path), "verilator_bin"));
+    add_program(&key, path_join(arena, path_folder(arena, verilator->path), VERILATOR_PROGRAM));
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         const char *value = getenv(variables[i]);
         add_string(&key, value ? value : "");

@@ -1,5 +1,7 @@
 #include "verilator/closure.h"
 
+#include "base/file.h"
+
 struct step {
     struct rtl_file *file;
     size_t next; /* through its includes, and then its uses */
@@ -63,11 +65,11 @@ static void walk_from(struct walk *walk, struct rtl_file *start)
     while (walk->path.count) {
         struct step *step = &walk->path.items[walk->path.count - 1];
         struct rtl_file *file = step->file;
-        size_t next = step->next++, includes = file->includes.count;
-        if (next < includes) {
+        size_t next = step->next++, headers = file->includes.count;
+        if (next < headers) {
             enter(walk, file->includes.items[next].file);
-        } else if (next < includes + file->uses.count) {
-            follow_use(walk, file, file->uses.items[next - includes]);
+        } else if (next < headers + file->uses.count) {
+            follow_use(walk, file, file->uses.items[next - headers]);
         } else {
             PUSH(walk->library->arena, walk->closure.files, file);
             walk->path.count--;
@@ -136,11 +138,15 @@ static const char *staged_name(struct rtl_library *library, struct rtl_file *fil
     return file->staged_name;
 }
 
-/* The text, with each include pointed at the copy of its file. */
-static struct bytes staged_text(struct rtl_library *library, const struct rtl_file *file)
+/* The text, with each include pointed at the copy of its file. A guard makes it count only once. */
+static struct bytes staged_text(struct rtl_library *library, struct rtl_file *file, bool is_guarded)
 {
     struct text text = {.arena = library->arena};
-    size_t done = 0;
+    const char *name = staged_name(library, file);
+    const char *guard = str_format(library->arena, "HWGATE_%.*s", (int)strcspn(name, "."), name);
+    size_t done = str_after(file->text.data, "\uFEFF") ? strlen("\uFEFF") : 0;
+    if (is_guarded)
+        text_addf(&text, "`ifndef %s ", guard);
     EACH (include, file->includes) {
         if (!include->file)
             continue;
@@ -148,19 +154,53 @@ static struct bytes staged_text(struct rtl_library *library, const struct rtl_fi
         text_addf(&text, "\"%s\"", staged_name(library, include->file));
         done = include->offset + include->size;
     }
-    if (done == 0)
+    if (done == 0 && !is_guarded)
         return file->text;
     text_add_bytes(&text, file->text.data + done, file->text.size - done);
-    return (struct bytes){text.data, text.size};
+    if (is_guarded)
+        text_addf(&text, "\n`define %s\n`endif\n", guard);
+    return (struct bytes){text_string(&text), text.size};
+}
+
+static bool includes(const struct rtl_file *file, const struct rtl_file *header)
+{
+    EACH (include, file->includes)
+        if (include->file == header && file != header)
+            return true;
+    return false;
 }
 
 static bool is_included(const struct closure *closure, const struct rtl_file *file)
 {
     EACH (other, closure->files)
-        EACH (include, (*other)->includes)
-            if (include->file == file && *other != file)
-                return true;
+        if (includes(*other, file))
+            return true;
     return false;
+}
+
+/* Whether another file counts on a module or package of this one being there without including it.
+ */
+static bool is_taken_for_granted(const struct closure *closure, const struct rtl_file *file)
+{
+    EACH (other, closure->files)
+        if (*other != file && !includes(*other, file))
+            EACH (use, (*other)->uses)
+                if (use->kind != UNIT_MACRO && defines(file, *use))
+                    return true;
+    return false;
+}
+
+static void open_folders_for(const struct rtl_library *library, const struct rtl_file *file,
+                             struct design *design)
+{
+    if (design->open_folders.count == 0) {
+        EACH (folder, library->include_folders)
+            PUSH(library->arena, design->open_folders, *folder);
+        EACH (folder, library->roots)
+            PUSH(library->arena, design->open_folders, *folder);
+        PUSH(library->arena, design->open_folders, ".");
+    }
+    PUSH(library->arena, design->open_folders, path_folder(library->arena, file->path));
 }
 
 void closure_stage(struct rtl_library *library, const struct closure *closure,
@@ -170,10 +210,13 @@ void closure_stage(struct rtl_library *library, const struct closure *closure,
     struct map codes = {.arena = arena};
     EACH (entry, closure->files) {
         struct rtl_file *file = *entry;
+        bool is_header = is_included(closure, file);
+        bool is_both = is_header && is_taken_for_granted(closure, file);
         PUSH(arena, design->files,
-             (struct staged_file){staged_name(library, file), staged_text(library, file),
-                                  is_included(closure, file)});
-        design->reads_other_files |= file->has_computed_include;
+             (struct staged_file){staged_name(library, file), staged_text(library, file, is_both),
+                                  is_header && !is_both});
+        if (file->has_computed_include)
+            open_folders_for(library, file, design);
         EACH (code, file->lint_codes)
             if (!map_add(&codes, *code, file))
                 PUSH(arena, design->options, str_format(arena, "-Wfuture-%s", *code));
@@ -195,33 +238,42 @@ static bool stops_reading(const struct message *error)
     return str_equal(error->code, "PKGNODECL");
 }
 
-/* What a file includes or imports is as good as part of it. */
-static const struct message *broken_part(const struct rtl_library *library,
-                                         const struct rtl_file *file)
-{
-    EACH (include, file->includes)
-        if (include->file && include->file->broken)
-            return include->file->broken;
-    EACH (use, file->uses) {
-        bool is_ambiguous;
-        const struct unit *unit = rtl_library_find(library, *use, NULL, &is_ambiguous);
-        if (use->kind == UNIT_PACKAGE && unit && unit->file->broken)
-            return unit->file->broken;
-    }
-    return NULL;
-}
-
-static void spread_breakage(const struct rtl_library *library, const struct closure *closure)
+/* What a file includes is as good as part of it. */
+static void spread_breakage(const struct closure *closure)
 {
     for (bool spread = true; spread;) {
         spread = false;
         EACH (file, closure->files) {
-            if (!(*file)->broken) {
-                (*file)->broken = broken_part(library, *file);
-                spread |= (*file)->broken != NULL;
+            EACH (include, (*file)->includes) {
+                if (!(*file)->broken && include->file && include->file->broken) {
+                    (*file)->broken = include->file->broken;
+                    spread = true;
+                }
             }
         }
     }
+}
+
+const struct message *closure_root_cause(const struct rtl_library *library,
+                                         const struct message *error)
+{
+    for (size_t steps = 0; steps < library->files.count; steps++) {
+        const struct rtl_file *file = map_get(&library->by_staged_name, error->place.file);
+        const char *module = message_missing_module(library->arena, error);
+        const struct message *cause = NULL;
+        if (!file)
+            break;
+        EACH (use, file->uses) {
+            const struct unit *unit = map_get(&library->units[use->kind], use->name);
+            bool may_be_missed = module ? str_equal(use->name, module) : use->kind == UNIT_PACKAGE;
+            if (!cause && may_be_missed && unit && unit->file != file)
+                cause = unit->file->broken;
+        }
+        if (!cause)
+            break;
+        error = cause;
+    }
+    return error;
 }
 
 bool closure_learn(struct rtl_library *library, const struct closure *closure,
@@ -230,9 +282,12 @@ bool closure_learn(struct rtl_library *library, const struct closure *closure,
     struct rtl_file *file = map_get(&library->by_staged_name, error->place.file);
     if (!file || file->is_stub || file->broken)
         return false;
-    if (stops_reading(error)) {
+    /* An `ifdef may hide the only use of a package, so the others try again without it. */
+    bool is_in_package = !error->instance && rtl_file_defines(file, UNIT_PACKAGE) &&
+                         !rtl_file_defines(file, UNIT_MODULE);
+    if (is_in_package || stops_reading(error)) {
         file->broken = error;
-        spread_breakage(library, closure);
+        spread_breakage(closure);
         return true;
     }
 

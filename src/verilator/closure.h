@@ -32,4 +32,8 @@ void closure_stage(struct rtl_library *library, const struct closure *closure,
 bool closure_learn(struct rtl_library *library, const struct closure *closure,
                    const struct message *error);
 
+/* The error that broke a module or package which this error misses; else the error itself. */
+const struct message *closure_root_cause(const struct rtl_library *library,
+                                         const struct message *error);
+
 #endif

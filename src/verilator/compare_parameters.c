@@ -32,7 +32,8 @@ static bool is_unknown(const struct probe_parameter *parameter)
     const struct message *refusal = parameter->refusal;
     return refusal &&
            (str_equal(refusal->code, "PINNOTFOUND") || strstr(refusal->text, "not found") ||
-            strstr(refusal->text, "local param") || strstr(refusal->text, "as a parameter"));
+            strstr(refusal->text, "local param") || strstr(refusal->text, "as a parameter") ||
+            strstr(refusal->text, "non-parameter"));
 }
 
 /* All that the module lacks make one finding. Returns false if one looks misspelt. */

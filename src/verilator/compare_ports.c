@@ -218,7 +218,7 @@ static void report_unmentioned(struct port_check *check)
     EACH_CHILD (variable, check->instance->module) {
         const char *name = element_name(variable);
         if (!variable_is_port(variable) || !str_equal(variable->fields[FIELD_ROLE], "input") ||
-            map_get(&check->claimed, name) || is_clock_or_reset(check->c->arena, name) ||
+            map_get(&check->claimed, name) || is_clock_or_reset(name) ||
             is_switched_off(check->node, name))
             continue;
         if (!finding)

@@ -139,14 +139,8 @@ static void fail_if_beyond_verilator(struct comparison *c, const struct node *no
 
 static void report_error(struct comparison *c, const struct node *node, bool files_present)
 {
-    const struct message *error = c->instances[node->id]->error;
+    const struct message *error = closure_root_cause(&c->library, c->instances[node->id]->error);
     const char *missing = message_missing_module(c->arena, error);
-    const struct unit *unreadable =
-        missing ? map_get(&c->library.units[UNIT_MODULE], missing) : NULL;
-    if (unreadable && unreadable->file->broken) {
-        error = unreadable->file->broken;
-        missing = NULL;
-    }
     if (missing && !files_present)
         return;
     fail_if_beyond_verilator(c, node, error);
@@ -162,6 +156,14 @@ static void report_error(struct comparison *c, const struct node *node, bool fil
              missing ? "it is instantiated here" : "Verilator stops here");
     finding_help(finding, missing ? "add the file or folder that defines it with --rtl"
                                   : "correct the RTL, or the parameters that lead it here");
+}
+
+/* The probe connects nothing, and an interface cannot be left open. */
+static bool is_about_interface_port(const struct message *error)
+{
+    return strcasestr(error->text, "interface port") || strstr(error->text, "Interfaced port") ||
+           strstr(error->text, "Parent instance's interface") ||
+           strstr(error->text, "parent's interface not connected");
 }
 
 /* Returns whether the node was held against its module. */
@@ -184,7 +186,7 @@ static bool compare_node(struct comparison *c, const struct node *node, bool fil
     if (!explained)
         report_failed_checks(c, node);
 
-    if (error && !message_is_users(error) && strcasestr(error->text, "interface port")) {
+    if (error && !message_is_users(error) && is_about_interface_port(error)) {
         finding_help(
             REPORT(c, RULE_RTL_UNCHECKED, node, node->hardware.module.loc,
                    "'%s' was not checked, because '%s' has a SystemVerilog interface as a port",

@@ -67,6 +67,12 @@ struct messages messages_parse(struct arena *arena, struct bytes output)
     return messages;
 }
 
+bool message_is_within(const struct message *message, const char *instance)
+{
+    const char *below = instance ? str_after(message->instance, instance) : NULL;
+    return below && (!*below || *below == '.');
+}
+
 const char *message_missing_module(struct arena *arena, const struct message *message)
 {
     const char *name = str_after(message->text, "Cannot find file containing module: '");

@@ -24,6 +24,9 @@ static inline bool message_is_users(const struct message *message)
     return str_after(message->code, "USER") != NULL;
 }
 
+/* Whether it is about this instance of the top module, or one below that. */
+bool message_is_within(const struct message *message, const char *instance);
+
 /* The module that it says was not found, or NULL. */
 const char *message_missing_module(struct arena *arena, const struct message *message);
 

@@ -15,6 +15,7 @@ enum field {
     FIELD_ROLE,     /* of a variable: input, output, inout, parameter or localparam */
     FIELD_RANGE,    /* of a basic type: "7:0" */
     FIELD_WIDTH,    /* of a bit select, where that is not a child */
+    FIELD_SCOPE,    /* of a reference into another scope: the path there */
     FIELD_PLACE,    /* "e,4:8,4:11" or "e,4,8,4,11": the file's id, the line, the column */
     FIELD_COUNT
 };

@@ -31,8 +31,9 @@ static const struct {
     const char *key;
     enum field field;
 } key_fields[] = {
-    {"dtypep", FIELD_TYPE}, {"refDTypep", FIELD_TARGET},  {"modp", FIELD_TARGET},
-    {"range", FIELD_RANGE}, {"origName", FIELD_ORIGINAL}, {"loc", FIELD_PLACE},
+    {"dtypep", FIELD_TYPE},  {"refDTypep", FIELD_TARGET},  {"modp", FIELD_TARGET},
+    {"range", FIELD_RANGE},  {"origName", FIELD_ORIGINAL}, {"loc", FIELD_PLACE},
+    {"dotted", FIELD_SCOPE}, {"initList", FIELD_RANGE},
 };
 
 static void copy_word(char *word, const unsigned char *text, size_t size, bool lower)
@@ -87,10 +88,38 @@ static int on_object(void *context)
     return 1;
 }
 
+/* An array's items come as they were written. A list, " [0]=(U) [1]=(T)", has them by index. */
+static void sort_items(struct arena *scratch, struct element *array)
+{
+    struct map by_id = {.arena = scratch};
+    for (struct element *item = array->first; item; item = item->next) {
+        if (!item->fields[FIELD_ID])
+            return;
+        map_add(&by_id, item->fields[FIELD_ID], item);
+        item->fields[FIELD_ID] = NULL;
+    }
+    LIST(struct element *) sorted = {0};
+    for (const char *at = array->fields[FIELD_RANGE]; at && (at = strchr(at, '=')); at++) {
+        struct map_entry *entry = map_entry(&by_id, at + 1, strcspn(at + 1, " "));
+        if (entry->value)
+            PUSH(scratch, sorted, entry->value);
+        entry->value = NULL;
+    }
+    array->fields[FIELD_RANGE] = NULL;
+    if (sorted.count == 0 || sorted.count != by_id.count)
+        return;
+    for (size_t i = 0; i < sorted.count; i++)
+        sorted.items[i]->next = i + 1 < sorted.count ? sorted.items[i + 1] : NULL;
+    array->first = sorted.items[0];
+    array->last = sorted.items[sorted.count - 1];
+}
+
 static int on_object_end(void *context)
 {
     struct json_reader *reader = context;
     open_pending(reader);
+    if (!reader->builder.skipped_depth && element_is(reader->builder.current, "initarray"))
+        sort_items(&reader->scratch, reader->builder.current);
     builder_close(&reader->builder);
     return 1;
 }
@@ -127,7 +156,7 @@ static int on_string(void *context, const unsigned char *bytes, size_t size)
     else if (str_equal(key, "name"))
         fields[FIELD_NAME] = intern_name(netlist, text, size);
     else if (str_equal(key, "addr") && (str_ends_with(fields[FIELD_KIND], "dtype") ||
-                                        str_in_words(fields[FIELD_KIND], "module iface")))
+                                        str_in_words(fields[FIELD_KIND], "module iface inititem")))
         fields[FIELD_ID] = netlist_intern(netlist, text, size);
     else if (str_equal(key, "direction") && str_in_words(word, "input output inout"))
         fields[FIELD_ROLE] = netlist_intern(netlist, word, size);

@@ -136,7 +136,9 @@ static int64_t type_bits(const struct netlist *netlist, const struct element *ty
 struct layout layout_of(const struct netlist *netlist, const struct element *typed)
 {
     const struct element *type = underlying(netlist, netlist_follow(netlist, typed, FIELD_TYPE));
-    struct layout layout = {.lanes = 1, .is_array = is_array(type)};
+    struct layout layout = {.lanes = 1,
+                            .is_array = is_array(type),
+                            .is_unpacked = element_is(type, "unpackarraydtype")};
     /* Lanes are the unpacked dimensions, or where there are none, the outer packed ones. */
     const char *lane_kind = type ? type->fields[FIELD_KIND] : NULL;
     while (is_array(type) && element_is(type, lane_kind) && layout.lanes != UNKNOWN) {

@@ -12,6 +12,7 @@ bool constant_integer(const struct element *constant, int64_t *integer);
 struct layout {
     int64_t lanes, width;
     bool is_array; /* false for a plain vector, whose bits say nothing about lanes */
+    bool is_unpacked;
 };
 
 struct layout layout_of(const struct netlist *netlist, const struct element *typed);

@@ -28,6 +28,7 @@ static const struct {
     {"origName", FIELD_ORIGINAL},
     {"dir", FIELD_ROLE},
     {"loc", FIELD_PLACE},
+    {"dotted", FIELD_SCOPE},
 };
 
 /* Each byte of a string was written as a character of its own, so UTF-8 arrives encoded twice. */

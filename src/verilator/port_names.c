@@ -58,11 +58,12 @@ bool module_has_port(const void *module, const char *name)
     return variable_is_port(module_variable(module, name));
 }
 
-bool is_clock_or_reset(struct arena *arena, const char *name)
+bool is_clock_or_reset(const char *name)
 {
-    const char *upper = str_upper(arena, name);
-    return strstr(upper, "CLK") || strstr(upper, "CLOCK") || strstr(upper, "RST") ||
-           strstr(upper, "RESET");
+    bool says_reset =
+        strcasestr(name, "rst") && !strcasestr(name, "first") && !strcasestr(name, "burst");
+    return says_reset || strcasestr(name, "reset") || strcasestr(name, "clk") ||
+           strcasestr(name, "clock");
 }
 
 bool is_switched_off(const struct node *node, const char *name)

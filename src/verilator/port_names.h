@@ -22,10 +22,9 @@ struct stream_names stream_names_of(struct arena *arena, const struct port *port
 const char *handshake_beside(struct arena *arena, const char *data, const char *role,
                              port_test *has, const void *module);
 
-bool is_clock_or_reset(struct arena *arena, const char *name);
+bool is_clock_or_reset(const char *name);
 
-/* Whether a port belongs to a stream that the module always declares, and this node does not use.
- */
+/* Whether a port belongs to a stream that the module always has, and the node does not use. */
 bool is_switched_off(const struct node *node, const char *name);
 
 #endif

@@ -1,9 +1,16 @@
 #include "verilator/run.h"
 
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/process.h"
 #include "verilator/cache.h"
 #include "verilator/netlist_dump.h"
+
+#define FOLDER_LINK "folder%zu"
 
 static const char *const fixed_options[] = {
     "--assert", "--timing", /* so that a check after a delay is not taken for one at time 0 */
@@ -25,6 +32,8 @@ static struct process_result start(struct verilator *verilator, struct arena *ar
         PUSH(arena, argv, fixed_options[i]);
     EACH (option, design->options)
         PUSH(arena, argv, *option);
+    for (size_t i = 0; i < design->open_folders.count; i++)
+        PUSH(arena, argv, str_format(arena, "-I" FOLDER_LINK, i));
     PUSH(arena, argv, "--top-module");
     PUSH(arena, argv, design->top);
     EACH (file, design->files)
@@ -33,6 +42,26 @@ static struct process_result start(struct verilator *verilator, struct arena *ar
     PUSH(arena, argv, NULL);
     return process_run(arena, &(struct process){argv.items, folder, verilator->seconds_allowed,
                                                 verilator->cancelled});
+}
+
+static bool refuses_dump(struct process_result result)
+{
+    return result.status != 0 && (strstr(result.output.data, "Invalid option: --json-only") ||
+                                  strstr(result.output.data, "Invalid option: --xml-only"));
+}
+
+/* The wrapper script takes as long to start as a small design to elaborate, so the question goes
+ * to the program beside it. */
+static bool likely_dumps_xml(const struct verilator *verilator, struct arena *scratch,
+                             const char *folder)
+{
+    const char *program = process_locate(
+        scratch, path_join(scratch, path_folder(scratch, verilator->path), VERILATOR_PROGRAM));
+    const char *const argv[] = {program, json_options[0], "--version", NULL};
+    return program && str_equal(path_name(verilator->path), "verilator") &&
+           refuses_dump(
+               process_run(scratch, &(struct process){argv, folder, verilator->seconds_allowed,
+                                                      verilator->cancelled}));
 }
 
 static struct netlist *read_netlist(struct verilator *verilator, struct arena *scratch,
@@ -55,19 +84,40 @@ static struct netlist *read_netlist(struct verilator *verilator, struct arena *s
     return netlist;
 }
 
+static void stage(struct arena *scratch, const struct design *design, const char *folder)
+{
+    EACH (file, design->files)
+        file_write(scratch, path_join(scratch, folder, file->name), file->text);
+    for (size_t i = 0; i < design->open_folders.count; i++) {
+        char target[PATH_MAX];
+        const char *link = str_format(scratch, "%s/" FOLDER_LINK, folder, i);
+        if (realpath(design->open_folders.items[i], target) && symlink(target, link) != 0)
+            guard_fail(scratch->guard, "%s: cannot be written: %s", link,
+                       error_text(scratch, errno));
+    }
+}
+
+/* The wrapper script turns a crash into a message and an exit status. */
+static bool stopped_at_errors(struct arena *scratch, struct process_result result)
+{
+    return result.status == 1 && !strstr(result.output.data, "\n%Error: Command Failed") &&
+           messages_parse(scratch, result.output).count > 0;
+}
+
 static struct elaboration run(struct verilator *verilator, const struct design *design)
 {
     struct guard *guard = verilator->arena->guard;
     struct arena scratch;
     arena_begin_scratch(&scratch, guard);
     const char *folder = folder_begin_temporary(&scratch);
-    EACH (file, design->files)
-        file_write(&scratch, path_join(&scratch, folder, file->name), file->text);
+    stage(&scratch, design, folder);
 
+    if (!verilator->has_run)
+        verilator->dumps_xml = likely_dumps_xml(verilator, &scratch, folder);
+    verilator->has_run = true;
     struct process_result result = start(verilator, &scratch, design, folder);
-    if (!verilator->dumps_xml && result.status != 0 &&
-        strstr(result.output.data, "Invalid option: --json-only")) {
-        verilator->dumps_xml = true;
+    if (refuses_dump(result)) {
+        verilator->dumps_xml = !verilator->dumps_xml;
         result = start(verilator, &scratch, design, folder);
     }
     if (result.signal)
@@ -78,7 +128,7 @@ static struct elaboration run(struct verilator *verilator, const struct design *
                    result.output.size}};
     if (result.status == 0)
         elaboration.netlist = read_netlist(verilator, &scratch, folder, design->top);
-    else if (messages_parse(&scratch, result.output).count == 0)
+    else if (!stopped_at_errors(&scratch, result))
         guard_fail(guard, "Verilator (%s) failed with status %d: %s", verilator->path,
                    result.status, output_complaint(&scratch, result.output));
     guard_release(guard);
@@ -99,7 +149,7 @@ struct elaboration verilator_elaborate(struct verilator *verilator, const struct
 
     struct elaboration elaboration;
     const char *entry =
-        verilator->cache_folder && !design->reads_other_files
+        verilator->cache_folder && design->open_folders.count == 0
             ? cache_entry_for(verilator, design, fixed_options, COUNT_OF(fixed_options))
             : NULL;
     if (!entry || !cache_load(arena, entry, design->top, &elaboration)) {

@@ -10,6 +10,8 @@
 
 #include "verilator/messages.h"
 
+#define VERILATOR_PROGRAM "verilator_bin" /* what the usual wrapper script runs */
+
 struct verilator {
     struct arena *arena;
     const char *command;
@@ -18,7 +20,8 @@ struct verilator {
     const volatile sig_atomic_t *cancelled;
 
     const char *path; /* found on first use */
-    bool dumps_xml;   /* it has refused to dump JSON */
+    bool has_run;
+    bool dumps_xml; /* it has refused to dump JSON */
 };
 
 struct staged_file {
@@ -31,7 +34,7 @@ struct design {
     const char *top;
     LIST(struct staged_file) files;
     LIST(const char *) options;
-    bool reads_other_files; /* through an include that could not be followed */
+    LIST(const char *) open_folders; /* for an include whose name a macro computes: no cache then */
 };
 
 struct elaboration {

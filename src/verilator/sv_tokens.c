@@ -5,14 +5,19 @@ struct lexer lexer_over(struct bytes text)
     return (struct lexer){text.data, text.data + text.size, 1};
 }
 
+#define BIT_RANGE(first, last) (((UINT64_C(2) << ((last) - (first))) - 1) << (first) % 64)
+
 static bool is_letter(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    return (unsigned)((c | 0x20) - 'a') < 26 || c == '_';
 }
 
 static bool continues_name(char c)
 {
-    return is_letter(c) || (c >= '0' && c <= '9') || c == '$';
+    static const uint64_t members[4] = {BIT_RANGE('0', '9') | BIT_RANGE('$', '$'),
+                                        BIT_RANGE('A', 'Z') | BIT_RANGE('_', '_') |
+                                            BIT_RANGE('a', 'z')};
+    return members[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
 
 /* Bytes beyond ASCII, such as a byte-order mark, count as space. */
@@ -51,20 +56,38 @@ static bool opens_attribute(const struct lexer *lexer)
     return next < lexer->end && is_letter(*next);
 }
 
+/* Every check reads all of the RTL, so these loops keep their cursor in a register. */
+static void skip_space(struct lexer *lexer)
+{
+    const char *at = lexer->at;
+    uint32_t line = lexer->line;
+    for (; at < lexer->end && is_space(*at); at++)
+        line += *at == '\n';
+    lexer->at = at;
+    lexer->line = line;
+}
+
+static const char *name_end(const char *at, const char *end)
+{
+    while (at < end && continues_name(*at))
+        at++;
+    return at;
+}
+
 static void skip_blanks(struct lexer *lexer)
 {
-    while (lexer->at < lexer->end) {
-        if (is_space(*lexer->at))
-            step(lexer);
-        else if (looks_at(lexer, "//"))
-            while (lexer->at < lexer->end && *lexer->at != '\n')
-                lexer->at++;
-        else if (looks_at(lexer, "/*"))
+    for (;;) {
+        skip_space(lexer);
+        if (looks_at(lexer, "//")) {
+            const char *line_end = memchr(lexer->at, '\n', (size_t)(lexer->end - lexer->at));
+            lexer->at = line_end ? line_end : lexer->end;
+        } else if (looks_at(lexer, "/*")) {
             skip_through(lexer, "*/");
-        else if (opens_attribute(lexer))
+        } else if (opens_attribute(lexer)) {
             skip_through(lexer, "*)");
-        else
+        } else {
             return;
+        }
     }
 }
 
@@ -102,8 +125,7 @@ struct token lexer_next(struct lexer *lexer)
         while (lexer->at < lexer->end && !is_space(*lexer->at))
             lexer->at++;
     } else if (continues_name(first) || token.kind == TOKEN_DIRECTIVE) {
-        while (lexer->at < lexer->end && continues_name(*lexer->at))
-            lexer->at++;
+        lexer->at = name_end(lexer->at, lexer->end);
     } else if (more &&
                ((first == ':' && *lexer->at == ':') || (first == '`' && *lexer->at == '"'))) {
         lexer->at++;

@@ -4,23 +4,23 @@
 #include "ir/verilog_names.h"
 #include "verilator/top_design.h"
 
+struct loc top_loc(struct top_design *top, const struct element *place)
+{
+    struct rtl_place at = netlist_place(top->netlist, place);
+    struct rtl_file *file = at.file ? map_get(&top->c->library.by_staged_name, at.file) : NULL;
+    return rtl_file_loc(&top->c->findings->sources, file ? file : top->file, at.line, at.column);
+}
+
 struct finding *top_report(struct top_design *top, enum rule rule, const struct node *node,
                            const struct element *place, const char *format, ...)
 {
-    struct comparison *c = top->c;
-    struct rtl_place at = netlist_place(top->netlist, place);
-    struct rtl_file *file = at.file ? map_get(&c->library.by_staged_name, at.file) : NULL;
     va_list args;
     va_start(args, format);
-    struct finding *finding = findings_vadd(
-        c->findings, rule,
-        rtl_file_loc(&c->findings->sources, file ? file : top->file, at.line, at.column), format,
-        args);
+    struct finding *finding =
+        findings_vadd(top->c->findings, rule, top_loc(top, place), format, args);
     va_end(args);
-    if (node) {
+    if (node)
         finding_add_node(finding, node);
-        top->reported[node->id] = true;
-    }
     return finding;
 }
 
@@ -86,8 +86,7 @@ static bool set_aside(struct top_design *top, const struct closure *closure, str
             changed |= declare_implicit_net(&top->source, error);
         } else if (statement) {
             statement->stands_in = changed = true;
-            statement->error =
-                in_top && !message_missing_module(top->c->arena, error) ? error : NULL;
+            statement->error = in_top && !message_missing_module(top->arena, error) ? error : NULL;
         }
     }
     if (changed || all_in_top || closure_learn(&top->c->library, closure, errors.items))
@@ -104,7 +103,7 @@ static bool set_aside(struct top_design *top, const struct closure *closure, str
 /* The node whose wires a line mentions, as fc1 for fc1_data_out_0. */
 static void add_mentioned_nodes(struct top_design *top, struct finding *finding, struct bytes text)
 {
-    struct arena *arena = top->c->arena;
+    struct arena *arena = top->arena;
     const char *line = str_copy(arena, text.data, text.size);
     EACH_NODE (node, top->c->graph) {
         const char *stem = str_format(arena, "%s_", mangled_name(arena, node->name.text));
@@ -118,6 +117,7 @@ static void report_error(struct top_design *top, const struct message *error,
                          const struct statement *statement)
 {
     struct comparison *c = top->c;
+    error = closure_root_cause(&c->library, error);
     struct rtl_file *file = map_get(&c->library.by_staged_name, error->place.file);
     struct loc loc = rtl_file_loc(&c->findings->sources, file ? file : top->file, error->place.line,
                                   error->place.column);
@@ -129,23 +129,74 @@ static void report_error(struct top_design *top, const struct message *error,
                     "the top level does not elaborate: %s", error->text);
     if (statement && !statement->name)
         add_mentioned_nodes(top, finding, statement->text);
-    finding_help(finding, "correct the emitter, and emit the top level again");
+    finding_help(finding, EMIT_AGAIN);
 }
 
-/* What was set aside is reported only if nothing else has explained it. */
+static bool has_list_parameter(const struct node *node)
+{
+    EACH (parameter, node->hardware.parameters)
+        if (parameter->value.kind == VALUE_LIST)
+            return true;
+    return false;
+}
+
+/* Whether another finding has said why Verilator would not take the statement. */
+static bool is_explained(const struct top_design *top, const struct statement *statement)
+{
+    const struct node *node = statement->node;
+    if (!node)
+        return top->has_stale_parameter && !statement->name;
+    const struct placed *placed = top->by_node[node->id];
+    if (!placed || top->reported[node->id] || node->hardware.faulted ||
+        (placed->finding && placed->finding->severity == SEVERITY_ERROR))
+        return true;
+    if (top->c->instances[node->id])
+        EACH (parameter, top->c->instances[node->id]->parameters)
+            if (parameter->refusal && !parameter->is_derived)
+                return true;
+    /* Verilator cannot size a pattern by another parameter, which is no fault of the design. */
+    return has_list_parameter(node) && strstr(statement->error->text, "Assignment pattern");
+}
+
 static void report_set_aside(struct top_design *top)
 {
-    EACH (statement, top->source.statements) {
-        const struct node *node = statement->node;
-        if (!statement->error || top->has_stale_parameter || (node && top->reported[node->id]))
-            continue;
-        bool is_known = node && node->hardware.faulted;
-        if (node && top->c->instances[node->id])
-            EACH (parameter, top->c->instances[node->id]->parameters)
-                is_known |= parameter->refusal && !parameter->is_derived;
-        /* Verilator cannot size a pattern by another parameter, which is no fault of the design. */
-        if (!is_known && !strstr(statement->error->text, "Assignment pattern"))
+    EACH (statement, top->source.statements)
+        if (statement->error && !is_explained(top, statement))
             report_error(top, statement->error, statement);
+}
+
+static void report_failed_check(struct top_design *top, const struct placed *placed,
+                                struct failed_check check)
+{
+    struct finding *finding = top_report(
+        top, RULE_TOP_ELABORATION, placed->node, placed->element, "a check fails in %s: %s",
+        placed->name ? placed->name : "the top level", check.message);
+    note_rtl(top->c, finding, check.place, "the check is here");
+    finding_help(finding, EMIT_AGAIN);
+}
+
+/* Buffers and memories have checks too, and the top level may set parameters of its own. */
+static void report_failed_checks(struct top_design *top, struct messages errors)
+{
+    EACH (error, errors)
+        if (!error->instance && str_equal(error->place.file, top->file->staged_name))
+            report_failed_check(top, &top->outside,
+                                (struct failed_check){error->place, error->text});
+
+    EACH (entry, top->instances) {
+        const struct placed *placed = *entry;
+        const struct node *node = placed->node;
+        const struct probe_instance *probed = node ? top->c->instances[node->id] : NULL;
+        if (!placed->module || placed->finding || (node && node->hardware.faulted) ||
+            (probed && (probed->error || probed->failed.count)))
+            continue;
+        struct failed_checks failed = {0};
+        EACH (error, errors)
+            if (message_is_within(error, placed->name))
+                PUSH(top->arena, failed, (struct failed_check){error->place, error->text});
+        find_failed_checks(top->netlist, placed->module, &failed);
+        if (failed.count)
+            report_failed_check(top, placed, failed.items[0]);
     }
 }
 
@@ -170,17 +221,21 @@ static void stand_in_for_unavailable_modules(struct top_design *top)
 void check_top(struct comparison *c, const char *path)
 {
     struct arena *arena = c->arena;
+    if (c->graph->flow == FLOW_FINN)
+        guard_fail(arena->guard, "%s: cannot be held against a FINN graph, which names no modules",
+                   path);
     struct map nodes = {.arena = arena};
     EACH_NODE (node, c->graph)
         if (node_is_hardware(node))
             map_add(&nodes, instance_name(arena, node), node);
 
     struct top_design top = {.c = c,
+                             .arena = arena,
                              .file =
                                  rtl_library_new_file(&c->library, path, file_read(arena, path)),
                              .by_node = NEW_ARRAY(arena, struct placed *, c->graph->nodes.count),
                              .reported = NEW_ARRAY(arena, bool, c->graph->nodes.count),
-                             .wires = {.arena = arena}};
+                             .names = {.arena = arena}};
     top.source = top_source_scan(arena, top.file->text, &nodes);
     if (!top.source.module || !is_verilog_identifier(top.source.module))
         guard_fail(arena->guard, "%s: defines no module to take for the top level", path);
@@ -200,6 +255,6 @@ void check_top(struct comparison *c, const char *path)
     top_check_instances(&top);
     top_trace_nets(&top);
     top_check_wiring(&top);
-    top_check_extra_instances(&top);
     report_set_aside(&top);
+    report_failed_checks(&top, result.errors);
 }

@@ -1,4 +1,4 @@
-/* Each hardware node has its instance, of the right module and with the metadata's parameters. */
+/* Each hardware node has its instance, of the right module, and each instance a purpose. */
 #include "verilator/top_design.h"
 
 #include "ir/verilog_names.h"
@@ -26,21 +26,37 @@ static enum pin_direction direction_of(const struct element *port, bool from_ins
 static void add_pin(struct top_design *top, struct placed *placed, struct pin pin,
                     const struct element *typed)
 {
-    pin.owner = placed == &top->outside ? NULL : placed;
-    pin.bits = typed ? layout_bits(layout_of(top->netlist, typed)) : UNKNOWN;
-    PUSH(top->c->arena, placed->pins, pin);
+    pin.owner = placed;
+    pin.layout = layout_of(top->netlist, typed);
+    pin.bits = layout_bits(pin.layout);
+    PUSH(top->arena, placed->pins, pin);
+}
+
+/* The port that a connection is to, where it goes by position. */
+static const char *port_name(const struct element *module, const char *connection)
+{
+    const char *number = str_after(connection, POSITIONAL_PIN);
+    int position;
+    if (module && number && str_read_index(number, &position))
+        EACH_CHILD (port, module)
+            if (variable_is_port(port) && --position == 0)
+                return element_name(port);
+    return connection;
 }
 
 static void read_instance(struct top_design *top, struct placed *placed)
 {
     placed->module = netlist_follow(top->netlist, placed->element, FIELD_TARGET);
     placed->module_name = placed->module ? placed->module->fields[FIELD_ORIGINAL] : NULL;
+    if (!placed->module_name)
+        placed->module_name = "?";
     EACH_CHILD (connection, placed->element) {
         if (!element_is(connection, "port") || !placed->module)
             continue;
-        const struct element *port = module_variable(placed->module, element_name(connection));
+        const char *name = port_name(placed->module, element_name(connection));
+        const struct element *port = module_variable(placed->module, name);
         add_pin(top, placed,
-                (struct pin){.name = element_name(connection),
+                (struct pin){.name = name,
                              .direction = direction_of(port, false),
                              .place = connection,
                              .wires = connection->first},
@@ -52,7 +68,7 @@ static void read_instance(struct top_design *top, struct placed *placed)
 static void direct_stand_in(struct top_design *top, struct placed *placed)
 {
     EACH_PORT (port, placed->node) {
-        struct stream_names names = stream_names_of(top->c->arena, port, placed_has_pin, placed);
+        struct stream_names names = stream_names_of(top->arena, port, placed_has_pin, placed);
         const char *const wires[] = {names.ready, names.data, names.valid, names.exponent};
         for (size_t i = 0; i < COUNT_OF(wires); i++) {
             struct pin *pin = placed_pin(placed, wires[i]);
@@ -62,42 +78,41 @@ static void direct_stand_in(struct top_design *top, struct placed *placed)
     }
 }
 
-/* The name of the probed module's port at a position, for a connection that goes by position. */
-static const char *pin_name(const struct top_design *top, const struct placed *placed,
-                            const char *name)
-{
-    const struct probe_instance *probed = placed->node ? top->c->instances[placed->node->id] : NULL;
-    int position;
-    if (probed && probed->module && str_read_index(name, &position))
-        EACH_CHILD (port, probed->module)
-            if (variable_is_port(port) && position-- == 0)
-                return element_name(port);
-    return name;
-}
-
 static void read_stand_in(struct top_design *top, struct placed *placed)
 {
     const struct element *block = placed->element;
-    const char *quoted =
-        parameter_text(top->c->arena, module_variable(block, STAND_IN_MODULE), true);
-    placed->module_name = str_copy(top->c->arena, quoted + 1, strlen(quoted) - 2);
+    const struct probe_instance *probed = placed->node ? top->c->instances[placed->node->id] : NULL;
+    const char *quoted = parameter_text(top->arena, module_variable(block, STAND_IN_MODULE), true);
+    placed->module_name = str_copy(top->arena, quoted + 1, strlen(quoted) - 2);
     for (const struct element *at = block; at; at = element_after(at, block, true)) {
         const char *name =
             element_is(at, "begin") ? str_after(element_name(at), STAND_IN_PIN) : NULL;
         const struct element *wires = name && at->first ? at->first->first : NULL;
         if (wires)
-            add_pin(
-                top, placed,
-                (struct pin){.name = pin_name(top, placed, name), .place = block, .wires = wires},
-                wires);
+            add_pin(top, placed,
+                    (struct pin){.name = port_name(probed ? probed->module : NULL, name),
+                                 .place = block,
+                                 .wires = wires},
+                    wires);
     }
     if (placed->node)
         direct_stand_in(top, placed);
 }
 
+/* With the generate blocks around it: stage[1].block. */
+static const char *path_of(struct arena *arena, const struct element *instance)
+{
+    const char *path = element_name(instance);
+    for (const struct element *at = instance->parent; element_is(at, "begin"); at = at->parent)
+        if (*element_name(at))
+            path = str_format(arena, "%s.%s", element_name(at), path);
+    return path;
+}
+
 void top_find_instances(struct top_design *top, const struct map *nodes)
 {
     const struct element *module = top->netlist->top;
+    top->outside.element = module;
     for (const struct element *at = module->first; at;
          at = element_after(at, module, element_is(at, "begin"))) {
         if (at->parent == module && variable_is_port(at))
@@ -108,12 +123,15 @@ void top_find_instances(struct top_design *top, const struct map *nodes)
                                  .wires = at},
                     at);
         bool is_stand_in = element_is(at, "begin") && module_variable(at, STAND_IN_MODULE);
-        if (!is_stand_in && !element_is(at, "instance"))
+        if (!is_stand_in && (!element_is(at, "instance") ||
+                             element_is(netlist_follow(top->netlist, at, FIELD_TARGET), "iface")))
             continue;
 
-        struct placed *placed = NEW(top->c->arena, struct placed);
-        *placed = (struct placed){.name = element_name(at), .element = at};
+        struct placed *placed = NEW(top->arena, struct placed);
+        *placed = (struct placed){.name = path_of(top->arena, at), .element = at};
         const struct node *node = map_get(nodes, placed->name);
+        if (!node)
+            node = map_get(nodes, element_name(at));
         if (node && !top->by_node[node->id]) {
             placed->node = node;
             placed->is_accounted_for = true;
@@ -123,13 +141,13 @@ void top_find_instances(struct top_design *top, const struct map *nodes)
             read_stand_in(top, placed);
         else
             read_instance(top, placed);
-        PUSH(top->c->arena, top->instances, placed);
+        PUSH(top->arena, top->instances, placed);
     }
 }
 
 static void report_missing(struct top_design *top, const struct node *node)
 {
-    const char *name = instance_name(top->c->arena, node);
+    const char *name = instance_name(top->arena, node);
     struct finding *finding =
         top_report(top, RULE_TOP_MISSING_INSTANCE, node, top->netlist->top,
                    "the top level has no instance '%s' for '%s'", name, node->label);
@@ -148,122 +166,7 @@ static void report_missing(struct top_design *top, const struct node *node)
         renamed->is_accounted_for = true;
         renamed->finding = finding;
         note_rtl(top->c, finding, netlist_place(top->netlist, renamed->element),
-                 str_format(top->c->arena, "'%s' is of the right module", renamed->name));
-    }
-}
-
-/* Two elaborations of one module agree if their constants do. Used for lists of any nesting. */
-static bool same_constants(const struct element *a, const struct element *b)
-{
-    const struct element *a_at = a, *b_at = b;
-    for (;;) {
-        do
-            a_at = element_after(a_at, a, true);
-        while (a_at && !element_is(a_at, "const"));
-        do
-            b_at = element_after(b_at, b, true);
-        while (b_at && !element_is(b_at, "const"));
-        int64_t a_value, b_value;
-        if (!a_at || !b_at)
-            return a_at == b_at;
-        if (constant_integer(a_at, &a_value) && constant_integer(b_at, &b_value)
-                ? a_value != b_value
-                : !str_equal(element_name(a_at), element_name(b_at)))
-            return false;
-    }
-}
-
-static bool is_stale(const struct top_design *top, const struct placed *placed,
-                     const struct element *built, const struct setting *stated)
-{
-    const struct probe_instance *probed = top->c->instances[placed->node->id];
-    const struct element *expected =
-        probed && probed->module ? module_variable(probed->module, stated->name) : NULL;
-    bool is_nested =
-        stated->value.kind == VALUE_LIST && (!element_is(built->last, "initarray") ||
-                                             (stated->value.count && stated->value.items[0].opens));
-    if (expected && same_constants(built, expected))
-        return false;
-    return is_nested ? expected != NULL : !parameter_holds(top->netlist, built, &stated->value);
-}
-
-static void check_parameter(struct top_design *top, struct placed *placed,
-                            const struct setting *stated, bool is_derived)
-{
-    struct arena *arena = top->c->arena;
-    const struct node *node = placed->node;
-    const struct element *built =
-        placed->module ? module_variable(placed->module, stated->name)
-                       : module_variable(placed->element,
-                                         str_format(arena, STAND_IN_PARAMETER "%s", stated->name));
-    if (built ? !is_stale(top, placed, built, stated)
-              : placed->module || is_derived || stated->value.kind == VALUE_LIST)
-        return;
-
-    const char *wanted = value_text(arena, &stated->value);
-    const char *given =
-        built ? parameter_text(arena, built, stated->value.kind == VALUE_STRING) : "its default";
-    if (placed->finding) {
-        finding_note(placed->finding, stated->loc, "also, %s is %s there, not %s", stated->name,
-                     given, wanted);
-    } else {
-        placed->finding = top_report(top, RULE_TOP_STALE_PARAMETER, node, placed->element,
-                                     "%s of '%s' is %s in the top level, but %s in the graph",
-                                     stated->name, placed->name, given, wanted);
-        placed->finding->severity =
-            SEVERITY_WARNING; /* without the module, its default is unknown */
-        finding_note(placed->finding, stated->loc, "'%s' sets it here", node->label);
-        finding_help(placed->finding, "emit the top level again from this graph");
-    }
-    if (built) {
-        placed->finding->severity = SEVERITY_ERROR;
-        top->has_stale_parameter = true;
-    }
-}
-
-static void check_derived_widths(struct top_design *top, struct placed *placed)
-{
-    const struct node *node = placed->node;
-    EACH_PORT (port, node) {
-        for (int entry = 0; entry < 2 && port_is_tensor(port) && format_is_trusted(&port->format);
-             entry++) {
-            int64_t bits = format_precision(&port->format, (unsigned)entry);
-            struct setting derived = {.name = precision_parameter_2023(top->c->arena, port, entry),
-                                      .value = {.kind = VALUE_INTEGER,
-                                                .text = str_format(top->c->arena, "%" PRId64, bits),
-                                                .integer = bits},
-                                      .loc = port->format.loc};
-            if (bits != UNKNOWN && !settings_find(&node->hardware.parameters, derived.name))
-                check_parameter(top, placed, &derived, true);
-        }
-    }
-}
-
-/* A parameter that only the top level sets is its own affair, unless it changes a stream. */
-static void check_port_sizes(struct top_design *top, struct placed *placed)
-{
-    const struct node *node = placed->node;
-    const struct probe_instance *probed = top->c->instances[node->id];
-    if (placed->finding || !placed->module || !probed || !probed->module || node->hardware.faulted)
-        return;
-    EACH_PORT (port, node) {
-        const char *name =
-            stream_names_of(top->c->arena, port, module_has_port, probed->module).data;
-        const struct element *built = module_variable(placed->module, name);
-        const struct element *expected = module_variable(probed->module, name);
-        if (!built || !expected || !port->stream.axes)
-            continue;
-        struct layout has = layout_of(top->netlist, built),
-                      needs = layout_of(probed->netlist, expected);
-        if (has.lanes == needs.lanes && has.width == needs.width)
-            continue;
-        placed->finding = top_report(
-            top, RULE_TOP_STALE_PARAMETER, node, placed->element,
-            "the port '%s' of '%s' is %s in the top level, but %s by the graph", name, placed->name,
-            layout_text(top->c->arena, has), layout_text(top->c->arena, needs));
-        finding_help(placed->finding, "the top level sets a parameter that the graph does not");
-        top->has_stale_parameter = true;
-        return;
+                 str_format(top->arena, "'%s' is of the right module", renamed->name));
     }
 }
 
@@ -272,21 +175,22 @@ static void check_instance(struct top_design *top, struct placed *placed)
     const struct node *node = placed->node;
     struct word module = node->hardware.module;
     if (!str_equal(placed->module_name, module.text)) {
-        placed->finding =
-            top_report(top, RULE_TOP_WRONG_MODULE, node, placed->element,
-                       "'%s' is an instance of '%s', but '%s' uses '%s'", placed->name,
-                       placed->module_name ? placed->module_name : "?", node->label, module.text);
+        placed->finding = top_report(top, RULE_TOP_WRONG_MODULE, node, placed->element,
+                                     "'%s' is an instance of '%s', but '%s' uses '%s'",
+                                     placed->name, placed->module_name, node->label, module.text);
         finding_note(placed->finding, module.loc, "the module is named here");
         finding_help(placed->finding, "emit the top level again from this graph");
         top->by_node[node->id] = NULL;
         return;
     }
-    EACH (parameter, node->hardware.parameters)
-        if (!parameter->rejected && parameter->value.kind != VALUE_NULL)
-            check_parameter(top, placed, parameter, false);
-    if (node->hardware.naming == NAMING_2023)
-        check_derived_widths(top, placed);
-    check_port_sizes(top, placed);
+    top_check_parameters(top, placed);
+    if (placed->pins.count && str_after(placed->pins.items->name, POSITIONAL_PIN)) {
+        finding_help(top_report(top, RULE_TOP_UNFOLLOWED_WIRE, node, placed->element,
+                                "'%s' is connected by position, and its module is not at hand",
+                                placed->name),
+                     "its edges are unchecked; add the module with --rtl");
+        top->by_node[node->id] = NULL;
+    }
 }
 
 void top_check_instances(struct top_design *top)
@@ -299,24 +203,74 @@ void top_check_instances(struct top_design *top)
         else
             report_missing(top, node);
     }
+    /* A port that is not as the graph says will not fit wires that are. */
+    EACH (entry, top->c->findings->list) {
+        struct finding *finding = *entry;
+        if (finding->severity != SEVERITY_ERROR ||
+            (finding->rule != RULE_RTL_PORT_WIDTH && finding->rule != RULE_RTL_PORT_LANES &&
+             finding->rule != RULE_RTL_MISSING_PORT))
+            continue;
+        struct placed *placed = top->by_node[finding->subjects.items->id];
+        if (placed && !placed->finding)
+            placed->finding = finding;
+    }
+}
+
+/* Adds the pins that have a say in what the reader gets. */
+static void add_sources(struct top_design *top, const struct pin *reader, struct pins *sources)
+{
+    struct driver last = {0};
+    for (int64_t bit = 0; reader->direction != PIN_DRIVES && bit < reader->bits; bit++) {
+        struct driver driver = top_driver_of(top, reader, bit);
+        if (driver.kind == last.kind && driver.pin == last.pin && driver.place == last.place)
+            continue;
+        if (driver.kind == DRIVER_LOGIC)
+            top_logic_inputs(top, reader, driver, sources);
+        else if (driver.pin)
+            PUSH(top->arena, *sources, driver.pin);
+        last = driver;
+    }
+}
+
+/* A memory or a reset generator earns its place by feeding a node, directly or not. One that
+ * feeds an edge has been judged there. */
+static void account_for_helpers(struct top_design *top)
+{
+    LIST(const struct placed *) fed = {0};
+    EACH (placed, top->instances)
+        if ((*placed)->is_accounted_for)
+            PUSH(top->arena, fed, *placed);
+    for (size_t i = 0; i < fed.count; i++) {
+        struct pins sources = {0};
+        EACH (pin, fed.items[i]->pins)
+            add_sources(top, pin, &sources);
+        EACH (source, sources) {
+            struct placed *helper = (*source)->owner;
+            if (placed_is_stranger(helper) && !helper->is_accounted_for) {
+                helper->is_accounted_for = true;
+                PUSH(top->arena, fed, helper);
+            }
+        }
+    }
 }
 
 void top_check_extra_instances(struct top_design *top)
 {
+    account_for_helpers(top);
     EACH (entry, top->instances) {
         struct placed *placed = *entry;
         if (placed->is_accounted_for)
             continue;
-        struct finding *finding =
-            top_report(top, RULE_TOP_EXTRA_INSTANCE, NULL, placed->element,
-                       "the instance '%s' of '%s' belongs to no node", placed->name,
-                       placed->module_name ? placed->module_name : "?");
-        finding_help(finding,
+        placed->finding = top_report(top, RULE_TOP_EXTRA_INSTANCE, NULL, placed->element,
+                                     "the instance '%s' of '%s' belongs to no node", placed->name,
+                                     placed->module_name);
+        finding_help(placed->finding,
                      "emit the top level again, or add the block to the graph with 'op: custom'");
-        EACH (pin, placed->pins) {
-            struct driver driver = top_driver_of(top, pin, 0);
-            if (driver.kind == DRIVER_PIN && driver.pin->owner && driver.pin->owner->node)
-                finding_add_node(finding, driver.pin->owner->node);
-        }
+        struct pins sources = {0};
+        EACH (pin, placed->pins)
+            add_sources(top, pin, &sources);
+        EACH (source, sources)
+            if ((*source)->owner->node)
+                finding_add_node(placed->finding, (*source)->owner->node);
     }
 }

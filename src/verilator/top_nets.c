@@ -1,11 +1,7 @@
 /* Follows each bit of the top level back through its assignments to what drives it. */
 #include "verilator/top_design.h"
 
-#include "ir/verilog_names.h"
-
-enum {
-    WIRE_BIT_LIMIT = 1 << 24
-};
+#include "verilator/top_wires.h"
 
 /* Neighbouring bits of an expression that come from one place. */
 struct run {
@@ -15,49 +11,19 @@ struct run {
 
 static int64_t bits_of(const struct top_design *top, const struct element *typed)
 {
-    return layout_bits(layout_of(top->netlist, typed));
+    /* XML gives an array's pattern no type, so its items are counted. */
+    int64_t copies = 1;
+    for (; element_is(typed, "initarray") && !typed->fields[FIELD_TYPE] && typed->first;
+         typed = typed->first->first) {
+        int64_t items = 0;
+        EACH_CHILD (item, typed)
+            items++;
+        copies = count_mul(copies, items);
+    }
+    return count_mul(copies, layout_bits(layout_of(top->netlist, typed)));
 }
 
-static struct map_entry *scoped_name(struct top_design *top, const struct element *scope,
-                                     const char *name)
-{
-    char key[sizeof(uintptr_t) + LONGEST_IDENTIFIER];
-    size_t size = strnlen(name, LONGEST_IDENTIFIER);
-    memcpy(key, &(uintptr_t){(uintptr_t)scope}, sizeof(uintptr_t));
-    memcpy(key + sizeof(uintptr_t), name, size);
-    return map_entry(&top->wires, key, sizeof(uintptr_t) + size);
-}
-
-struct wire {
-    const struct element *variable;
-    int64_t bits, first; /* first is UNKNOWN until the wire is met */
-};
-
-static struct wire *wire_named(struct top_design *top, const struct element *reference)
-{
-    struct wire *wire = NULL;
-    for (const struct element *scope = reference->parent; scope && !wire; scope = scope->parent)
-        if (element_is(scope, "begin") || element_is(scope, "module"))
-            wire = scoped_name(top, scope, element_name(reference))->value;
-    if (!wire || wire->first != UNKNOWN)
-        return wire;
-
-    wire->bits = bits_of(top, wire->variable);
-    if (wire->bits == UNKNOWN || wire->bits > WIRE_BIT_LIMIT - (int64_t)top->drivers.count)
-        return NULL;
-    wire->first = (int64_t)top->drivers.count;
-    /* A parameter, or a wire whose one assignment Verilator found constant. */
-    bool is_constant = wire->variable->first &&
-                       str_in_words(wire->variable->last->fields[FIELD_KIND], "const initarray");
-    for (int64_t bit = 0; bit < wire->bits; bit++)
-        PUSH(top->c->arena, top->drivers,
-             (struct driver){.kind = is_constant ? DRIVER_CONSTANT : DRIVER_NONE,
-                             .place = is_constant ? wire->variable : NULL});
-    return wire;
-}
-
-/* Steps into the part of a selection, concatenation or pattern that holds the bit. NULL for logic.
- */
+/* The part of a selection, concatenation or pattern that holds the bit. NULL for logic. */
 static const struct element *step_inside(const struct top_design *top, const struct element *at,
                                          int64_t *bit, int64_t *length)
 {
@@ -65,6 +31,12 @@ static const struct element *step_inside(const struct top_design *top, const str
     int64_t index, bits = bits_of(top, at);
     if (!inner)
         return NULL;
+    if (element_is(at, "replicate")) {
+        int64_t item_bits = bits_of(top, inner);
+        *bit %= larger_of(item_bits, 1);
+        *length = smaller_of(*length, item_bits - *bit);
+        return item_bits > 0 ? inner : NULL;
+    }
     if (element_is(at, "concat")) {
         int64_t low_bits = bits_of(top, at->last);
         if (*bit < low_bits) {
@@ -96,25 +68,42 @@ static const struct element *step_inside(const struct top_design *top, const str
 static struct run run_at(struct top_design *top, const struct element *at, int64_t bit)
 {
     int64_t length = bits_of(top, at) - bit;
+    if (bits_of(top, at) == UNKNOWN)
+        return (struct run){{.kind = DRIVER_LOGIC}, INT32_MAX};
     if (length <= 0)
         return (struct run){{.kind = DRIVER_CONSTANT}, INT32_MAX}; /* as if padded with zeros */
 
     while (at) {
-        if (element_is(at, "varref") || element_is(at, "var")) {
-            const struct wire *wire = wire_named(top, at);
+        if (element_names_wire(at)) {
+            const struct wire *wire = top_wire_named(top, at);
             if (!wire || bit >= wire->bits)
                 break;
             return (struct run){{.kind = DRIVER_WIRE, .bit = wire->first + bit},
                                 smaller_of(length, wire->bits - bit)};
         }
         bool extends = element_is(at, "extend") || element_is(at, "extends");
+        /* That is how older releases of Verilator make one array fit another. */
+        if ((extends || element_is(at, "sel")) && layout_of(top->netlist, at->first).is_unpacked)
+            return (struct run){{.kind = DRIVER_MISFIT}, length};
         if (element_is(at, "const") || (extends && bit >= bits_of(top, at->first)))
             return (struct run){{.kind = DRIVER_CONSTANT}, length};
         if (extends)
             length = smaller_of(length, bits_of(top, at->first) - bit);
         at = extends ? at->first : step_inside(top, at, &bit, &length);
     }
-    return (struct run){{.kind = DRIVER_LOGIC}, length};
+    return (struct run){{.kind = DRIVER_LOGIC}, larger_of(length, 1)};
+}
+
+/* Older releases of Verilator let unpacked arrays of any two shapes meet. */
+static bool is_misfit(struct layout a, struct layout b)
+{
+    return a.is_unpacked && b.is_unpacked &&
+           (counts_differ(a.width, b.width) || counts_differ(a.lanes, b.lanes));
+}
+
+static bool is_free(const struct driver *driver)
+{
+    return driver->kind == DRIVER_NONE || (driver->kind == DRIVER_LOGIC && !driver->place);
 }
 
 static void drive(struct top_design *top, int64_t wire_bit, struct driver driver, bool only_if_free)
@@ -122,10 +111,11 @@ static void drive(struct top_design *top, int64_t wire_bit, struct driver driver
     struct driver *current = &top->drivers.items[wire_bit];
     bool repeats =
         current->kind == driver.kind && driver.kind != DRIVER_PIN && driver.kind != DRIVER_WIRE;
-    if (current->kind == DRIVER_NONE || repeats)
+    if (is_free(current) || repeats)
         *current = driver;
     else if (!only_if_free)
-        *current = (struct driver){.kind = DRIVER_SEVERAL, .place = driver.place};
+        *current =
+            (struct driver){.kind = DRIVER_SEVERAL, .pin = driver.pin, .place = driver.place};
 }
 
 /* Drives the target from an expression if there is one, and else from `source`, bit after bit. */
@@ -133,8 +123,13 @@ static void connect(struct top_design *top, const struct element *target,
                     const struct element *expression, struct driver source, bool only_if_free)
 {
     int64_t bits = bits_of(top, target);
-    if (source.pin)
+    if (is_misfit(layout_of(top->netlist, target),
+                  source.pin ? source.pin->layout : layout_of(top->netlist, expression))) {
+        source.kind = DRIVER_MISFIT;
+        expression = NULL;
+    } else if (source.pin) {
         bits = smaller_of(bits, source.pin->bits);
+    }
     for (int64_t bit = 0; bit < bits;) {
         struct run to = run_at(top, target, bit), from = {source, to.length};
         from.driver.bit = bit;
@@ -175,16 +170,19 @@ static void take_assignment(struct top_design *top, const struct element *assign
     const struct driver *earlier =
         first.driver.kind == DRIVER_WIRE ? &top->drivers.items[first.driver.bit] : NULL;
     if (earlier && is_wiring(assignment) &&
-        (earlier->kind == DRIVER_NONE || element_is(earlier->place, "var"))) {
+        (is_free(earlier) || element_is(earlier->place, "var"))) {
         connect(top, target, assignment->first, (struct driver){.place = assignment}, false);
         return;
     }
-    while (target->first && !element_is(target, "varref"))
-        target = target->first;
-    const struct wire *wire = wire_named(top, target);
-    for (int64_t bit = 0; wire && bit < wire->bits; bit++)
-        top->drivers.items[wire->first + bit] =
-            (struct driver){.kind = DRIVER_LOGIC, .place = assignment};
+    for (const struct element *at = target; at; at = element_after(at, target, true)) {
+        bool is_index =
+            at != target && at != at->parent->first && !element_is(at->parent, "concat");
+        const struct wire *wire =
+            element_names_wire(at) && !is_index ? top_wire_named(top, at) : NULL;
+        for (int64_t bit = 0; wire && bit < wire->bits; bit++)
+            top->drivers.items[wire->first + bit] =
+                (struct driver){.kind = DRIVER_LOGIC, .place = assignment};
+    }
 }
 
 static void connect_pins(struct top_design *top, const struct placed *placed,
@@ -199,13 +197,7 @@ static void connect_pins(struct top_design *top, const struct placed *placed,
 void top_trace_nets(struct top_design *top)
 {
     const struct element *module = top->netlist->top;
-    for (const struct element *at = module; at; at = element_after(at, module, true)) {
-        if (element_is(at, "var")) {
-            struct wire wire = {at, UNKNOWN, UNKNOWN};
-            scoped_name(top, at->parent, element_name(at))->value =
-                arena_copy(top->c->arena, &wire, 1, sizeof wire);
-        }
-    }
+    top_index_wires(top);
     for (const struct element *at = module; at; at = element_after(at, module, true)) {
         if (str_in_words(at->fields[FIELD_KIND], "contassign assign assigndly"))
             take_assignment(top, at);
@@ -226,6 +218,8 @@ struct driver top_driver_of(struct top_design *top, const struct pin *pin, int64
 {
     if (!pin || !pin->wires)
         return (struct driver){.kind = DRIVER_NONE};
+    if (is_misfit(pin->layout, layout_of(top->netlist, pin->wires)))
+        return (struct driver){.kind = DRIVER_MISFIT};
     struct driver driver = run_at(top, pin->wires, bit).driver;
     for (size_t steps = 0; driver.kind == DRIVER_WIRE; steps++) {
         const struct element *place = driver.place;
@@ -236,4 +230,54 @@ struct driver top_driver_of(struct top_design *top, const struct pin *pin, int64
             driver.place = place;
     }
     return driver;
+}
+
+/* A procedure's conditions count as much as the assignment itself. */
+static const struct element *whole_statement(const struct element *assignment)
+{
+    for (const struct element *at = assignment; at; at = at->parent)
+        if (element_is(at, "always"))
+            return at;
+    return assignment;
+}
+
+struct search {
+    struct top_design *top;
+    struct pins *inputs;
+    LIST(const struct element *) waiting;
+};
+
+static void search_wire(struct search *search, struct wire *wire)
+{
+    struct top_design *top = search->top;
+    struct driver last = {0};
+    for (int64_t bit = 0; wire->visit != top->visit && bit < wire->bits; bit++) {
+        struct driver driver = top->drivers.items[wire->first + bit];
+        if (driver.pin && driver.pin != last.pin)
+            PUSH(top->arena, *search->inputs, driver.pin);
+        if (driver.place && driver.place != last.place)
+            PUSH(top->arena, search->waiting, whole_statement(driver.place));
+        last = driver;
+    }
+    wire->visit = top->visit;
+}
+
+bool top_logic_inputs(struct top_design *top, const struct pin *reader, struct driver logic,
+                      struct pins *inputs)
+{
+    struct search search = {top, inputs, {0}};
+    bool is_complete = true;
+    top->visit++;
+    PUSH(top->arena, search.waiting, logic.place ? whole_statement(logic.place) : reader->wires);
+    while (search.waiting.count) {
+        const struct element *part = search.waiting.items[--search.waiting.count];
+        for (const struct element *at = part; at; at = element_after(at, part, true)) {
+            struct wire *wire = element_names_wire(at) ? top_wire_named(top, at) : NULL;
+            if (wire)
+                search_wire(&search, wire);
+            if (wire ? wire->is_in_interface : element_names_wire(at) || element_is(at, "funcref"))
+                is_complete = false;
+        }
+    }
+    return is_complete;
 }

@@ -1,6 +1,7 @@
 #include "verilator/top_source.h"
 
 #include "ir/verilog_names.h"
+#include "verilator/port_names.h"
 #include "verilator/sv_tokens.h"
 
 static bool is_plain_name(struct arena *arena, struct token token)
@@ -121,19 +122,19 @@ struct statement *top_source_blame(const struct top_source *source, const struct
 {
     struct statement *found = NULL;
     EACH (statement, source->statements) {
-        const char *below = statement->name ? str_after(error->instance, statement->name) : NULL;
         bool holds = is_in_top_file && error->place.line >= statement->line &&
                      error->place.line <= statement->last_line;
-        if ((holds || (below && (!*below || *below == '.'))) && (!found || found->stands_in))
+        if ((holds || message_is_within(error, statement->name)) && (!found || found->stands_in))
             found = statement;
     }
     return found;
 }
 
-/* One entry of a list: .name(value), .name, or a value alone. */
+/* One entry of a list: .name(value), .name, .* or a value alone. */
 struct association {
     const char *name; /* NULL if it goes by position */
     struct bytes value;
+    bool is_wildcard;
 };
 
 static bool next_association(struct arena *arena, struct lexer *list,
@@ -147,6 +148,7 @@ static bool next_association(struct arena *arena, struct lexer *list,
     if (!take(&entry, "."))
         return true;
     struct token name = lexer_next(&entry);
+    association->is_wildcard = token_is(name, "*");
     association->name = name.kind == TOKEN_NAME ? str_copy(arena, name.start, name.size) : NULL;
     association->value = (struct bytes){name.start, name.kind == TOKEN_NAME ? name.size : 0};
     if (take(&entry, "("))
@@ -171,7 +173,48 @@ static bool mentions(struct bytes text, const char *name)
     return false;
 }
 
-static void add_instance_stand_in(struct text *text, const struct statement *statement)
+static bool text_mentions(const void *text, const char *name)
+{
+    return mentions(*(const struct bytes *)text, name);
+}
+
+/* What .* connects, as far as the graph knows the ports. */
+static void add_wildcard(struct text *text, const struct top_source *source,
+                         const struct node *node, struct map *connected)
+{
+    EACH_PORT (port, node) {
+        struct stream_names names =
+            stream_names_of(text->arena, port, text_mentions, &source->text);
+        const char *const all[] = {names.data, names.valid, names.ready, names.exponent};
+        for (size_t i = 0; i < COUNT_OF(all) && all[i] && port_is_tensor(port); i++)
+            if (is_verilog_identifier(all[i]) && mentions(source->text, all[i]) &&
+                !map_add(connected, all[i], port))
+                add_reference(text, STAND_IN_PIN, all[i], (struct bytes){all[i], strlen(all[i])});
+    }
+}
+
+static void add_connections(struct text *text, const struct top_source *source,
+                            const struct statement *statement)
+{
+    struct arena *arena = text->arena;
+    struct map connected = {.arena = arena};
+    struct association entry;
+    bool has_wildcard = false;
+    size_t position = 1;
+    for (struct lexer list = lexer_over(statement->connections);
+         next_association(arena, &list, &entry); position++) {
+        const char *name =
+            entry.name ? entry.name : str_format(arena, POSITIONAL_PIN "%zu", position);
+        has_wildcard |= entry.is_wildcard;
+        if (!map_add(&connected, name, statement))
+            add_reference(text, STAND_IN_PIN, name, entry.value);
+    }
+    if (has_wildcard && statement->node)
+        add_wildcard(text, source, statement->node, &connected);
+}
+
+static void add_instance_stand_in(struct text *text, const struct top_source *source,
+                                  const struct statement *statement)
 {
     struct arena *arena = text->arena;
     struct association entry;
@@ -179,20 +222,20 @@ static void add_instance_stand_in(struct text *text, const struct statement *sta
               statement->name, is_verilog_identifier(statement->module) ? statement->module : "");
 
     for (struct lexer list = lexer_over(statement->parameters);
-         statement->node && statement->parameters.data && next_association(arena, &list, &entry);) {
+         statement->parameters.data && next_association(arena, &list, &entry);) {
         const struct setting *stated =
-            entry.name ? settings_find(&statement->node->hardware.parameters, entry.name) : NULL;
+            entry.name && statement->node
+                ? settings_find(&statement->node->hardware.parameters, entry.name)
+                : NULL;
+        if (!statement->node && !(entry.name && strcasestr(entry.name, "depth")))
+            continue; /* a buffer's depth is all that is asked of other instances */
         bool is_list = (stated && stated->value.kind == VALUE_LIST) ||
                        memmem(entry.value.data, entry.value.size, "'{", 2);
         if (entry.name && !is_list && lexer_peek(lexer_over(entry.value)).kind != TOKEN_END)
             text_addf(text, " localparam \\" STAND_IN_PARAMETER "%s = (%.*s );", entry.name,
                       (int)entry.value.size, entry.value.data);
     }
-    size_t position = 0;
-    for (struct lexer list = lexer_over(statement->connections);
-         next_association(arena, &list, &entry); position++)
-        add_reference(text, STAND_IN_PIN,
-                      entry.name ? entry.name : str_format(arena, "%zu", position), entry.value);
+    add_connections(text, source, statement);
     text_add(text, " end");
 }
 
@@ -222,7 +265,7 @@ struct bytes top_source_rewrite(const struct top_source *source)
             }
         }
         if (statement->name)
-            add_instance_stand_in(&text, statement);
+            add_instance_stand_in(&text, source, statement);
         else
             add_reference(&text, STAND_IN_TARGET, str_format(source->arena, "%zu", start),
                           statement->connections);

@@ -19,6 +19,7 @@
 #define STAND_IN_MODULE "hwgate_module"
 #define STAND_IN_PARAMETER "hwgate_set_"
 #define STAND_IN_PIN "hwgate_pin_"
+#define POSITIONAL_PIN "__pinNumber" /* as Verilator names them, from 1 */
 #define STAND_IN_TARGET "hwgate_target_"
 
 struct statement {

@@ -1,0 +1,274 @@
+#include "verilator/top_hop.h"
+
+/* What a pin reads, where that is not what the graph says. */
+struct fault {
+    const struct placed *reader;
+    const char *name;
+    int64_t bit;
+    struct pin *wanted; /* NULL if more than one pin would do */
+    const char *wanted_text;
+};
+
+struct stream_end end_of_port(struct top_design *top, const struct port *port)
+{
+    const struct placed *placed = top->by_node[port->node->id];
+    return (struct stream_end){placed, stream_names_of(top->arena, port, placed_has_pin, placed)};
+}
+
+static const char *pin_beside(struct top_design *top, const struct pin *data, const char *role)
+{
+    const char *name = handshake_beside(top->arena, data->name, role, placed_has_pin, data->owner);
+    return placed_pin(data->owner, name) ? name : NULL;
+}
+
+struct stream_end end_at_pin(struct top_design *top, const struct pin *data)
+{
+    return (struct stream_end){
+        data->owner, {data->name, pin_beside(top, data, "valid"), pin_beside(top, data, "ready")}};
+}
+
+const char *pin_text(struct arena *arena, const struct placed *placed, const char *name)
+{
+    if (!name)
+        return str_format(arena, "a port of %s", placed->name ? placed->name : "the top level");
+    return placed->name ? str_format(arena, "%s.%s", placed->name, name)
+                        : str_format(arena, "the top level's '%s'", name);
+}
+
+static void involve_ends(const struct edge *edge, struct finding *finding)
+{
+    const struct node *const ends[] = {edge->input->node, edge->producer};
+    for (size_t i = 0; i < COUNT_OF(ends) && ends[i]; i++) {
+        finding_add_node(finding, ends[i]);
+        edge->top->reported[ends[i]->id] |= finding->severity == SEVERITY_ERROR;
+    }
+}
+
+struct finding *edge_report(const struct edge *edge, enum rule rule, const struct element *place,
+                            const char *message)
+{
+    struct finding *finding = top_report(edge->top, rule, NULL, place, "%s", message);
+    involve_ends(edge, finding);
+    if (edge->input->from.text)
+        finding_note(finding, edge->input->from.loc, "the graph has this edge here");
+    finding_help(finding, rule == RULE_TOP_UNFOLLOWED_WIRE
+                              ? "the edge is unchecked; make that logic a module with its own node"
+                              : EMIT_AGAIN);
+    return finding;
+}
+
+/* Whether the pin could have any effect on the reader. */
+static bool may_depend_on(struct top_design *top, const struct pin *reader, struct driver logic,
+                          const struct pin *pin)
+{
+    struct pins inputs = {0};
+    if (!pin || pin->direction == PIN_UNDECLARED || !top_logic_inputs(top, reader, logic, &inputs))
+        return true;
+    EACH (input, inputs)
+        if (*input == pin || placed_is_stranger((*input)->owner))
+            return true;
+    return false;
+}
+
+static const char *diagnose(struct top_design *top, const struct fault *fault, struct driver driver,
+                            enum rule *rule)
+{
+    const struct pin *pin = placed_pin(fault->reader, fault->name);
+    *rule = RULE_TOP_MISWIRED;
+    switch (driver.kind) {
+    case DRIVER_PIN:
+        return str_format(top->arena, "is wired to %s",
+                          pin_text(top->arena, driver.pin->owner, driver.pin->name));
+    case DRIVER_SEVERAL:
+        return "has several drivers";
+    case DRIVER_MISFIT:
+        return "comes by way of an array of another shape";
+    case DRIVER_CONSTANT:
+        *rule = RULE_TOP_TIED_OFF;
+        return "is tied to a constant";
+    case DRIVER_LOGIC:
+        if (!may_depend_on(top, pin, driver, fault->wanted))
+            return "is computed from other signals";
+        *rule = RULE_TOP_UNFOLLOWED_WIRE;
+        return "comes through logic that hwgate does not follow";
+    default:
+        *rule = RULE_TOP_UNDRIVEN_INPUT;
+        return "is not driven";
+    }
+}
+
+static void report_fault(const struct edge *edge, struct fault fault)
+{
+    struct top_design *top = edge->top;
+    struct pin *pin = placed_pin(fault.reader, fault.name);
+    struct driver driver = top_driver_of(top, pin, fault.bit);
+    if (driver.kind == DRIVER_EXCUSED || (driving_stranger(driver) && driver.pin->owner->finding))
+        return;
+    if (driver.kind == DRIVER_MISFIT &&
+        (fault.reader->finding || (fault.wanted && fault.wanted->owner->finding)))
+        return;
+
+    enum rule rule;
+    const char *message =
+        str_format(top->arena, "%s%s %s, but should come from %s",
+                   fault.bit ? str_format(top->arena, "bit %" PRId64 " of ", fault.bit) : "",
+                   pin_text(top->arena, fault.reader, fault.name),
+                   diagnose(top, &fault, driver, &rule), fault.wanted_text);
+    const struct element *place = driver.place ? driver.place
+                                  : pin        ? pin->place
+                                               : fault.reader->element;
+
+    /* Crossed wires are one mistake: each takes the pin that another should have. */
+    struct pin *const crossed[] = {pin, fault.wanted,
+                                   driver.kind == DRIVER_PIN ? driver.pin : NULL};
+    size_t crossed_count = rule == RULE_TOP_MISWIRED ? COUNT_OF(crossed) : 0;
+    struct finding *finding = NULL;
+    for (size_t i = 0; i < crossed_count && !finding; i++)
+        finding = crossed[i] ? crossed[i]->finding : NULL;
+    if (finding) {
+        finding_note(finding, top_loc(top, place), "also, %s", message);
+        involve_ends(edge, finding);
+    } else {
+        finding = edge_report(edge, rule, place, message);
+    }
+    for (size_t i = 0; i < crossed_count; i++)
+        if (crossed[i])
+            crossed[i]->finding = finding;
+    if (driver.kind == DRIVER_PIN && driver.pin->owner->node)
+        finding_add_node(finding, driver.pin->owner->node);
+}
+
+void report_driver(const struct edge *edge, const struct placed *reader, const char *name,
+                   int64_t bit, const char *wanted)
+{
+    report_fault(edge, (struct fault){reader, name, bit, NULL, wanted});
+}
+
+/* Of two pins with no known direction on one wire, either may have been taken for its driver. */
+static bool is_driven_by(struct top_design *top, struct driver driver, const struct pin *wanted)
+{
+    return driver.kind == DRIVER_PIN && wanted &&
+           (driver.pin == wanted ||
+            (wanted->direction == PIN_UNDECLARED && driver.pin->direction == PIN_UNDECLARED &&
+             top_driver_of(top, wanted, 0).pin == driver.pin));
+}
+
+static bool check_wide_enough(const struct edge *edge, const struct pin *pin, int64_t bits)
+{
+    struct arena *arena = edge->top->arena;
+    if (!pin || !pin->wires || pin->bits == UNKNOWN || pin->bits >= bits)
+        return true;
+    edge_report(edge, RULE_TOP_MISWIRED, pin->place,
+                str_format(arena, "%s has %" PRId64 " bit%s, but a beat has %" PRId64,
+                           pin_text(arena, pin->owner, pin->name), pin->bits, plural(pin->bits),
+                           bits));
+    return false;
+}
+
+/* Each of the first `bits` bits must come from its own bit of the written pin. */
+static bool check_wire(const struct edge *edge, const struct placed *reader, const char *name,
+                       const struct placed *writer, const char *written, int64_t bits)
+{
+    struct top_design *top = edge->top;
+    struct pin *pin = placed_pin(reader, name), *wanted = placed_pin(writer, written);
+    if (!check_wide_enough(edge, pin, bits) || !check_wide_enough(edge, wanted, bits))
+        return false;
+
+    bool *taken = NEW_ARRAY(top->arena, bool, (size_t)(wanted ? larger_of(wanted->bits, 0) : 0));
+    bool in_order = true;
+    for (int64_t bit = 0; bit < bits; bit++) {
+        struct driver driver = top_driver_of(top, pin, bit);
+        bool is_right = is_driven_by(top, driver, wanted) && driver.bit < wanted->bits;
+        if (!is_right || taken[driver.bit]) {
+            report_fault(edge, (struct fault){reader, name, bit, wanted,
+                                              is_right ? "a bit of it that no other takes"
+                                                       : pin_text(top->arena, writer, written)});
+            return false;
+        }
+        taken[driver.bit] = true;
+        in_order &= driver.bit == bit;
+    }
+    if (!in_order)
+        finding_help(edge_report(edge, RULE_TOP_UNFOLLOWED_WIRE, pin->place,
+                                 str_format(top->arena, "%s takes the bits of %s in another order",
+                                            pin_text(top->arena, reader, name),
+                                            pin_text(top->arena, writer, written))),
+                     "that is right only if the two ends pack their lanes differently");
+    return true;
+}
+
+/* No pin of the reader is wired to the written one, which is to serve in this role. */
+static void report_loose_end(const struct edge *edge, const struct placed *reader,
+                             const struct placed *writer, const char *written, const char *role)
+{
+    struct top_design *top = edge->top;
+    const struct pin *wanted = placed_pin(writer, written), *through = NULL;
+    EACH (pin, reader->pins) {
+        struct driver driver = top_driver_of(top, pin, 0);
+        if (driver.kind == DRIVER_EXCUSED)
+            return;
+        if (driver.kind == DRIVER_MISFIT && str_equal(role, "data")) {
+            report_driver(edge, reader, pin->name, 0, pin_text(top->arena, writer, written));
+            return;
+        }
+        if (driver.kind == DRIVER_LOGIC && may_depend_on(top, pin, driver, wanted))
+            through = pin;
+    }
+    const char *source = written ? pin_text(top->arena, writer, written)
+                                 : str_format(top->arena, "the %s of %s", role,
+                                              writer->name ? writer->name : "the top level");
+    edge_report(edge, through ? RULE_TOP_UNFOLLOWED_WIRE : RULE_TOP_MISWIRED,
+                wanted ? wanted->place : writer->element,
+                through ? str_format(top->arena, "%s reaches %s only through logic", source,
+                                     pin_text(top->arena, reader, through->name))
+                        : str_format(top->arena, "%s does not reach %s", source,
+                                     pin_text(top->arena, reader, NULL)));
+}
+
+static bool may_serve_as(const struct pin *pin, const char *name, const char *role)
+{
+    if (name)
+        return str_equal(pin->name, name);
+    return pin->bits == 1 && !is_clock_or_reset(pin->name) &&
+           !strcasestr(pin->name, str_equal(role, "valid") ? "ready" : "valid");
+}
+
+bool check_handshake(const struct edge *edge, const struct placed *reader, const char *name,
+                     const struct placed *writer, const char *written, const char *role)
+{
+    if (name && written)
+        return check_wire(edge, reader, name, writer, written, 1);
+    EACH (pin, reader->pins) {
+        if (!may_serve_as(pin, name, role))
+            continue;
+        struct driver driver = top_driver_of(edge->top, pin, 0);
+        EACH (source, writer->pins)
+            if (may_serve_as(source, written, role) && is_driven_by(edge->top, driver, source))
+                return true;
+    }
+    if (name)
+        report_driver(edge, reader, name, 0, pin_text(edge->top->arena, writer, NULL));
+    else
+        report_loose_end(edge, reader, writer, written, role);
+    return false;
+}
+
+bool check_hop(const struct edge *edge, struct stream_end from, struct stream_end to)
+{
+    const struct pin *exponent = placed_pin(to.placed, to.names.exponent);
+    if (!from.names.data || !to.names.data) {
+        if (to.names.data)
+            report_driver(edge, to.placed, to.names.data, 0,
+                          pin_text(edge->top->arena, from.placed, NULL));
+        else
+            report_loose_end(edge, to.placed, from.placed, from.names.data, "data");
+        return false;
+    }
+    return check_wire(edge, to.placed, to.names.data, from.placed, from.names.data, edge->bits) &&
+           (!exponent || !from.names.exponent ||
+            check_wire(edge, to.placed, exponent->name, from.placed, from.names.exponent,
+                       exponent->bits)) &&
+           check_handshake(edge, to.placed, to.names.valid, from.placed, from.names.valid,
+                           "valid") &&
+           check_handshake(edge, from.placed, from.names.ready, to.placed, to.names.ready, "ready");
+}

@@ -1,0 +1,25 @@
+/* The way that an edge's data takes through the top level, and the buffers on it. */
+#ifndef HWGATE_VERILATOR_TOP_ROUTE_H
+#define HWGATE_VERILATOR_TOP_ROUTE_H
+
+#include "verilator/top_hop.h"
+
+/* An instance that is no node's, by the pins where the data enters and leaves it. */
+struct station {
+    const struct pin *in, *out;
+};
+
+struct route {
+    LIST(struct station) stations; /* from the consumer back */
+    const struct pin *source;      /* where the data starts; NULL if that is no pin */
+};
+
+/* wanted, which may be NULL, is where the data should start. */
+struct route route_back_from(struct top_design *top, const struct pin *reader,
+                             const struct pin *wanted);
+
+/* Checks each hop, and that the stations are the buffer that the graph gives the edge. */
+bool check_route(const struct edge *edge, const struct route *route, struct stream_end from,
+                 struct stream_end to);
+
+#endif
