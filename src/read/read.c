@@ -5,13 +5,17 @@
 #include "read/native.h"
 #include "read/onnx.h"
 #include "read/onnx_model.h"
+#include "read/tflite.h"
 
 struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
                          const char *folding)
 {
     struct graph *graph = graph_new(findings->arena);
     graph->model->file_bytes = content.size;
-    if (onnx_is_model(content)) {
+    if (tflite_is_model(content)) {
+        sources_add(&findings->sources, name, (struct bytes){0});
+        tflite_read(findings, graph, content);
+    } else if (onnx_is_model(content)) {
         sources_add(&findings->sources, name, (struct bytes){0});
         onnx_read(findings, graph, content);
     } else {
