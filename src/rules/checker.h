@@ -8,6 +8,8 @@ struct checker {
     struct arena *arena;
     struct findings *findings;
     struct graph *graph;
+    unsigned profiles;
+    size_t *callers; /* of each graph of the model, once check_results has counted them */
     struct unchecked unchecked;
 };
 
@@ -24,6 +26,28 @@ void report_missing_parameter(struct checker *c, struct node *node, struct loc l
 /* One parameter can set the format of several ports, so a dispute at one goes for them all. */
 void share_format_dispute(const struct port *port);
 
+/* Where to point for something that a port states at loc, or only takes from its producer. */
+struct loc port_place(const struct port *port, struct loc loc);
+void note_port(struct finding *finding, const struct port *port, struct loc loc);
+
+/* The rule that a profile reports under, and the help that goes with it. */
+enum rule restriction_of(unsigned profile);
+void help_with_restriction(struct finding *finding, unsigned profile);
+
+/* How much of a node's results followed from its operands. */
+enum coverage {
+    COVERAGE_NONE,
+    COVERAGE_NOT_NEEDED,
+    COVERAGE_COUNTED, /* only the number of elements */
+    COVERAGE_INFERRED
+};
+
+/* The steps of check_results. check_constraints returns false if shapes cannot be inferred. */
+void check_software_edge(struct checker *c, struct port *to);
+bool check_constraints(struct checker *c, struct arena *scratch, const struct node *node);
+enum shape_rule shape_rule_of(const struct node *node);
+enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node);
+
 void check_node_names(struct checker *c);
 void check_identifiers(struct checker *c);
 void check_derived_names(struct checker *c);
@@ -34,6 +58,10 @@ void check_modules(struct checker *c);
 void check_parameters_against_tensors(struct checker *c);
 void check_edge_tensors(struct checker *c);
 void check_results(struct checker *c);
+void check_terminals(struct checker *c);
+void check_tensor_details(struct checker *c);
+void check_limits(struct checker *c);
+void check_model_profiles(struct checker *c);
 void check_divisibility(struct checker *c);
 void check_edge_lanes(struct checker *c);
 void check_relations(struct checker *c);

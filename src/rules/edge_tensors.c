@@ -173,6 +173,12 @@ static void check_derived_edge(struct checker *c, struct port *to)
     check_format(c, to, to->producer);
 }
 
+void check_software_edge(struct checker *c, struct port *to)
+{
+    check_shape(c, to);
+    check_format(c, to, to->producer);
+}
+
 void check_edge_tensors(struct checker *c)
 {
     bool *converted = NEW_ARRAY(c->arena, bool, c->graph->nodes.count);
@@ -183,7 +189,7 @@ void check_edge_tensors(struct checker *c)
             if (node->implicit)
                 converted[node->id] |=
                     !node_has(node, OP_KEEPS_TYPE) || converted[to->producer->node->id];
-            if (to->bare)
+            if (to->bare || (to->details && to->details->view))
                 continue;
             if (to->derivation || to->producer->derivation) {
                 check_derived_edge(c, to);

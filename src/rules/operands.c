@@ -48,11 +48,33 @@ static size_t data_input_count(const struct node *node)
     size_t count = 0;
     bool is_method = ports_find(&node->inputs, "self") != NULL;
     EACH_INPUT (input, node)
-        count +=
-            input->index >= 0 ? !is_method || input->role != PORT_OPTION : input->role == PORT_DATA;
+        if (input->role != PORT_OMITTED)
+            count += input->index >= 0 ? !is_method || input->role != PORT_OPTION
+                                       : input->role == PORT_DATA;
     EACH (attribute, node->attributes)
         count += str_after(attribute->name, "data_in_") && attribute->value.kind != VALUE_NULL;
     return count;
+}
+
+/* Only optional operands, which come after those that the operator needs, may be left out. */
+static bool check_omissions(struct checker *c, const struct node *node)
+{
+    if (node_has(node, OP_SELECTS) || node_is(node, OP_OUTPUT) || ports_find(&node->inputs, "self"))
+        return true;
+    for (int index = 0; (size_t)index < node->op->inputs.fewest; index++) {
+        char name[32];
+        snprintf(name, sizeof name, "data_in_%d", index);
+        const struct port *port = ports_at(&node->inputs, index);
+        const struct setting *value = settings_find(&node->attributes, name);
+        if (port ? port->role != PORT_OMITTED : !value || value->value.kind != VALUE_NULL)
+            continue;
+        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, port ? port->loc : value->loc,
+                            "'%s' leaves out '%s', which %s needs", node->label, name,
+                            node->op_name.text),
+                     "only an optional operand may be left out");
+        return false;
+    }
+    return true;
 }
 
 static bool check_input_count(struct checker *c, const struct node *node)
@@ -84,6 +106,8 @@ static bool check_input_count(struct checker *c, const struct node *node)
             finding_help(finding, "remove the extra args, or use 'op: custom'");
         return false;
     }
+    if (!check_omissions(c, node))
+        return false;
     if (node_is(node, OP_LINEAR) && !node_operand(node, "weight", 1)) {
         finding_help(
             REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc, "'%s' has no weight", node->label),
@@ -121,7 +145,7 @@ static void check_producers(struct checker *c, const struct node *node)
             continue;
         bool needs_one =
             input->role == PORT_DATA
-                ? node_is_hardware(node) || !has_producer
+                ? node_is_hardware(node) || !has_producer || input->format.element
                 : node_module_is(node, MODULE_ADDER); /* it has a port even for x + 1 */
         if (!needs_one || (node->implicit && node_has(node, OP_READS_NO_DATA)))
             continue;

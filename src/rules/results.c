@@ -1,197 +1,5 @@
-/* A result is what its operator makes of the operands. */
-#include "rules/checker.h"
-
-enum {
-    OPERAND_A,
-    OPERAND_B,
-    OPERAND_BIAS,
-    RESULT,
-    PORTS_COMPARED
-};
-
-/* What inference makes of the operands' shapes. */
-struct inference {
-    int64_t dims[MAX_RANK];
-    struct shape result; /* unknown if it could not be inferred */
-    int misfit;          /* the operand that does not fit the first, or 0 */
-    const char *reason;
-};
-
-static void start_from(struct inference *inference, const struct shape *shape)
-{
-    memcpy(inference->dims, shape->dims, shape->rank * sizeof shape->dims[0]);
-    inference->result = (struct shape){.dims = inference->dims, .rank = shape->rank};
-}
-
-static void misfit(struct inference *inference, int operand, const char *reason)
-{
-    inference->misfit = operand;
-    inference->reason = reason;
-}
-
-/* Broadcasts all but the last `skipped` axes into the result. */
-static void broadcast(struct inference *inference, const struct shape *a, const struct shape *b,
-                      size_t skipped)
-{
-    start_from(inference, a->rank >= b->rank ? a : b);
-    for (size_t axis = skipped; axis < inference->result.rank; axis++) {
-        int64_t a_size = shape_axis(a, axis), b_size = shape_axis(b, axis);
-        if (a_size != b_size && a_size != 1 && b_size != 1)
-            misfit(inference, OPERAND_B, "on each axis the sizes must be equal, or one must be 1");
-        inference->dims[inference->result.rank - 1 - axis] = a_size == 1 ? b_size : a_size;
-    }
-}
-
-static void infer_linear(struct inference *inference, const struct shape *const *shapes,
-                         bool transposed)
-{
-    const struct shape *input = shapes[OPERAND_A], *weight = shapes[OPERAND_B];
-    int64_t features = shape_axis(weight, !transposed);
-    if (weight->rank != 2 || input->rank == 0 ||
-        shape_axis(weight, transposed) != shape_axis(input, 0)) {
-        misfit(inference, OPERAND_B, "a weight is [output features, input features]");
-        return;
-    }
-    int64_t biases = shapes[OPERAND_BIAS] ? shape_count_from(shapes[OPERAND_BIAS], 0) : UNKNOWN;
-    start_from(inference, input);
-    inference->dims[input->rank - 1] = features;
-    if (counts_differ(biases, features) ||
-        (biases != UNKNOWN && shape_axis(shapes[OPERAND_BIAS], 0) != biases))
-        misfit(inference, OPERAND_BIAS, "a bias is one row, with an entry for each output feature");
-}
-
-static void infer_matmul(struct inference *inference, const struct shape *a, const struct shape *b)
-{
-    if (a->rank < 2 || b->rank < 2)
-        return;
-    broadcast(inference, a, b, 2);
-    inference->dims[inference->result.rank - 2] = shape_axis(a, 1);
-    inference->dims[inference->result.rank - 1] = shape_axis(b, 0);
-    if (shape_axis(a, 0) != shape_axis(b, 1))
-        misfit(inference, OPERAND_B, "the columns of the first must equal the rows of the second");
-}
-
-static enum shape_rule shape_rule_of(const struct node *node)
-{
-    if (node_has(node, OP_COPIES))
-        return SHAPE_SAME;
-    enum shape_rule rule = node->op ? node->op->shape : SHAPE_UNCHECKED;
-    if (node_is(node, OP_RESHAPE) || node_is(node, OP_TRANSPOSE))
-        return SHAPE_RESHAPE;
-    if (node_is(node, OP_MATMUL_ADD) || node_is(node, OP_DENSE))
-        return SHAPE_UNCHECKED;
-    return rule == SHAPE_FREE || rule == SHAPE_SAME || rule == SHAPE_BROADCAST ||
-                   rule == SHAPE_LINEAR || rule == SHAPE_MATMUL
-               ? rule
-               : SHAPE_UNCHECKED;
-}
-
-/* Returns whether the shapes, given in the order of the enum above, are consistent. */
-static bool infer(const struct node *node, const struct shape *const *shapes,
-                  struct inference *inference)
-{
-    const struct shape *a = shapes[OPERAND_A], *b = shapes[OPERAND_B];
-    bool has_b = b && b->dims;
-    *inference = (struct inference){0};
-    switch (shape_rule_of(node)) {
-    case SHAPE_RESHAPE:
-        start_from(inference, a);
-        return !counts_differ(shape_count_from(a, 0), shape_count_from(shapes[RESULT], 0));
-    case SHAPE_BROADCAST:
-        if (has_b || !b)
-            broadcast(inference, a, b ? b : a, 0);
-        break;
-    case SHAPE_LINEAR:
-        if (has_b)
-            infer_linear(inference, shapes, node_operand(node, "weight", 1)->transposed);
-        break;
-    case SHAPE_MATMUL:
-        if (has_b)
-            infer_matmul(inference, a, b);
-        break;
-    default:
-        start_from(inference, a);
-    }
-    return !inference->misfit && !shapes_differ(&inference->result, shapes[RESULT]);
-}
-
-/* Whether a disagreement that is already reported explains this one. */
-static bool is_settled_by_rivals(const struct node *node, const struct shape *const *shapes)
-{
-    for (unsigned chosen = 1; chosen < 1U << PORTS_COMPARED; chosen++) {
-        const struct shape *trial[PORTS_COMPARED];
-        struct inference unused;
-        for (unsigned i = 0; i < PORTS_COMPARED; i++)
-            trial[i] =
-                chosen >> i & 1 && shapes[i] && shapes[i]->rival ? shapes[i]->rival : shapes[i];
-        if (infer(node, trial, &unused))
-            return true;
-    }
-    return false;
-}
-
-static void report_misfit(struct checker *c, const struct port *misfit, const struct port *other,
-                          const char *reason)
-{
-    const struct node *node = misfit->node;
-    struct finding *finding = REPORT(
-        c, RULE_OPERAND_SHAPE, node, misfit->shape.loc,
-        "'%s' of '%s' is %s, which does not fit its '%s' of %s", misfit->name, node->label,
-        shape_text(c->arena, &misfit->shape), other->name, shape_text(c->arena, &other->shape));
-    finding_note(finding, other->shape.loc, "'%s' is described here", other->name);
-    finding_help(finding, "%s", reason);
-}
-
-static void report_result_shape(struct checker *c, const struct port *result,
-                                const struct port *input, const struct shape *inferred)
-{
-    const struct node *node = result->node;
-    const char *expected =
-        shape_rule_of(node) == SHAPE_RESHAPE
-            ? str_format(c->arena, "%" PRId64 " elements", shape_count_from(inferred, 0))
-            : shape_text(c->arena, inferred);
-    struct finding *finding =
-        REPORT(c, RULE_RESULT_SHAPE, node, result->shape.loc,
-               "'%s' of '%s' is %s, but this %s gives %s", result->name, node->label,
-               shape_text(c->arena, &result->shape), node->op_name.text, expected);
-    finding_note(finding, input->shape.loc, "'%s' is %s", input->name,
-                 shape_text(c->arena, &input->shape));
-    finding_help(finding, "use %s here, or correct the operands", expected);
-}
-
-static struct port *second_operand(const struct node *node, const struct port *first)
-{
-    if (node_is(node, OP_LINEAR))
-        return node_operand(node, "weight", 1);
-    EACH_INPUT (input, node)
-        if (input != first && port_is_tensor(input) &&
-            (input->role == PORT_DATA || input->from.text))
-            return input;
-    return NULL;
-}
-
-static void check_result_shape(struct checker *c, struct node *node, struct port *input,
-                               struct port *result)
-{
-    struct port *ports[PORTS_COMPARED] = {input, second_operand(node, input), NULL, result};
-    const struct shape *shapes[PORTS_COMPARED];
-    if (node_is(node, OP_LINEAR))
-        ports[OPERAND_BIAS] = node_operand(node, "bias", 2);
-    for (size_t i = 0; i < PORTS_COMPARED; i++)
-        shapes[i] = ports[i] ? &ports[i]->shape : NULL;
-
-    struct inference inference;
-    if (!input->shape.dims || infer(node, shapes, &inference) || is_settled_by_rivals(node, shapes))
-        return;
-    /* If result and bias both disagree with the weight, the weight is the odd one out. */
-    if (inference.misfit == OPERAND_BIAS && shapes_differ(&inference.result, &result->shape))
-        report_misfit(c, ports[OPERAND_B], result, "a weight is [output features, input features]");
-    else if (inference.misfit)
-        report_misfit(c, ports[inference.misfit], ports[inference.misfit - 1], inference.reason);
-    else
-        report_result_shape(c, result, input, &inference.result);
-    node->misshapen = node->hardware.faulted = true;
-}
+/* Infers each node's results from its operands, producers first, and a subgraph at its caller. */
+#include "rules/calls.h"
 
 static void check_result_format(struct checker *c, struct node *node, struct port *input,
                                 struct port *result)
@@ -217,21 +25,136 @@ static void check_result_format(struct checker *c, struct node *node, struct por
     finding_help(finding, "use %s here, and a cast after it if the format must change", kept);
 }
 
-void check_results(struct checker *c)
+/* Named types are left to the constraints. */
+static void check_hardware_formats(struct checker *c, struct node *node)
 {
-    EACH_NODE (node, c->graph) {
-        enum shape_rule rule = shape_rule_of(node);
-        struct port *input = node_input(node);
-        bool can_compare = input && !node->incomplete && node->op_name.text;
-        if (rule == SHAPE_UNCHECKED || (rule != SHAPE_FREE && !can_compare))
-            c->unchecked.nodes++;
-        if (!can_compare)
+    struct port *input = node_input(node);
+    if (!input || !node_has(node, OP_KEEPS_TYPE))
+        return;
+    EACH_OUTPUT (result, node)
+        if ((result->index == 0 || node_is(node, OP_FORK)) &&
+            !(input->format.element && result->format.element))
+            check_result_format(c, node, input, result);
+}
+
+/* Brings to the node what has been inferred of its producers. */
+static void take_operands(struct checker *c, const struct node *node)
+{
+    EACH_INPUT (input, node) {
+        const struct port *producer = input->producer;
+        if (!producer || (input->details && input->details->view))
             continue;
-        EACH_OUTPUT (result, node) {
-            if (rule != SHAPE_UNCHECKED && rule != SHAPE_FREE)
-                check_result_shape(c, node, input, result);
-            if (node_has(node, OP_KEEPS_TYPE) && (result->index == 0 || node_is(node, OP_FORK)))
-                check_result_format(c, node, input, result);
+        bool is_copy =
+            input->role == PORT_LISTED || (input->bare && (node->implicit || input->index < 0));
+        if (is_copy) {
+            input->format = producer->format;
+            input->shape = producer->shape;
+        } else if (!input->bare && !c->graph->has_hardware) {
+            check_software_edge(c, input);
         }
     }
+}
+
+static enum coverage check_node(struct checker *c, struct arena *scratch, struct node *node,
+                                const struct call *call)
+{
+    enum shape_rule rule = shape_rule_of(node);
+    if (node->hardware.layer)
+        return COVERAGE_NOT_NEEDED;
+    if (node->incomplete || !node->op_name.text)
+        return rule == SHAPE_FREE ? COVERAGE_NOT_NEEDED : COVERAGE_NONE;
+
+    bool is_sound = !node->op || check_constraints(c, scratch, node);
+    is_sound = is_sound && (!call->keys || check_call(c, node, call));
+    enum coverage coverage = rule == SHAPE_FREE ? COVERAGE_NOT_NEEDED : COVERAGE_NONE;
+    if (is_sound && rule != SHAPE_FREE && rule != SHAPE_UNCHECKED)
+        coverage = check_result_shapes(c, scratch, node);
+    check_hardware_formats(c, node);
+    return coverage;
+}
+
+/* Where the walk through a graph has got to. */
+struct frame {
+    struct graph *graph;
+    size_t next;
+};
+
+struct walk {
+    struct checker *c;
+    struct arena scratch; /* for one node at a time */
+    LIST(struct frame) stack;
+    bool *entered;
+};
+
+static void enter(struct walk *w, struct graph *graph)
+{
+    w->entered[graph->index] = true;
+    PUSH(w->c->arena, w->stack, (struct frame){graph, 0});
+}
+
+/* Returns false if all of the node's subgraphs have been entered. */
+static bool enter_callee(struct walk *w, const struct node *node, const struct call *call)
+{
+    for (size_t i = 0; i < MOST_CALLEES; i++) {
+        struct graph *callee = call->callees[i];
+        if (!callee || w->entered[callee->index])
+            continue;
+        if (w->c->callers[callee->index] == 1)
+            pass_to_callee(node, call, callee);
+        enter(w, callee);
+        return true;
+    }
+    return false;
+}
+
+static void step(struct walk *w)
+{
+    struct checker *c = w->c;
+    struct frame *frame = &w->stack.items[w->stack.count - 1];
+    struct node *node = graph_node(frame->graph, frame->next);
+    if (!node) {
+        w->stack.count--;
+        return;
+    }
+    arena_reset(&w->scratch);
+    c->graph = frame->graph;
+    take_operands(c, node);
+    struct call call = call_of(&w->scratch, c->graph, node);
+    if (enter_callee(w, node, &call))
+        return;
+
+    frame->next++;
+    enum coverage coverage = check_node(c, &w->scratch, node, &call);
+    if (node->position != NO_POSITION) {
+        c->unchecked.nodes += coverage == COVERAGE_NONE;
+        c->unchecked.inferred_nodes += coverage == COVERAGE_INFERRED;
+    }
+}
+
+static void count_callers(struct walk *w, const struct model *model)
+{
+    w->c->callers = NEW_ARRAY(w->c->arena, size_t, model->graphs.count);
+    EACH (graph, model->graphs) {
+        EACH_NODE (node, *graph) {
+            struct call call = call_of(&w->scratch, *graph, node);
+            for (size_t i = 0; i < MOST_CALLEES; i++)
+                if (call.callees[i])
+                    w->c->callers[call.callees[i]->index]++;
+        }
+    }
+}
+
+void check_results(struct checker *c)
+{
+    const struct model *model = c->graph->model;
+    struct walk w = {c, .entered = NEW_ARRAY(c->arena, bool, model->graphs.count)};
+    arena_begin_scratch(&w.scratch, c->arena->guard);
+    count_callers(&w, model);
+    EACH (graph, model->graphs) {
+        if (!w.entered[(*graph)->index])
+            enter(&w, *graph);
+        while (w.stack.count)
+            step(&w);
+    }
+    guard_release(c->arena->guard);
 }

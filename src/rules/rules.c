@@ -2,6 +2,7 @@
 
 enum condition {
     ALWAYS,
+    ONCE, /* for the whole model */
     UNDER_MASE_FLOW,
     UNDER_FINN_FLOW,
     UNLESS_FINN_FLOW,
@@ -25,7 +26,11 @@ static const struct family {
     {check_parameters_against_tensors, PASS_HARDWARE, ALWAYS},
     {check_edge_tensors, PASS_COMMON, ALWAYS},
     {check_finn_annotations, PASS_COMMON, UNDER_FINN_FLOW},
-    {check_results, PASS_COMMON, ALWAYS},
+    {check_results, PASS_COMMON, ONCE},
+    {check_terminals, PASS_COMMON, ALWAYS},
+    {check_tensor_details, PASS_COMMON, ALWAYS},
+    {check_limits, PASS_COMMON, ONCE},
+    {check_model_profiles, PASS_COMMON, ALWAYS},
     {check_divisibility, PASS_HARDWARE, ALWAYS},
     {check_edge_lanes, PASS_HARDWARE, ALWAYS},
     {check_relations, PASS_HARDWARE, ALWAYS},
@@ -41,13 +46,15 @@ static const struct family {
     {check_mase_2023_hardware, PASS_HARDWARE, UNDER_MASE_2023_PROFILE},
 };
 
-static bool applies(const struct family *family, const struct checker *c, unsigned profiles)
+static bool applies(const struct family *family, const struct checker *c)
 {
     if (!(family->pass & c->findings->passes))
         return false;
     if (family->pass == PASS_HARDWARE && !c->graph->has_hardware)
         return false;
     switch (family->condition) {
+    case ONCE:
+        return c->graph->index == 0;
     case UNDER_MASE_FLOW:
         return c->graph->flow == FLOW_MASE;
     case UNDER_FINN_FLOW:
@@ -55,7 +62,7 @@ static bool applies(const struct family *family, const struct checker *c, unsign
     case UNLESS_FINN_FLOW:
         return c->graph->flow != FLOW_FINN;
     case UNDER_MASE_2023_PROFILE:
-        return profiles & PROFILE_MASE_2023;
+        return c->profiles & PROFILE_MASE_2023;
     default:
         return true;
     }
@@ -63,11 +70,11 @@ static bool applies(const struct family *family, const struct checker *c, unsign
 
 struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles)
 {
-    struct checker c = {.arena = findings->arena, .findings = findings, .graph = graph};
+    struct checker c = {.arena = findings->arena, .findings = findings, .profiles = profiles};
     for (size_t i = 0; i < COUNT_OF(families); i++) {
         EACH (each, graph->model->graphs) {
             c.graph = *each;
-            if (applies(&families[i], &c, profiles))
+            if (applies(&families[i], &c))
                 families[i].check(&c);
         }
     }

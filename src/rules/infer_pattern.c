@@ -1,0 +1,171 @@
+/* The shape rule that a row spells out, as in "N C *, N * -> N *": the operands' sizes by position,
+ * then the results'.
+ *
+ *   N     a size, the same wherever it stands      *     any number of sizes, likewise
+ *   _     any size                                 ...   any number of any sizes
+ *   2     that size                                ()    a scalar
+ *   name  the value of that argument                     nothing: any shape
+ *
+ * "A | name=value: B" uses B if the argument has that value.
+ */
+#include <stdlib.h>
+
+#include "rules/inference.h"
+
+enum {
+    MOST_TERMS = 8,
+    LETTERS = 'Z' - 'A' + 1
+};
+
+struct terms {
+    const char *items[MOST_TERMS];
+    int count;
+    int run; /* the index of * or ..., or -1 */
+    bool is_any;
+};
+
+struct bindings {
+    int64_t sizes[LETTERS];
+    struct tensor setters[LETTERS];
+    struct tensor run; /* the sizes that * stands for, and where they are from */
+};
+
+/* Reads one tensor's terms, and returns what follows them. */
+static const char *read_terms(const char *at, struct terms *terms)
+{
+    *terms = (struct terms){.run = -1, .is_any = true};
+    for (at += strspn(at, " "); *at && !strchr(",-|", *at); at += strspn(at, " ")) {
+        terms->is_any = false;
+        if (*at == '*' || *at == '.')
+            terms->run = terms->count;
+        if (*at != '(' && terms->count < MOST_TERMS)
+            terms->items[terms->count++] = at;
+        at += strcspn(at, " ,");
+    }
+    return at;
+}
+
+static bool is_letter(const char *term)
+{
+    return *term >= 'A' && *term <= 'Z';
+}
+
+static bool match_run(struct bindings *bound, struct tensor run)
+{
+    if (!bound->run.dims)
+        bound->run = run;
+    bool fits = run.rank == bound->run.rank;
+    for (int axis = 0; fits && axis < run.rank; axis++)
+        fits = !counts_differ(run.dims[axis], bound->run.dims[axis]);
+    return fits;
+}
+
+/* On failure, *other is the operand that this one is at odds with, if there is one. */
+static bool match(struct bindings *bound, const struct terms *terms, struct tensor tensor,
+                  struct tensor *other)
+{
+    int spare = tensor.rank - terms->count + (terms->run >= 0);
+    if (spare < 0 || (spare > 0 && terms->run < 0))
+        return false;
+    const int64_t *size = tensor.dims;
+    for (int i = 0; i < terms->count; size += i == terms->run ? spare : 1, i++) {
+        const char *term = terms->items[i];
+        if (*term == '*' && !match_run(bound, (struct tensor){tensor.port, size, spare})) {
+            *other = bound->run;
+            return false;
+        }
+        if (*term >= '0' && *term <= '9' && counts_differ(*size, strtoll(term, NULL, 10)))
+            return false;
+        if (!is_letter(term))
+            continue;
+        int letter = *term - 'A';
+        if (bound->sizes[letter] == UNKNOWN)
+            bound->setters[letter] = tensor;
+        if (!unify(&bound->sizes[letter], *size)) {
+            *other = bound->setters[letter];
+            return false;
+        }
+    }
+    return true;
+}
+
+static struct bindings nothing_bound(void)
+{
+    struct bindings bound = {0};
+    for (int i = 0; i < LETTERS; i++)
+        bound.sizes[i] = UNKNOWN;
+    return bound;
+}
+
+bool shape_fits_pattern(const struct shape *shape, const char *pattern)
+{
+    struct bindings bound = nothing_bound();
+    struct terms terms;
+    struct tensor other;
+    read_terms(pattern, &terms);
+    return !shape->dims ||
+           match(&bound, &terms, (struct tensor){NULL, shape->dims, (int)shape->rank}, &other);
+}
+
+static int64_t size_of_term(struct inference *in, const struct bindings *bound, const char *term)
+{
+    if (is_letter(term))
+        return bound->sizes[*term - 'A'];
+    if (*term >= '0' && *term <= '9')
+        return strtoll(term, NULL, 10);
+    if (*term == '_')
+        return UNKNOWN;
+    struct argument named = argument(in, str_copy(in->arena, term, strcspn(term, " ,")));
+    return size_in(in, &named, 0);
+}
+
+static void give_terms(struct inference *in, size_t result, const struct bindings *bound,
+                       const struct terms *terms)
+{
+    if (terms->is_any || (terms->run >= 0 && !bound->run.dims))
+        return;
+    int64_t *size = give(in, result, terms->count + (terms->run >= 0 ? bound->run.rank - 1 : 0));
+    for (int i = 0; i < terms->count; i++) {
+        if (i != terms->run)
+            *size++ = size_of_term(in, bound, terms->items[i]);
+        for (int axis = 0; i == terms->run && axis < bound->run.rank; axis++)
+            *size++ = bound->run.dims[axis];
+    }
+}
+
+static const char *chosen_pattern(const struct inference *in)
+{
+    const char *first = in->node->op->pattern;
+    for (const char *at = strchr(first, '|'); at; at = strchr(at, '|')) {
+        at += 2;
+        size_t name = strcspn(at, "="), all = strcspn(at, ":");
+        struct argument found = argument(in, str_copy(in->arena, at, name));
+        const char *value = found.word ? found.word : argument_text(in->arena, &found);
+        if (str_equal(value, str_copy(in->arena, at + name + 1, all - name - 1)))
+            return at + all + 1;
+    }
+    return first;
+}
+
+void infer_pattern(struct inference *in)
+{
+    struct bindings bound = nothing_bound();
+    struct terms terms;
+    const char *start = chosen_pattern(in), *at = start;
+    for (int position = 0; *at && *at != '-'; position++, at += *at == ',') {
+        at = read_terms(at, &terms);
+        struct tensor tensor = tensor_of(in, node_operand_at(in->node, position)), other = {0};
+        if (terms.is_any || !tensor.dims || match(&bound, &terms, tensor, &other))
+            continue;
+        start += strspn(start, " ");
+        misfit(in, tensor, other.port == tensor.port ? (struct tensor){0} : other,
+               str_format(in->arena, "the operands' shapes must follow the pattern '%.*s'",
+                          (int)strcspn(start, "-") - 1, start));
+        return;
+    }
+    at += strspn(at, "->");
+    for (size_t result = 0; *at && *at != '|'; result++, at += *at == ',') {
+        at = read_terms(at, &terms);
+        give_terms(in, result, &bound, &terms);
+    }
+}

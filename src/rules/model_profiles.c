@@ -1,0 +1,86 @@
+/* What the profiles oxfuse, onert, luci and glow require beyond the rows of the operator table. */
+#include "rules/checker.h"
+
+static const element_set glow_types =
+    ELEMENT_BIT(FLOAT64) | ELEMENT_BIT(FLOAT32) | ELEMENT_BIT(FLOAT16) | ELEMENT_BIT(BFLOAT16) |
+    ELEMENT_BIT(INT64) | ELEMENT_BIT(INT32) | ELEMENT_BIT(UINT8) | ELEMENT_BIT(QINT8) |
+    ELEMENT_BIT(QUINT8) | ELEMENT_BIT(QINT32) | ELEMENT_BIT(UINT8_FUSED) |
+    ELEMENT_BIT(UINT4_FUSED) | ELEMENT_BIT(BOOL);
+
+static const struct restriction {
+    unsigned profile;
+    enum rule rule;
+    const char *upstream;
+} restrictions[] = {{PROFILE_OXFUSE, RULE_OXFUSE_RESTRICTION, "oxfuse"},
+                    {PROFILE_ONERT, RULE_ONERT_RESTRICTION, "onert"},
+                    {PROFILE_LUCI, RULE_LUCI_RESTRICTION, "luci"},
+                    {PROFILE_GLOW, RULE_GLOW_RESTRICTION, "Glow"}};
+
+static const struct restriction *restriction_for(unsigned profile)
+{
+    size_t i = 0;
+    while (i + 1 < COUNT_OF(restrictions) && restrictions[i].profile != profile)
+        i++;
+    return &restrictions[i];
+}
+
+enum rule restriction_of(unsigned profile)
+{
+    return restriction_for(profile)->rule;
+}
+
+void help_with_restriction(struct finding *finding, unsigned profile)
+{
+    finding_help(finding, "the model may be valid, but %s refuses this",
+                 restriction_for(profile)->upstream);
+}
+
+#define RESTRICT(c, profile, node, loc, ...)                                                       \
+    help_with_restriction(REPORT(c, restriction_of(profile), node, loc, __VA_ARGS__), profile)
+
+static bool has_empty_axis(const struct shape *shape)
+{
+    for (uint32_t axis = 0; shape_is_trusted(shape) && axis < shape->rank; axis++)
+        if (shape->dims[axis] == 0)
+            return true;
+    return false;
+}
+
+static void check_tensor(struct checker *c, const struct port *port)
+{
+    const struct node *node = port->node;
+    if (c->profiles & PROFILE_OXFUSE && has_empty_axis(&port->shape))
+        RESTRICT(c, PROFILE_OXFUSE, node, port->shape.loc, "'%s' of '%s' is %s, which is empty",
+                 port->name, node->label, shape_text(c->arena, &port->shape));
+    if (c->profiles & PROFILE_GLOW && port->format.element && !port->format.rival &&
+        !element_in(port->format.element, glow_types))
+        RESTRICT(c, PROFILE_GLOW, node, port->format.name_loc, "'%s' of '%s' is %s", port->name,
+                 node->label, port->format.name);
+}
+
+/* Once buffers are allocated, Glow writes a result without a view into its one reader's. */
+static void check_destination(struct checker *c, const struct port *result)
+{
+    const struct node *node = result->node;
+    if (!node_has(node, OP_BOUNDARY) && !port_details(result)->view && result->readers != 1)
+        RESTRICT(c, PROFILE_GLOW, node, result->loc,
+                 "'%s' of '%s' has no view and %u readers, so its buffer is not known",
+                 result->name, node->label, result->readers);
+}
+
+void check_model_profiles(struct checker *c)
+{
+    if (!(c->profiles & (PROFILE_OXFUSE | PROFILE_GLOW)))
+        return;
+    bool is_allocated = false;
+    EACH_NODE (node, c->graph)
+        is_allocated |= node_is(node, OP_BUFFER);
+    EACH_NODE (node, c->graph) {
+        EACH_PORT (port, node) {
+            if (!port->from.text)
+                check_tensor(c, port);
+            if (port->is_output && is_allocated && c->profiles & PROFILE_GLOW)
+                check_destination(c, port);
+        }
+    }
+}

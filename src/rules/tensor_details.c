@@ -1,0 +1,152 @@
+/* A tensor's data, quantisation, strides, view and name fit its shape and its graph. */
+#include "rules/checker.h"
+
+struct survey {
+    struct checker *c;
+    struct arena scratch;
+    struct map nodes, tensors;        /* by name; filled when first needed */
+    const struct node **first_reader; /* of each node; likewise */
+};
+
+static const struct node *first_reader(struct survey *s, const struct node *producer)
+{
+    if (!s->first_reader) {
+        s->first_reader = NEW_ARRAY(&s->scratch, const struct node *, s->c->graph->nodes.count);
+        EACH_NODE (node, s->c->graph)
+            EACH_INPUT (input, node)
+                if (input->producer && !s->first_reader[input->producer->node->id])
+                    s->first_reader[input->producer->node->id] = node;
+    }
+    return s->first_reader[producer->id];
+}
+
+/* Where the file has no node for a tensor, the finding goes to the first that reads it. */
+static struct finding *PRINTF_LIKE(5, 6)
+    report(struct survey *s, enum rule rule, const struct port *port, struct loc loc,
+           const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const char *fault = str_vformat(&s->scratch, format, args);
+    va_end(args);
+    const struct node *node = port->node;
+    if (node->position == NO_POSITION)
+        return REPORT(s->c, rule, first_reader(s, node), loc, "'%s' %s", node->label, fault);
+    return REPORT(s->c, rule, node, loc, "'%s' of '%s' %s", port->name, node->label, fault);
+}
+
+static void check_data(struct survey *s, const struct port *port, const struct data *data)
+{
+    int64_t count = shape_is_trusted(&port->shape) ? shape_count_from(&port->shape, 0) : UNKNOWN;
+    int64_t bits = port->format.element && !port->format.rival ? port->format.width : 0;
+    if (counts_differ(data->count, count)) {
+        finding_help(report(s, RULE_CONSTANT_SIZE, port, data->loc,
+                            "holds %" PRId64 " element%s, but its shape %s has %" PRId64,
+                            data->count, plural(data->count), shape_text(&s->scratch, &port->shape),
+                            count),
+                     "correct the shape or the data");
+        return;
+    }
+    if (data->bytes == UNKNOWN || count == UNKNOWN || bits == 0)
+        return;
+    /* Elements under a byte are packed, or else take a byte each. */
+    int64_t per_byte = larger_of(8 / bits, 1);
+    int64_t bytes = count_mul(count / per_byte + (count % per_byte != 0), larger_of(bits / 8, 1));
+    if (data->bytes != bytes && (per_byte == 1 || data->bytes != count))
+        finding_help(
+            report(s, RULE_CONSTANT_SIZE, port, data->loc,
+                   "holds %" PRId64 " byte%s, but %s %s takes %s", data->bytes, plural(data->bytes),
+                   port->format.name, shape_text(&s->scratch, &port->shape),
+                   bytes == UNKNOWN ? "far more" : str_format(&s->scratch, "%" PRId64, bytes)),
+            "correct the type, the shape or the data");
+}
+
+static void check_quantisation(struct survey *s, const struct port *port,
+                               const struct quantisation *quantisation)
+{
+    size_t scales = quantisation->scales.count, points = quantisation->zero_points.count;
+    if (scales > 0 && points > 1 && points != scales) {
+        finding_help(report(s, RULE_INVALID_QUANTISATION, port, quantisation->loc,
+                            "has %zu scale%s but %zu zero points", scales, plural((int64_t)scales),
+                            points),
+                     "give a zero point for each scale, or one for all");
+        return;
+    }
+    if (scales <= 1 || !shape_is_trusted(&port->shape))
+        return;
+    /* Old TFLite converters gave a bias the axis of its weight. */
+    int64_t rank = port->shape.rank, axis = rank == 1 ? 0 : quantisation->axis;
+    if (axis < -rank || axis >= rank ||
+        counts_differ(port->shape.dims[axis < 0 ? axis + rank : axis], (int64_t)scales))
+        finding_help(report(s, RULE_INVALID_QUANTISATION, port, quantisation->loc,
+                            "is %s, but has %zu scales along axis %" PRId64,
+                            shape_text(&s->scratch, &port->shape), scales, axis),
+                     "give a scale for each entry of that axis, or one for the whole tensor");
+}
+
+static void check_strides(struct survey *s, const struct port *port, const struct details *details)
+{
+    size_t count = details->strides.count;
+    if (count > 1 && shape_is_trusted(&port->shape) && count != port->shape.rank)
+        finding_help(report(s, RULE_INVALID_STRIDES, port, details->strides_loc,
+                            "is %s, but has %zu strides", shape_text(&s->scratch, &port->shape),
+                            count),
+                     "give a stride for each axis");
+}
+
+static void check_view(struct survey *s, const struct port *port, struct word buffer)
+{
+    if (s->nodes.count == 0)
+        EACH_NODE (node, s->c->graph)
+            map_add(&s->nodes, node->name.text, node);
+    const struct node *owner = map_get(&s->nodes, buffer.text);
+    if (!owner)
+        finding_help(report(s, RULE_DANGLING_INPUT, port, buffer.loc,
+                            "is a view of '%s', but no node has that name", buffer.text),
+                     "name the node whose buffer the result is written into");
+    else if (owner->id >= port->node->id)
+        finding_help(report(s, RULE_FORWARD_REFERENCE, port, buffer.loc,
+                            "is a view of '%s', which is not listed before it", buffer.text),
+                     "list a buffer before the nodes that write into it");
+}
+
+/* Runtimes go by position, so only those who look tensors up by name are misled. */
+static void check_name(struct survey *s, const struct port *port, struct word name)
+{
+    const struct port *twin = map_add(&s->tensors, name.text, port);
+    if (!twin || (twin->node != port->node && *twin->node->name.text &&
+                  str_equal(twin->node->name.text, port->node->name.text)))
+        return;
+    struct finding *finding =
+        report(s, RULE_DUPLICATE_NAME, port, name.loc,
+               "has the tensor name '%s', as a result of '%s' does", name.text, twin->node->label);
+    finding_add_node(finding, twin->node);
+    finding_help(finding, "rename one of them");
+    if (!(s->c->profiles & PROFILE_OXFUSE))
+        finding->severity = SEVERITY_WARNING;
+}
+
+static void check_port(struct survey *s, const struct port *port, const struct details *details)
+{
+    if (details->data)
+        check_data(s, port, details->data);
+    if (details->quantisation)
+        check_quantisation(s, port, details->quantisation);
+    check_strides(s, port, details);
+    if (details->view && details->view->buffer.text)
+        check_view(s, port, details->view->buffer);
+    if (port->is_output && details->name.text && *details->name.text)
+        check_name(s, port, details->name);
+}
+
+void check_tensor_details(struct checker *c)
+{
+    struct survey s = {c};
+    arena_begin_scratch(&s.scratch, c->arena->guard);
+    s.nodes.arena = s.tensors.arena = &s.scratch;
+    EACH_NODE (node, c->graph)
+        EACH_PORT (port, node)
+            if (port->details && !port->derivation)
+                check_port(&s, port, port->details);
+    guard_release(c->arena->guard);
+}
