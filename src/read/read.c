@@ -2,6 +2,7 @@
 
 #include "read/finn.h"
 #include "read/finn_folding.h"
+#include "read/fx.h"
 #include "read/native.h"
 #include "read/onnx.h"
 #include "read/onnx_model.h"
@@ -20,7 +21,7 @@ struct graph *read_graph(struct findings *findings, const char *name, struct byt
         onnx_read(findings, graph, content);
     } else {
         sources_add(&findings->sources, name, content);
-        native_read(findings, graph);
+        (fx_is_dump(&findings->sources) ? fx_read : native_read)(findings, graph);
     }
 
     if (graph->flow == FLOW_FINN)

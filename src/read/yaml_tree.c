@@ -296,6 +296,11 @@ static void close_collection(struct parser *p)
     add_value(p, tree);
 }
 
+static bool is_done(const struct parser *p)
+{
+    return p->request->is_done && *p->request->is_done;
+}
+
 static void read_root(struct parser *p)
 {
     do {
@@ -316,7 +321,7 @@ static void read_root(struct parser *p)
         default:
             close_collection(p);
         }
-    } while (p->depth > 0);
+    } while (p->depth > 0 && !is_done(p));
 }
 
 /* A closing '---' opens a document with nothing in it, which is no second graph. */
@@ -393,8 +398,10 @@ void yaml_read(const struct yaml_request *request)
     if (p.event.type == YAML_STREAM_END_EVENT)
         guard_fail(p.guard, "%s: the file is empty", p.source->name);
     read_root(&p);
-    expect_no_more_documents(&p);
-    request->take_root(request->context, p.items.items);
+    if (!is_done(&p)) {
+        expect_no_more_documents(&p);
+        request->take_root(request->context, p.items.items);
+    }
     guard_release(p.guard);
 }
 

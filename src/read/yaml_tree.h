@@ -52,6 +52,8 @@ struct yaml_request {
     /* Gets the root, which lives until it returns. */
     void (*take_root)(void *context, const struct tree *root);
     void *context;
+
+    const bool *is_done; /* if set, reading stops early once this is true */
 };
 
 /* Fails the check, with the place and the cause, unless the file is one sound document. */
