@@ -1,0 +1,33 @@
+# options: --profile luci
+version: 1
+outputs: [y]
+nodes:
+- name: c
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: bool, shape: [1, 1]}
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}
+- name: y
+  common:
+    op: if
+    args:
+      data_in_0: {from: c}  # expect-error[luci-restriction]: takes 0 to 1 dimensions
+      data_in_1: {from: x}
+      then: keep
+      else: keep
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}
+subgraphs:
+- name: keep
+  outputs: [v]
+  nodes:
+  - name: v
+    common:
+      op: placeholder
+      results:
+        data_out_0: {type: float32, shape: [1, 8]}

@@ -1,0 +1,15 @@
+version: 1
+outputs: []  # expect-error[no-outputs]: the graph has no outputs
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}
+- name: y
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x}
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}

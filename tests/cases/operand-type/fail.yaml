@@ -1,0 +1,21 @@
+version: 1
+outputs: [y]
+nodes:
+- name: a
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}
+- name: b
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: int32, shape: [1, 8]}
+- name: y
+  common:
+    op: add
+    args:
+      data_in_0: {from: a}
+      data_in_1: {from: b}  # expect-error[operand-type]: 'data_in_1' of 'y' is int32, but its 'data_in_0' is float32
+    results:
+      data_out_0: {type: float32, shape: [1, 8]}

@@ -1,0 +1,9 @@
+# options: --profile oxfuse
+version: 1
+outputs: [y]
+nodes:
+- name: y
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [0, 8]}  # expect-error[oxfuse-restriction]: is [0, 8], which is empty
