@@ -19,7 +19,8 @@ enum port_role {
 /* How a port meets the outside of its module. */
 struct interface {
     struct word storage;
-    int64_t fifo_depth;             /* beats of buffer on the edge into it */
+    int64_t fifo_depth; /* beats of buffer on the edge into it */
+    struct loc depth_loc;
     struct word data, valid, ready; /* the RTL's names, where they are not the usual ones */
 };
 
@@ -70,6 +71,11 @@ enum layer_form {
     FORM_RTL
 };
 
+/* The schedule that a user's block states. UNKNOWN stands for a figure's default. */
+struct stream_schedule {
+    int64_t lookahead, holds, cycles;
+};
+
 struct hardware {
     struct loc loc;
     struct word module, toolchain, instance;
@@ -77,6 +83,7 @@ struct hardware {
     const struct finn_layer *layer;       /* one that FINN generates, and so has no module */
     enum layer_form form;
     enum naming naming;
+    const struct stream_schedule *stream; /* NULL if it states none */
     struct settings parameters;
     struct {
         struct word *items;

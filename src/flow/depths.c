@@ -1,0 +1,170 @@
+/* Throughput, bypasses and the depth of every edge. */
+#include "flow/flow.h"
+#include "flow/listing.h"
+#include "flow/timetable.h"
+#include "flow/verdict.h"
+
+/* The FIFOs on the way to a hub since the last join. */
+struct buffering {
+    uint32_t root;
+    real frames;
+};
+
+struct survey {
+    struct arena *arena;
+    const struct network *network;
+    struct verdict verdict;
+    const struct size *safe, *at_best, *unbuffered;
+    const int64_t *full_rate;
+    struct buffering *buffering; /* by hub */
+};
+
+/* Sizes the network in each way that the report needs, once for those that come to the same. */
+static void size_all_ways(struct survey *s)
+{
+    bool has_depths = false, has_fifos = false, has_ranges = false;
+    EACH (channel, s->network->channels) {
+        has_depths |= channel->depth > 0;
+        has_ranges |= channel->hidden > 0;
+        for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
+            const struct store *store = channel->stores[place];
+            has_fifos |= store && store->is_fifo;
+            has_ranges |= store && (store->holds[LEAST_STORAGE] != store->holds[MOST_STORAGE] ||
+                                    store->paces[LEAST_STORAGE] != store->paces[MOST_STORAGE]);
+        }
+    }
+    const struct blocks *blocks = &s->verdict.blocks;
+    s->safe = has_depths ? size_channels(s->arena, s->network, blocks,
+                                         (struct scenario){LEAST_STORAGE, WITHOUT_EDGE_BUFFERS})
+                         : s->verdict.sizes;
+    s->at_best = has_ranges ? size_channels(s->arena, s->network, blocks,
+                                            (struct scenario){MOST_STORAGE, WITHOUT_EDGE_BUFFERS})
+                            : s->safe;
+    s->unbuffered = has_fifos ? size_channels(s->arena, s->network, blocks,
+                                              (struct scenario){LEAST_STORAGE, WITHOUT_ANY_FIFO})
+                              : s->safe;
+}
+
+static real frames_buffered(const struct channel *channel)
+{
+    const struct store *store = channel->stores[AT_CONSUMER];
+    int64_t in_node = store && store->is_fifo ? store->holds[LEAST_STORAGE] + 1 : 0;
+    return ((real)channel->depth + in_node) / larger_of(channel->beats, 1);
+}
+
+static void add_up_buffering(struct survey *s)
+{
+    s->buffering = NEW_ARRAY(s->arena, struct buffering, s->network->hubs.count);
+    for (uint32_t id = 0; id < s->network->hubs.count; id++) {
+        const struct hub *hub = &s->network->hubs.items[id];
+        s->buffering[id].root = id;
+        if (hub->input_count == 1) {
+            s->buffering[id] = s->buffering[hub->inputs[0]->source];
+            s->buffering[id].frames += frames_buffered(hub->inputs[0]);
+        }
+    }
+}
+
+static int64_t elements_in(const struct channel *channel, real frames)
+{
+    int64_t elements = shape_count_from(&channel->to->shape, 0);
+    if (elements == UNKNOWN)
+        elements = larger_of(shape_count_from(&channel->from->shape, 0), channel->beats);
+    real count = frames * elements + 0.5L;
+    return count < INT64_MAX ? (int64_t)count : INT64_MAX;
+}
+
+static const struct hwgate_bypass *new_bypass(const struct survey *s,
+                                              const struct listed_edge *last)
+{
+    const struct channel *channel = last->channel;
+    const struct size *size = &s->unbuffered[channel->id];
+    const struct buffering *at_end = &s->buffering[channel->source];
+    const struct buffering *at_fork = &s->buffering[size->fork];
+    real frames = frames_buffered(channel) + at_end->frames -
+                  (at_fork->root == at_end->root ? at_fork->frames : 0);
+    const struct node *fork = hub_node(s->network, size->fork), *join = channel->to->node;
+    struct hwgate_bypass bypass = {fork->name.text,
+                                   join->name.text,
+                                   public_id(fork),
+                                   public_id(join),
+                                   last->edge,
+                                   elements_in(channel, (real)size->depth / channel->beats),
+                                   elements_in(channel, frames)};
+    return arena_copy(s->arena, &bypass, 1, sizeof bypass);
+}
+
+static const struct hwgate_sized_edge *new_sized_edge(const struct survey *s,
+                                                      const struct listed_edge *listed)
+{
+    struct hwgate_sized_edge *sized = NEW(s->arena, struct hwgate_sized_edge);
+    *sized = (struct hwgate_sized_edge){listed->edge, .is_exact = true};
+    if (!listed->channel)
+        return sized;
+    uint32_t id = listed->channel->id;
+    if (s->verdict.is_unchecked[id]) {
+        *sized = (struct hwgate_sized_edge){listed->edge, HWGATE_UNKNOWN, HWGATE_UNKNOWN};
+        return sized;
+    }
+    sized->min_depth = s->safe[id].depth;
+    sized->full_rate_depth = larger_of(s->full_rate[id], sized->min_depth);
+    sized->is_exact =
+        !sized->min_depth || (!s->safe[id].is_bound && s->at_best[id].depth >= sized->min_depth);
+    return sized;
+}
+
+static enum hwgate_verdict sum_up(const struct verdict *verdict)
+{
+    EACH (shortfall, verdict->shortfalls)
+        if (shortfall->is_certain)
+            return HWGATE_HANGS;
+    return verdict->shortfalls.count ? HWGATE_MAY_HANG
+           : verdict->unknowns.count ? HWGATE_NOT_KNOWN
+                                     : HWGATE_RUNS;
+}
+
+/* A FIFO is only ever as slow as its neighbours, so it yields to them at a tie. */
+static void find_bottleneck(const struct network *network, struct hwgate_sizing *sizing)
+{
+    const struct schedule *slowest = NULL;
+    EACH (each, network->schedules) {
+        const struct schedule *schedule = *each;
+        if (slowest ? schedule->cycles > slowest->cycles ||
+                          (schedule->cycles == slowest->cycles && node_is(slowest->node, OP_FIFO))
+                    : schedule->cycles > 0)
+            slowest = schedule;
+    }
+    sizing->cycles_per_frame = slowest ? slowest->cycles : HWGATE_UNKNOWN;
+    sizing->bottleneck = slowest ? slowest->node->name.text : NULL;
+    sizing->bottleneck_id = public_id(slowest ? slowest->node : NULL);
+}
+
+const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph)
+{
+    struct survey s = {arena, network_build(arena, graph)};
+    if (!s.network)
+        return NULL;
+    struct hwgate_sizing *sizing = NEW(arena, struct hwgate_sizing);
+    find_bottleneck(s.network, sizing);
+    s.verdict = flow_judge(arena, s.network);
+    s.full_rate = timetable_full_rate_depths(arena, s.network, sizing->cycles_per_frame);
+    size_all_ways(&s);
+    add_up_buffering(&s);
+
+    struct listing listing = network_list(arena, graph, s.network);
+    LIST(const struct hwgate_sized_edge *) edges = {0};
+    LIST(const struct hwgate_bypass *) bypasses = {0};
+    EACH (listed, listing.edges) {
+        PUSH(arena, edges, new_sized_edge(&s, listed));
+        if (listed->channel && s.unbuffered[listed->channel->id].depth)
+            PUSH(arena, bypasses, new_bypass(&s, listed));
+    }
+    sizing->verdict = sum_up(&s.verdict);
+    sizing->edges = edges.items;
+    sizing->edge_count = edges.count;
+    sizing->bypasses = bypasses.items;
+    sizing->bypass_count = bypasses.count;
+    sizing->unknowns = listing.unknowns.items;
+    sizing->unknown_count = listing.unknowns.count;
+    return sizing;
+}
