@@ -24,6 +24,8 @@ for stub in */*.sv; do
         set_tensors DATA_{IN,OUT}_0 {Q,K,V,O}_PROJECTION_WEIGHT
         overrides+=(-GDATA_{IN,OUT}_0_PARALLELISM_DIM_2=1)
         ;;
+    sim/*_pkg.sv) continue ;;
+    sim/*) overrides=(sim/hwgate_sim_pkg.sv) ;;
     esac
     if ! "${VERILATOR:-verilator}" --lint-only --assert -Wall "${waivers[@]}" -I. \
         ${overrides[@]+"${overrides[@]}"} "$stub"; then

@@ -81,18 +81,28 @@ static bool read_tree(struct netlist *netlist, const char *at, const char *end)
     return current == &netlist->root;
 }
 
+bool cache_load_bytes(struct arena *arena, const char *entry, struct bytes *content)
+{
+    struct bytes file;
+    if (file_try_read(arena, entry, &file) != 0 || file.size <= 2 * (size_t)DIGEST_SIZE + 1)
+        return false;
+    const char *body = file.data + DIGEST_SIZE, *end = file.data + file.size;
+    if (memcmp(file.data, digest(arena, body, (size_t)(end - body)), DIGEST_SIZE) != 0 ||
+        !str_equal(body, path_name(entry)))
+        return false;
+    content->data = body + strlen(body) + 1;
+    content->size = (size_t)(end - content->data);
+    return true;
+}
+
 bool cache_load(struct arena *arena, const char *entry, const char *top,
                 struct elaboration *elaboration)
 {
     struct bytes content;
-    if (file_try_read(arena, entry, &content) != 0 || content.size <= 2 * (size_t)DIGEST_SIZE + 1)
+    if (!cache_load_bytes(arena, entry, &content))
         return false;
-    const char *body = content.data + DIGEST_SIZE, *end = content.data + content.size;
-    if (memcmp(content.data, digest(arena, body, (size_t)(end - body)), DIGEST_SIZE) != 0 ||
-        !str_equal(body, path_name(entry)))
-        return false;
-
-    const char *output = body + strlen(body) + 1, *tree = output + strlen(output) + 1;
+    const char *output = content.data, *end = content.data + content.size;
+    const char *tree = output + strlen(output) + 1;
     *elaboration = (struct elaboration){.output = {output, strlen(output)}};
     if (tree >= end)
         return true;
@@ -126,16 +136,14 @@ static void make_folders(char *path)
     }
 }
 
-void cache_store(struct arena *arena, const char *entry, const struct elaboration *elaboration)
+void cache_store_bytes(struct arena *arena, const char *entry, struct bytes content)
 {
     struct arena scratch;
     arena_begin_scratch(&scratch, arena->guard);
     struct text text = {.arena = &scratch};
     text_addf(&text, "%*s", DIGEST_SIZE, "");
     add_string(&text, path_name(entry));
-    add_string(&text, elaboration->output.data);
-    if (elaboration->netlist)
-        write_tree(&text, &elaboration->netlist->root);
+    text_add_bytes(&text, content.data, content.size);
     memcpy(text.data, digest(&scratch, text.data + DIGEST_SIZE, text.size - DIGEST_SIZE),
            DIGEST_SIZE);
 
@@ -149,5 +157,17 @@ void cache_store(struct arena *arena, const char *entry, const struct elaboratio
             rename(partial, entry) != 0)
             unlink(partial);
     }
+    guard_release(arena->guard);
+}
+
+void cache_store(struct arena *arena, const char *entry, const struct elaboration *elaboration)
+{
+    struct arena scratch;
+    arena_begin_scratch(&scratch, arena->guard);
+    struct text text = {.arena = &scratch};
+    add_string(&text, elaboration->output.data);
+    if (elaboration->netlist)
+        write_tree(&text, &elaboration->netlist->root);
+    cache_store_bytes(&scratch, entry, (struct bytes){text.data, text.size});
     guard_release(arena->guard);
 }

@@ -13,4 +13,8 @@ bool cache_load(struct arena *arena, const char *entry, const char *top,
                 struct elaboration *elaboration);
 void cache_store(struct arena *arena, const char *entry, const struct elaboration *elaboration);
 
+/* The same for a file that was built, such as a simulation. */
+bool cache_load_bytes(struct arena *arena, const char *entry, struct bytes *content);
+void cache_store_bytes(struct arena *arena, const char *entry, struct bytes content);
+
 #endif

@@ -1,0 +1,47 @@
+// What the behavioural stubs share. Their figures are read when the run starts, so one build serves
+// every graph that is wired the same way.
+package hwgate_sim_pkg;
+  // The number of frames, the place where each stub's figures start, and then those figures.
+  import "DPI-C" pure function longint figure_at(input int place);
+
+  // The figures of a block. A source, a sink and a FIFO have the first three only.
+  localparam int BeatsIn = 0, BeatsOut = 1, Holds = 2, Cycles = 3, CatchUp = 4, First = 5;
+  localparam int LoopCount = 6, Loops = 7;
+  // Those of each of its loops.
+  localparam int Count = 0, Stride = 1, Before = 2, End = 3, Step = 4, LoopSize = 5;
+
+  function automatic longint figure_of(int id, int figure);
+    /*verilator no_inline_task*/
+    return figure_at(int'(figure_at(1 + id)) + figure);
+  endfunction
+
+  // The input beats that output k needs, counting both across frames and k from 0. Without the cap,
+  // the last outputs of a frame make room for the first inputs of the next.
+  function automatic longint beats_needed(int id, longint k, bit capped);
+    /*verilator no_inline_task*/
+    int block = int'(figure_at(1 + id));
+    longint in = figure_at(block + BeatsIn), out = figure_at(block + BeatsOut);
+    longint earlier = k / out * in, rest = k % out, need = 0;
+    int loops = int'(figure_at(block + LoopCount));
+    if (loops == 0) begin
+      need = figure_at(block + First) + rest * in / out;
+      return earlier + (capped && need > in ? in : need);
+    end
+    for (int loop = block + Loops; loop < block + Loops + loops * LoopSize; loop += LoopSize) begin
+      longint step = rest / figure_at(loop + Step) - figure_at(loop + Before);
+      if (step < 0) return earlier + need;
+      if (step >= figure_at(loop + Count)) return earlier + need + figure_at(loop + End);
+      need += step * figure_at(loop + Stride);
+      rest %= figure_at(loop + Step);
+    end
+    return earlier + need + figure_at(block + First);
+  endfunction
+
+  // One line for each stub, once nothing moves any more.
+  function automatic void report(int id, longint taken, longint given, bit ready, bit valid,
+                                 longint peak, longint frame_cycles);
+    /*verilator no_inline_task*/
+    $display("stub %0d %0d %0d %0d %0d %0d %0d", id, taken, given, ready, valid, peak,
+             frame_cycles);
+  endfunction
+endpackage
