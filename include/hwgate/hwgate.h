@@ -124,6 +124,7 @@ struct hwgate_summary {
     size_t unchecked_nodes;          /* whose results were not inferred from their operands */
     size_t unchecked_edges;          /* between hardware nodes, whose lanes were not compared */
     bool has_hardware;
+    size_t unchecked_schedules; /* nodes between a fork and a join whose schedules are unknown */
 };
 
 /* In file order. Returns NULL past the last. */

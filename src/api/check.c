@@ -1,15 +1,12 @@
-/* A check from end to end: read, rules, cross-check. */
+/* A check from end to end: read, rules, flow, cross-check. */
 #include <stdlib.h>
 
+#include "api/flow.h"
 #include "api/options.h"
 #include "base/file.h"
 #include "read/read.h"
 #include "report/result.h"
 #include "rules/rules.h"
-
-enum {
-    DEFAULT_VERILATOR_SECONDS = 600
-};
 
 struct check {
     hwgate_result *result;
@@ -23,12 +20,8 @@ struct check {
 static void run_cross_check(struct check *check, const struct graph *graph)
 {
     const hwgate_options *options = check->options;
-    struct cross_check_request request = {options->verilator, options->rtl.items,
+    struct cross_check_request request = {options_verilator(options), options->rtl.items,
                                           options->rtl.count, options->top_file};
-    if (!request.verilator.command)
-        request.verilator.command = "verilator";
-    if (!request.verilator.seconds_allowed)
-        request.verilator.seconds_allowed = DEFAULT_VERILATOR_SECONDS;
 
     struct cross_check_counts counts = cross_check(&check->findings, graph, &request);
     struct hwgate_summary *summary = &check->result->summary;
@@ -67,6 +60,7 @@ static void run_check(void *context)
             summary->rtl_skipped += node_is_hardware(node);
     }
     check->is_loaded = true;
+    run_flow_tasks(check->result, &check->findings, graph, options);
 
     if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {
         if (options->top_file)

@@ -112,3 +112,16 @@ void hwgate_options_cancel_on(hwgate_options *options, const volatile sig_atomic
 {
     options->verilator.cancelled = flag;
 }
+
+struct verilator options_verilator(const hwgate_options *options)
+{
+    enum {
+        DEFAULT_SECONDS = 600
+    };
+    struct verilator verilator = options->verilator;
+    if (!verilator.command)
+        verilator.command = "verilator";
+    if (!verilator.seconds_allowed)
+        verilator.seconds_allowed = DEFAULT_SECONDS;
+    return verilator;
+}

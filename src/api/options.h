@@ -13,6 +13,11 @@ struct hwgate_options {
     struct verilator verilator; /* zero where the default applies */
     LIST(struct rtl_input) rtl;
     const char *top_file, *folding_file;
+    bool skips_deadlocks, sizes_fifos, simulates;
+    uint32_t frames;
 };
+
+/* How to run Verilator, with the defaults filled in. */
+struct verilator options_verilator(const hwgate_options *options);
 
 #endif

@@ -88,6 +88,19 @@ static bool set_each(struct command_line *line, char *argument, enum hwgate_opti
     return true;
 }
 
+static bool set_frames(struct command_line *line, const char *text)
+{
+    enum {
+        MOST_FRAMES = 1000000
+    };
+    char *end = NULL;
+    long frames = text ? strtol(text, &end, 10) : 0;
+    if (frames < 2 || frames > MOST_FRAMES || *end)
+        return complain("--frames needs a number from 2 to %d", MOST_FRAMES);
+    hwgate_options_frames(line->options, (uint32_t)frames);
+    return true;
+}
+
 static bool parse_option(struct parser *parser, char *argument)
 {
     struct command_line *line = parser->line;
@@ -102,6 +115,8 @@ static bool parse_option(struct parser *parser, char *argument)
     }
     if (match(parser, argument, "--format", &value))
         return value ? set_format(line, value) : complain("--format needs a value");
+    if (line->flow_tasks == HWGATE_SIMULATE && match(parser, argument, "--frames", &value))
+        return set_frames(line, value);
     if (strncmp(argument, "+incdir+", strlen("+incdir+")) == 0)
         return set_each(line, argument, HWGATE_RTL_INCLUDE_FOLDER);
     if (strncmp(argument, "+define+", strlen("+define+")) == 0)
@@ -120,9 +135,27 @@ static bool parse_option(struct parser *parser, char *argument)
     return true;
 }
 
+/* fifo and sim take one file, and leave the cross-check to check. */
+static bool settle_flow_command(const struct parser *parser)
+{
+    struct command_line *line = parser->line;
+    if (parser->verilator_flag)
+        return complain("%s is an option of check, not of %s", parser->verilator_flag,
+                        line->command);
+    if (line->file_count > 1)
+        return complain("%s takes one file, but was given %zu", line->command, line->file_count);
+    hwgate_options_flow(line->options, line->flow_tasks);
+    hwgate_options_cross_check(line->options, false);
+    return true;
+}
+
 bool command_line_parse(struct command_line *line, int argc, char **argv)
 {
-    *line = (struct command_line){.options = hwgate_options_new(),
+    *line = (struct command_line){.command = argv[0],
+                                  .flow_tasks = strcmp(argv[0], "fifo") == 0  ? HWGATE_SIZE_FIFOS
+                                                : strcmp(argv[0], "sim") == 0 ? HWGATE_SIMULATE
+                                                                              : 0,
+                                  .options = hwgate_options_new(),
                                   .files = calloc((size_t)argc + 1, sizeof(char *))};
     if (!line->options || !line->files)
         return complain("out of memory");
@@ -132,7 +165,7 @@ bool command_line_parse(struct command_line *line, int argc, char **argv)
         !set_from_environment(line, "HWGATE_TIMEOUT", HWGATE_VERILATOR_SECONDS))
         return false;
 
-    struct parser parser = {.line = line, .next = argv, .end = argv + argc};
+    struct parser parser = {.line = line, .next = argv + 1, .end = argv + argc};
     for (bool only_files = false; parser.next < parser.end;) {
         char *argument = *parser.next++;
         if (only_files || (argument[0] != '-' && argument[0] != '+') || !argument[1])
@@ -142,6 +175,8 @@ bool command_line_parse(struct command_line *line, int argc, char **argv)
         else if (!parse_option(&parser, argument))
             return false;
     }
+    if (line->flow_tasks)
+        return settle_flow_command(&parser);
     if (parser.skips_rtl && parser.verilator_flag)
         return complain("%s needs the cross-check, which --no-rtl turns off",
                         parser.verilator_flag);

@@ -8,6 +8,8 @@
 
 static const char usage[] =
     "Usage: hwgate check [OPTION]... FILE...\n"
+    "       hwgate fifo FILE      throughput, the bottleneck and FIFO depths\n"
+    "       hwgate sim FILE       build the graph from stubs with Verilator, and run it\n"
     "       hwgate rules\n"
     "\n"
     "Checks a dataflow graph before Verilog is emitted from it. FILE '-' is standard input.\n"
@@ -20,6 +22,7 @@ static const char usage[] =
     "  --folding FILE     a FINN folding file to apply first\n"
     "  --profile NAME     add an upstream's literal rules: mase-2023\n"
     "  --format FORMAT    text or json\n"
+    "  --frames N         for sim, the frames to run (default: 3)\n"
     "  --help, --version\n"
     "\n"
     "Environment:\n"
@@ -89,7 +92,8 @@ static enum hwgate_status check_files(const struct command_line *line)
     hwgate_result **results =
         line->file_count ? calloc(line->file_count, sizeof(hwgate_result *)) : NULL;
     if (!results) {
-        complain(line->file_count ? "out of memory" : "check needs a file; see 'hwgate --help'");
+        complain(line->file_count ? "%s: out of memory" : "%s needs a file; see 'hwgate --help'",
+                 line->command);
         return HWGATE_UNCHECKED;
     }
     hwgate_options_cancel_on(line->options, &caught_signal);
@@ -131,8 +135,9 @@ static void list_rules(void)
 static enum hwgate_status run(int argc, char **argv)
 {
     const char *command = argc > 1 ? argv[1] : "";
-    if (strcmp(command, "check") == 0)
-        return run_check(argc - 2, argv + 2);
+    if (strcmp(command, "check") == 0 || strcmp(command, "fifo") == 0 ||
+        strcmp(command, "sim") == 0)
+        return run_check(argc - 1, argv + 1);
 
     if (strcmp(command, "rules") == 0) {
         if (argc > 2) {

@@ -18,6 +18,9 @@ struct results {
 void render_text(struct text *out, struct results results);
 void render_json(struct text *out, struct results results);
 
+/* The sizing and the simulation. Returns false if the result has neither. */
+bool render_flow_text(struct text *out, const hwgate_result *result);
+
 const char *severity_name(enum hwgate_severity severity);
 
 #endif

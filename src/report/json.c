@@ -1,9 +1,7 @@
 /* Findings as one JSON document, however many files were checked. */
-#include <yajl/yajl_gen.h>
-
 #include "base/yajl_arena.h"
 #include "report/characters.h"
-#include "report/formats.h"
+#include "report/json_writer.h"
 
 enum {
     JSON_VERSION = 1
@@ -23,32 +21,6 @@ static void take_output(void *out, const char *bytes, size_t size)
         at += character.size;
     }
     text_add_bytes(out, plain, (size_t)(end - plain));
-}
-
-static void put_string(yajl_gen json, const char *string)
-{
-    if (string)
-        yajl_gen_string(json, (const unsigned char *)string, strlen(string));
-    else
-        yajl_gen_null(json);
-}
-
-static void put_text(yajl_gen json, const char *key, const char *string)
-{
-    put_string(json, key);
-    put_string(json, string);
-}
-
-static void put_count(yajl_gen json, const char *key, size_t count)
-{
-    put_string(json, key);
-    yajl_gen_integer(json, (long long)count);
-}
-
-static void open_list(yajl_gen json, const char *key)
-{
-    put_string(json, key);
-    yajl_gen_array_open(json);
 }
 
 static void put_place(yajl_gen json, const struct hwgate_place *place)
@@ -99,8 +71,9 @@ static void put_summary(yajl_gen json, struct results results)
         size_t offset;
     } counts[] = {
 #define COUNT(field) {#field, offsetof(struct hwgate_summary, field)}
-        COUNT(errors),      COUNT(warnings),    COUNT(nodes),           COUNT(edges),
-        COUNT(rtl_checked), COUNT(rtl_skipped), COUNT(unchecked_nodes), COUNT(unchecked_edges),
+        COUNT(errors),          COUNT(warnings),        COUNT(nodes),
+        COUNT(edges),           COUNT(rtl_checked),     COUNT(rtl_skipped),
+        COUNT(unchecked_nodes), COUNT(unchecked_edges), COUNT(unchecked_schedules),
 #undef COUNT
     };
     put_string(json, "summary");
@@ -115,8 +88,7 @@ static void put_summary(yajl_gen json, struct results results)
     bool has_hardware = false;
     EACH (result, results)
         has_hardware |= hwgate_result_summary(*result)->has_hardware;
-    put_string(json, "has_hardware");
-    yajl_gen_bool(json, has_hardware);
+    put_truth(json, "has_hardware", has_hardware);
     yajl_gen_map_close(json);
 }
 
@@ -134,6 +106,8 @@ void render_json(struct text *out, struct results results)
     yajl_gen_config(json, yajl_gen_print_callback, take_output, out);
     yajl_gen_map_open(json);
     put_count(json, "version", JSON_VERSION);
+    if (results.count == 1)
+        put_flow(json, results.items[0]);
     open_list(json, "findings");
     EACH (result, results)
         EACH_FINDING (finding, *result)

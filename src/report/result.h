@@ -14,6 +14,8 @@ struct hwgate_result {
         struct hwgate_finding *items;
         size_t count;
     } findings;
+    const struct hwgate_sizing *sizing;
+    const struct hwgate_simulation *simulation;
 };
 
 /* Sorts and counts the findings, and hands them to the result. */

@@ -93,6 +93,24 @@ static void add_count(struct text *out, const char *before, size_t count, const 
     text_addf(out, "%s%zu %s%s", before, count, noun, plural((int64_t)count));
 }
 
+static void add_unchecked(struct text *out, const struct hwgate_summary *summary)
+{
+    const struct {
+        const char *what, *noun;
+        size_t count;
+    } kinds[] = {{"the results of ", "node", summary->unchecked_nodes},
+                 {"the lanes of ", "edge", summary->unchecked_edges},
+                 {"the schedules of ", "node", summary->unchecked_schedules}};
+    const char *before = "; unchecked: ";
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        if (!kinds[i].count)
+            continue;
+        text_add(out, before);
+        add_count(out, kinds[i].what, kinds[i].count, kinds[i].noun);
+        before = ", ";
+    }
+}
+
 static void add_summary(struct text *out, const struct hwgate_summary *summary, bool is_complete)
 {
     add_printable(out, summary->file);
@@ -107,13 +125,7 @@ static void add_summary(struct text *out, const struct hwgate_summary *summary, 
                   summary->rtl_skipped);
     else
         text_add(out, "; no hardware to check");
-    if (summary->unchecked_nodes || summary->unchecked_edges)
-        text_add(out, "; unchecked: ");
-    if (summary->unchecked_nodes)
-        add_count(out, "the results of ", summary->unchecked_nodes, "node");
-    if (summary->unchecked_edges)
-        add_count(out, summary->unchecked_nodes ? ", the lanes of " : "the lanes of ",
-                  summary->unchecked_edges, "edge");
+    add_unchecked(out, summary);
     text_add(out, "\n");
 }
 
@@ -123,6 +135,8 @@ void render_text(struct text *out, struct results results)
         struct cursor cursor = {0};
         EACH_FINDING (finding, *result)
             add_finding(out, finding, &cursor);
+        if (render_flow_text(out, *result))
+            continue;
         /* "0 errors" must not stand for a check that could not be made. */
         bool is_complete = !hwgate_result_trouble(*result);
         if (is_complete || hwgate_result_finding(*result, 0))

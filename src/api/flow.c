@@ -1,0 +1,63 @@
+/* The part of the API that is in hwgate/flow.h. */
+#include "api/flow.h"
+
+#include "flow/flow.h"
+#include "report/result.h"
+#include "verilator/sim.h"
+
+enum {
+    DEFAULT_FRAMES = 3
+};
+
+void hwgate_options_flow(hwgate_options *options, unsigned tasks)
+{
+    options->skips_deadlocks = !(tasks & HWGATE_FIND_DEADLOCKS);
+    options->sizes_fifos = tasks & HWGATE_SIZE_FIFOS;
+    options->simulates = tasks & HWGATE_SIMULATE;
+}
+
+void hwgate_options_frames(hwgate_options *options, uint32_t frames)
+{
+    options->frames = frames;
+}
+
+static bool has_errors(const struct findings *findings)
+{
+    EACH (finding, findings->list)
+        if ((*finding)->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
+void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
+                    const hwgate_options *options)
+{
+    bool wants_figures = options->sizes_fifos || options->simulates;
+    if (has_errors(findings))
+        return;
+    if (!(findings->passes & PASS_HARDWARE) || !graph->has_hardware) {
+        if (wants_figures)
+            guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
+                       options->simulates ? "simulate" : "size");
+        return;
+    }
+    if (!options->skips_deadlocks)
+        result->summary.unchecked_schedules = flow_check(findings, graph);
+    if (options->sizes_fifos)
+        result->sizing = flow_size(&result->arena, graph);
+    if (options->simulates)
+        result->simulation = simulate(findings, graph, options_verilator(options),
+                                      options->frames < 2 ? DEFAULT_FRAMES : options->frames);
+    if (wants_figures && !result->sizing && !result->simulation)
+        guard_fail(&result->guard, "%s: its streams run in a loop", result->summary.file);
+}
+
+const struct hwgate_sizing *hwgate_result_sizing(const hwgate_result *result)
+{
+    return result ? result->sizing : NULL;
+}
+
+const struct hwgate_simulation *hwgate_result_simulation(const hwgate_result *result)
+{
+    return result ? result->simulation : NULL;
+}
