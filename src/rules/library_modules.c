@@ -81,6 +81,31 @@ static void check_bias_cast(struct checker *c, struct node *node)
                  bias->format.fraction);
 }
 
+/* The buffer holds one DIM_0 x DIM_1 matrix. A depth of 0 is left to the module's own checks. */
+static void check_buffer_depth(struct checker *c, const struct node *node)
+{
+    static const int64_t default_sizes[] = {4, 1};
+    const struct port *input = node_input(node);
+    if (!input || input->unmatchable || node->hardware.naming != NAMING_2024)
+        return;
+    for (size_t axis = 0; axis < COUNT_OF(default_sizes); axis++) {
+        const char *name =
+            str_format(c->arena, "DATA_IN_%d_TENSOR_SIZE_DIM_%zu", input->index > 0, axis);
+        int64_t size = shape_axis(&input->shape, axis);
+        if (parameter_named(node, name) || size <= default_sizes[axis] ||
+            stream_lanes_on(&input->stream, axis) > default_sizes[axis])
+            continue;
+        struct finding *finding = REPORT(c, RULE_MISSING_PARAMETER, node, input->loc,
+                                         "'%s' does not set %s", node->label, name);
+        finding->severity = SEVERITY_WARNING;
+        finding_help(finding,
+                     "the buffer would be too small for a frame, so a join after it may "
+                     "hang; set it to %" PRId64,
+                     size);
+        return;
+    }
+}
+
 static void check_buffer(struct checker *c, struct node *node)
 {
     const struct port *input = node_input(node);
@@ -88,8 +113,10 @@ static void check_buffer(struct checker *c, struct node *node)
     if (select && (select->rejected || !value_is_number(&select->value)))
         return;
     int64_t chosen = setting_integer(select, 0);
-    if (!input || input->index < 0 || (chosen == 0) == (input->index == 0))
+    if (!input || input->index < 0 || (chosen == 0) == (input->index == 0)) {
+        check_buffer_depth(c, node);
         return;
+    }
     struct finding *finding = REPORT_PARAMETER(
         c, RULE_PARAMETER_MISMATCH, node, select ? select->loc : node->hardware.module.loc,
         "'%s' has SELECT %" PRId64 ", but its input is '%s'", node->label, chosen, input->name);

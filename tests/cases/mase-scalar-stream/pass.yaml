@@ -20,6 +20,7 @@ nodes:
     module: buffer
     verilog_parameters:
       DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_TENSOR_SIZE_DIM_0: 8
       DATA_IN_0_PARALLELISM_DIM_0: 2
       DATA_OUT_0_PRECISION_0: 8
       DATA_OUT_0_PARALLELISM_DIM_0: 2

@@ -1,0 +1,28 @@
+# options: --no-rtl
+version: 1
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+- name: item
+  common:
+    op: getitem
+    args:
+      data_in_0: {from: x, type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[missing-parameter]: a join after it may hang; set it to 8
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: buffer
+    verilog_parameters:
+      DATA_IN_0_PRECISION_0: 8
+      DATA_IN_0_PARALLELISM_DIM_0: 2
+      DATA_OUT_0_PRECISION_0: 8
+      DATA_OUT_0_PARALLELISM_DIM_0: 2
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: item}
