@@ -12,6 +12,11 @@ class GraphError(AssertionError):
         super().__init__(result)
         self.result = result
 
+    def __str__(self) -> str:
+        # A traceback's reader wants what stopped the run ahead of the warnings.
+        errors_first = sorted(self.findings, key=lambda finding: finding.severity != "error")
+        return str(Result(tuple(errors_first), self.result.summary))
+
     @property
     def findings(self) -> tuple[Finding, ...]:
         return self.result.findings

@@ -80,6 +80,14 @@ def test_verify_raises_readable_findings():
     assert pickle.loads(pickle.dumps(caught.value)).result == caught.value.result
 
 
+def test_the_exception_shows_errors_ahead_of_warnings():
+    with pytest.raises(hwgate.GraphError) as caught:
+        hwgate.verify(write(FAULTY.replace("op: relu", "op: home_grown")))
+    assert [finding.severity for finding in caught.value.findings] == ["warning", "error"]
+    text = str(caught.value)
+    assert text.index(": error:") < text.index(": warning:")
+
+
 def test_text_has_no_control_characters():
     result = hwgate.check(write(FAULTY.replace("name: act", 'name: "a\\e[2Jb"')))
     assert "a\x1b[2Jb" in result.findings[0].nodes
