@@ -56,12 +56,26 @@ static bool is_provisional(const struct graph *graph, const struct node *node)
     return graph->stage == STAGE_BEFORE_FORKS && str_ends_with(node->name.text, "_");
 }
 
+/* FINN mangles nothing, but renames every node once its layers are made. Only an emitter that uses
+ * the name bare, with no suffix, trips over a keyword. */
+static void check_node_identifier(struct checker *c, const struct node *node, const char *mangled)
+{
+    struct finding *finding = check_identifier(c, node, "node name", node->name,
+                                               node->hardware.layer ? node->name.text : mangled);
+    if (!finding)
+        return;
+    bool has_suffix = c->graph->flow == FLOW_MASE || node->hardware.instance.text;
+    if (c->graph->stage == STAGE_BEFORE_FORKS || (finding->rule == RULE_KEYWORD_NAME && has_suffix))
+        finding->severity = SEVERITY_WARNING;
+}
+
 void check_node_names(struct checker *c)
 {
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct map by_mangled_name = {.arena = &scratch};
     bool is_mangled = is_bound_for_verilog(c->graph);
+    const char **unique_names = NEW_ARRAY(&scratch, const char *, c->graph->nodes.count);
 
     EACH_NODE (node, c->graph) {
         if (!*node->name.text || is_provisional(c->graph, node))
@@ -72,15 +86,11 @@ void check_node_names(struct checker *c)
         const struct node *twin = map_add(&by_mangled_name, mangled, node);
         if (twin)
             report_twin(c, node, twin);
-        if (twin || !node_is_hardware(node))
-            continue;
-
-        /* Only an emitter that uses the name bare, with no suffix, trips over a keyword. */
-        struct finding *finding = check_identifier(c, node, "node name", node->name, mangled);
-        if (finding && finding->rule == RULE_KEYWORD_NAME &&
-            (c->graph->flow == FLOW_MASE || node->hardware.instance.text))
-            finding->severity = SEVERITY_WARNING;
+        unique_names[(twin ? twin : node)->id] = twin ? NULL : mangled;
     }
+    EACH_NODE (node, c->graph)
+        if (unique_names[node->id] && node_is_hardware(node))
+            check_node_identifier(c, node, unique_names[node->id]);
     guard_release(c->arena->guard);
 }
 

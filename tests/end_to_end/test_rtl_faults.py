@@ -75,7 +75,7 @@ class Faults(FlowTest):
         self.expect("rtl-assertion", "gain")
 
     def test_list_item_too_wide(self):
-        self.add_parameter("[3:0] CODES[0:1] = '{0, 0}", "[3:0] CODES [0:1]", [1, 16])
+        self.add_parameter("[3:0] CODES[0:1] = '{0, 0}", "[7:0] CODES [0:1]", [1, 16])
         self.expect("rtl-parameter-value", "gain", "CODES")
 
     @covers("rtl-missing-port")

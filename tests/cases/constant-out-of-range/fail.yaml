@@ -1,0 +1,32 @@
+version: 1
+flow: finn
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [1, 16]}
+- name: fc
+  common:
+    op: MVAU_hls
+    args:
+      data_in_0: {from: x}
+      weight: {type: float32, shape: [16, 16]}
+    results:
+      data_out_0: "?"
+  hardware:
+    verilog_parameters:
+      MW: 16
+      MH: 16
+      PE: 4
+      SIMD: 4
+      inputDataType: INT4
+      weightDataType: INT2  # expect-error[constant-out-of-range]: the weights of 'fc' run from -3 to 1
+      outputDataType: INT32
+      noActivation: 1
+      input1_range: [-3, 1]
+- name: out
+  common:
+    op: output
+    args:
+      data_in_0: {from: fc}
