@@ -1,19 +1,21 @@
 """Times the cross-check, cold and warm, against `verilator --lint-only` on the same design.
 
-The design is a top level and the files that it needs. Runs are interleaved, and each figure is the
-least CPU time of a command and its children.
+The design is a top level and the files that it needs. Without a top level it is one instance of
+each distinct module and parameter set, which is the least that any top level could hold. Runs are
+interleaved, and each figure is the least CPU time of a command and its children.
 """
 
 import argparse
 import copy
 import json
 import os
-import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from timing import cpu_seconds
 
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "own-flow"
 COLD_LIMIT, WARM_LIMIT = 1.0, 0.05
@@ -26,17 +28,6 @@ RECORDER = """#!/bin/sh
 rm -rf "$KEPT" && cp -R . "$KEPT" && printf '%s\\n' "$@" > "$KEPT/arguments"
 exec "$REAL" "$@"
 """
-
-
-def cpu_seconds(command: list[str], env: dict[str, str], cwd: Path | None = None) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    run = subprocess.run(
-        command, cwd=cwd, env={**os.environ, **env}, capture_output=True, text=True, check=False
-    )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    if run.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{run.stdout}{run.stderr}")
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def lint_command(check: list[str], verilator: str, design: Path) -> list[str]:
@@ -52,12 +43,14 @@ def lint_command(check: list[str], verilator: str, design: Path) -> list[str]:
     return [verilator, "--lint-only", "--timing", "-Wno-fatal", *pragmas, *sources]
 
 
-def measure(check: list[str], top: Path, verilator: str, runs: int) -> dict[str, float]:
-    checks = {"--rtl": check, "--top": [*check, "--rtl", str(top.parent), "--top", str(top)]}
+def measure(check: list[str], tops: list[Path], verilator: str, runs: int) -> dict[str, float]:
+    checks = {"--rtl": check}
+    for top in tops:
+        checks["--top"] = [*check, "--rtl", str(top.parent), "--top", str(top)]
     times: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as name:
         design = Path(name) / "design"
-        lint = lint_command(checks["--top"], verilator, design)
+        lint = lint_command(checks.get("--top", check), verilator, design)
         for run in range(runs):
             times.setdefault("lint", []).append(cpu_seconds(lint, {}, design))
             for option, command in checks.items():
@@ -99,11 +92,11 @@ def main() -> int:
     parser.add_argument("hwgate")
     parser.add_argument(
         "--design",
-        nargs=2,
+        nargs="+",
         action="append",
         type=Path,
         metavar=("GRAPH", "TOP"),
-        help="a graph and its top level, with any emitted files beside that; repeatable",
+        help="a graph and any top level, with the emitted files beside that; repeatable",
     )
     parser.add_argument("--rtl", default=str(EXAMPLE / "rtl"), help="the folder of the modules")
     parser.add_argument("--runs", type=int, default=3)
@@ -115,9 +108,11 @@ def main() -> int:
     print(f"CPU time as a share of lint's; limits with --rtl: cold {COLD_LIMIT}, warm {WARM_LIMIT}")
     within = True
     with tempfile.TemporaryDirectory() as folder:
-        for graph, top in args.design or [emit_example(Path(folder))]:
+        for graph, *tops in args.design or [emit_example(Path(folder))]:
             check = [args.hwgate, "check", str(graph), "--rtl", args.rtl]
-            within &= report(graph.stem, measure(check, top, os.path.abspath(verilator), args.runs))
+            within &= report(
+                graph.stem, measure(check, tops, os.path.abspath(verilator), args.runs)
+            )
     return 0 if within else 1
 
 

@@ -8,6 +8,11 @@ from pathlib import Path
 from typing import Any
 
 SUPPORTED_FOLDERS = ("mase/", "finn/")
+# A model gets the same verdict with the folding file of its own build.
+FOLDINGS = {
+    "finn/finnplus-resnet-folded.onnx": "finn/folding/finnplus-resnet-auto.json",
+    "finn/finnplus-resnet-fifos.onnx": "finn/folding/finnplus-resnet-final.json",
+}
 
 
 def named_nodes(report: dict[str, Any], severities: tuple[str, ...]) -> set[str]:
@@ -54,6 +59,9 @@ def main() -> int:
         elif "needs_rtl" in entry:
             verdict = "loads"
         fault = disagreement(command, verdict, entry.get("nodes", []))
+        if not fault and name in FOLDINGS:
+            command += ["--folding", str(args.corpus / FOLDINGS[name])]
+            fault = disagreement(command, verdict, entry.get("nodes", []))
         if fault:
             print(f"{name}: expected '{verdict}', but {fault}")
         passed += not fault
