@@ -27,6 +27,8 @@ static int read_all(struct arena *arena, int descriptor, struct bytes *content)
         if (got == 0)
             break;
         size += (size_t)got;
+        if (S_ISREG(status.st_mode) && size == (size_t)status.st_size)
+            break;
         if (size > FILE_SIZE_LIMIT)
             return EFBIG;
     }

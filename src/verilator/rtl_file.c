@@ -25,11 +25,28 @@ static bool opens_unit(struct token previous, struct token token, enum unit_kind
            token_is(token, "primitive");
 }
 
+/* Most files open their one unit near the top, and the rest need not be split into tokens. */
+static const char *last_opening_word(struct bytes text)
+{
+    static const char *const words[] = {"module",  "package",   "interface",
+                                        "program", "primitive", "define"};
+    const char *last = text.data;
+    if (memchr(text.data, '\0', text.size))
+        return text.data + text.size;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        for (const char *at = last; (at = strstr(at, words[i])); at++)
+            if (at - text.data < 3 || memcmp(at - 3, "end", 3) != 0)
+                last = at;
+    return last;
+}
+
 void rtl_file_scan_units(struct arena *arena, struct rtl_file *file)
 {
     struct lexer lexer = lexer_over(file->text);
+    const char *last = last_opening_word(file->text);
     struct token previous = {0};
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token) {
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END && token.start <= last;
+         previous = token) {
         enum unit_kind kind;
         if (!opens_unit(previous, token, &kind))
             continue;

@@ -1,11 +1,11 @@
 #include "verilator/rtl_library.h"
 
 #include <errno.h>
-#include <fts.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
+#include "base/folder_walk.h"
 #include "verilator/stubs.h"
 
 struct known_path {
@@ -92,40 +92,15 @@ struct rtl_file *rtl_library_add_file(struct rtl_library *library, const char *p
     return file;
 }
 
-static int compare_entries(const FTSENT **a, const FTSENT **b)
-{
-    return strcmp((*a)->fts_name, (*b)->fts_name);
-}
-
-static void close_walk(void *walk)
-{
-    fts_close(walk);
-}
-
 static void add_folder(struct rtl_library *library, const char *folder)
 {
-    struct arena *arena = library->arena;
-    PUSH(arena, library->roots, folder);
-    FTS *walk =
-        fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, compare_entries);
-    if (!walk)
-        guard_fail(arena->guard, "%s: cannot be read: %s", folder, error_text(arena, errno));
-    guard_defer(arena->guard, close_walk, walk);
-
-    for (FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_level == 0 && entry->fts_info == FTS_DNR)
-            guard_fail(arena->guard, "%s: cannot be read: %s", folder,
-                       error_text(arena, entry->fts_errno));
-        if (entry->fts_level > 0 && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_F) {
-            const char *path = str_format(arena, "%s", entry->fts_path);
-            remember_path(library, path);
-            if (has_hdl_extension(path))
-                load(library, path, true);
-        }
+    PUSH(library->arena, library->roots, folder);
+    struct folder_listing listing = folder_walk(library->arena, folder);
+    EACH (path, listing.files) {
+        remember_path(library, *path);
+        if (has_hdl_extension(*path))
+            load(library, *path, true);
     }
-    guard_release(arena->guard);
 }
 
 void rtl_library_add_path(struct rtl_library *library, const char *path)
