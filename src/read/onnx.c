@@ -1,108 +1,77 @@
+/* The nodes and edges of each graph. Inputs, initializers and captures become implied nodes. */
 #include "read/onnx.h"
 
 #include "ir/finn_layer.h"
 #include "read/finn_constants.h"
 #include "read/onnx_attributes.h"
-#include "read/shapes.h"
+#include "read/onnx_operator.h"
+#include "read/onnx_scope.h"
+#include "read/onnx_tensor.h"
+#include "read/software_node.h"
 
-/* All that one graph says about a tensor's name. */
-struct tensor {
-    const struct onnx_value_info *info;
-    const struct onnx_tensor *initializer;
-    const char *datatype;
-    struct port *producer;
+enum {
+    FIRST_IR_WITH_OPSETS = 3
 };
 
 struct onnx_reader {
     struct arena *arena;
     struct findings *findings;
     struct map ops;
-    const struct onnx_graph *source;
+    int64_t opset;
+    bool is_qonnx;
+    struct onnx_scope *scope;
     struct graph *graph;
-    struct map tensors;
 };
-
-static struct tensor *tensor_named(struct onnx_reader *r, const char *name)
-{
-    struct map_entry *entry = map_entry(&r->tensors, name, strlen(name));
-    return entry->value = entry->value ? entry->value : NEW(r->arena, struct tensor);
-}
-
-static void index_tensors(struct onnx_reader *r)
-{
-    const struct onnx_graph *source = r->source;
-    const onnx_value_infos *lists[] = {&source->value_infos, &source->outputs, &source->inputs};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        EACH (info, *lists[i])
-            if (info->has_type)
-                tensor_named(r, info->name)->info = info;
-    EACH (initializer, source->initializers)
-        tensor_named(r, initializer->name)->initializer = initializer;
-    EACH (annotation, source->annotations)
-        EACH (entry, annotation->entries)
-            if (str_equal(entry->key, "finn_datatype"))
-                tensor_named(r, annotation->tensor_name)->datatype = entry->value;
-}
-
-static struct format element_format(int64_t element)
-{
-    static const char *const names[] = {"",           "float32", "uint8",  "int8",   "uint16",
-                                        "int16",      "int32",   "int64",  "string", "bool",
-                                        "float16",    "float64", "uint32", "uint64", "complex64",
-                                        "complex128", "bfloat16"};
-    enum element_type type =
-        element_named((uint64_t)element < COUNT_OF(names) ? names[element] : "");
-    return type ? format_of_element(type, (struct loc){0}) : (struct format){0};
-}
-
-static void accept_dims(struct onnx_reader *r, struct port *port, const onnx_integers *dims)
-{
-    static const int64_t no_dims[1];
-    port_accept_shape(r->findings, port,
-                      (struct shape){dims->count ? dims->items : no_dims, (uint32_t)dims->count});
-}
-
-static void name_port(struct onnx_reader *r, struct port *port, size_t index)
-{
-    port->name = str_format(r->arena, "data_%s_%zu", port->is_output ? "out" : "in", index);
-    port->index = (int16_t)smaller_of((int64_t)index, INT16_MAX);
-}
 
 static void produce(struct onnx_reader *r, struct port *port, const char *name)
 {
-    struct tensor *tensor = tensor_named(r, name);
+    struct onnx_name *tensor = onnx_name_in(r->scope, name);
     struct details *details = port_add_details(r->arena, port);
-    details->name.text = name;
     details->datatype.text = tensor->datatype;
-    if (tensor->producer)
+    if (tensor->producer) {
         finding_add_node(node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
                                      "'%s' and '%s' both write the tensor '%s'",
                                      tensor->producer->node->label, port->node->label, name),
                          tensor->producer->node);
-    else
-        tensor->producer = port;
-
-    if (node_is(port->node, OP_CONSTANT) && tensor->initializer) {
-        port->format = element_format(tensor->initializer->element);
-        accept_dims(r, port, &tensor->initializer->dims);
-    } else if (tensor->info) {
-        port->format = element_format(tensor->info->element);
-        if (tensor->info->has_shape)
-            accept_dims(r, port, &tensor->info->dims);
+        return;
     }
+    details->name.text = name;
+    tensor->producer = port;
+    /* FINN's transformations leave stale declarations of constants behind, and go by the data. */
+    if (tensor->info && !details->data)
+        onnx_describe_value(r->findings, port, tensor->info);
+    else if (tensor->info && !r->is_qonnx)
+        onnx_check_declaration(r->findings, port, tensor->info);
 }
 
-static struct port *add_source(struct onnx_reader *r, const char *op, const char *name)
+static struct port *add_source(struct onnx_reader *r, const char *op, const char *name,
+                               const struct onnx_tensor *value)
 {
     struct node *node = graph_add_implied_node(r->arena, r->graph);
     node->label = name;
-    node->implicit = true;
-    node->op_name.text = op;
-    node->op = map_get(&r->ops, op);
-    node_make_ports(r->arena, node, 0, 1);
-    name_port(r, node->outputs.items, 0);
+    node_set_operator(node, &r->ops, (struct word){op});
+    node_make_data_ports(r->findings, node, 0, 1);
+    if (value)
+        onnx_describe_constant(r->findings, node->outputs.items, value);
     produce(r, node->outputs.items, name);
     return node->outputs.items;
+}
+
+static void add_sources(struct onnx_reader *r)
+{
+    const struct onnx_graph *source = r->scope->source;
+    EACH (input, source->inputs)
+        if (!onnx_name_in(r->scope, input->name)->initializer)
+            PUSH(r->arena, r->graph->inputs,
+                 (struct terminal){{input->name},
+                                   .port = add_source(r, "placeholder", input->name, NULL)});
+    EACH (initializer, source->initializers)
+        add_source(r, "constant", initializer->name, initializer);
+    EACH (capture, r->scope->captures) {
+        struct setting index = {"index", value_of_integer(r->arena, (int64_t)capture->index)};
+        add_source(r, "capture", capture->name, NULL)->node->attributes =
+            (struct settings){arena_copy(r->arena, &index, 1, sizeof index), 1};
+    }
 }
 
 /* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
@@ -113,82 +82,125 @@ static bool is_finn_hardware(const struct onnx_node *source)
             (str_after(source->domain, "finn") && finn_layer_named(source->op_type)));
 }
 
-static struct node *add_node(struct onnx_reader *r, const struct onnx_node *source)
+/* Returns the names of its operands. */
+static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
+                                  const struct onnx_node *source)
 {
-    struct node *node = graph_add_node(r->arena, r->graph);
-    node->name.text = source->name;
-    node->label = *source->name ? source->name
-                                : str_format(r->arena, "%s #%u", source->op_type, node->position);
-    node->implicit = !is_finn_hardware(source);
-    if (node->implicit) {
-        node->op_name.text = str_format(r->arena, "onnx.%s", source->op_type);
-        node->op = map_get(&r->ops, node->op_name.text);
-        node->attributes = onnx_settings(r->arena, source);
-    } else {
+    if (is_finn_hardware(source)) {
         node->op_name.text = source->op_type;
         node->hardware.parameters = onnx_settings(r->arena, source);
         node->hardware.layer = finn_layer_named(source->op_type);
         r->graph->has_hardware = true;
+        return source->inputs;
     }
-
-    node_make_ports(r->arena, node, source->inputs.count, source->outputs.count);
-    for (size_t i = 0; i < source->outputs.count; i++) {
-        name_port(r, &node->outputs.items[i], i);
-        if (*source->outputs.items[i])
-            produce(r, &node->outputs.items[i], source->outputs.items[i]);
-    }
-    return node;
+    struct onnx_operator op = onnx_operator_of(r->arena, source, r->opset);
+    node_set_operator(node, &r->ops, (struct word){op.name});
+    node->attributes = op.attributes;
+    if (!op.name)
+        node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc, "'%s' has no op_type",
+                    node->label);
+    return op.inputs;
 }
 
-static void link_node(struct onnx_reader *r, struct node *node, const struct onnx_node *source)
+static void make_ports(struct onnx_reader *r, struct node *node, onnx_strings operands,
+                       onnx_strings captures, size_t results)
 {
-    for (size_t i = 0; i < source->inputs.count; i++) {
+    node_make_ports(r->arena, node, operands.count + captures.count, results);
+    for (size_t i = 0; i < node->inputs.count; i++) {
         struct port *input = &node->inputs.items[i];
-        const char *name = source->inputs.items[i];
-        name_port(r, input, i);
-        if (!*name) {
-            input->role = PORT_OMITTED;
-            continue;
+        const char *name =
+            i < operands.count ? operands.items[i] : captures.items[i - operands.count];
+        if (i < operands.count) {
+            port_set_position(r->findings, input, i);
+            input->role = *name ? PORT_DATA : PORT_OMITTED;
+        } else {
+            input->name = str_format(r->arena, "capture_%zu", i - operands.count);
+            input->role = PORT_PARAMETER;
         }
-        const struct tensor *tensor = tensor_named(r, name);
-        input->from.text = name;
-        input->bare = true;
-        if (!tensor->producer) {
-            node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
-                        "'%s' reads the tensor '%s', which nothing writes", node->label, name);
-            r->graph->unlinked = true;
-            continue;
-        }
-        graph_connect(r->graph, input, tensor->producer);
-        if (tensor->initializer && node->hardware.layer)
-            finn_measure_constant(r->arena, node, i, tensor->initializer);
+        input->bare = *name != '\0';
+        input->from.text = *name ? name : NULL;
     }
+    for (size_t i = 0; i < results; i++)
+        port_set_position(r->findings, &node->outputs.items[i], i);
+}
+
+static void add_node(struct onnx_reader *r, const struct onnx_node *source,
+                     const struct onnx_caller *caller)
+{
+    struct node *node = graph_add_node(r->arena, r->graph);
+    node->name.text = source->name;
+    node->label = *source->name
+                      ? source->name
+                      : str_format(r->arena, "%s #%u", *source->op_type ? source->op_type : "node",
+                                   node->position);
+    make_ports(r, node, read_operator(r, node, source),
+               caller ? caller->captures : (onnx_strings){0}, source->outputs.count);
+
+    if (node_is(node, OP_CONSTANT) && node->outputs.count &&
+        !onnx_describe_literal(r->findings, node->outputs.items, source))
+        node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
+                    "the constant '%s' has no value", node->label);
+    for (size_t i = 0; i < source->outputs.count; i++)
+        if (*source->outputs.items[i])
+            produce(r, &node->outputs.items[i], source->outputs.items[i]);
+}
+
+static void link_input(struct onnx_reader *r, struct port *input)
+{
+    struct node *node = input->node;
+    const struct onnx_name *tensor = onnx_name_in(r->scope, input->from.text);
+    if (!tensor->producer) {
+        node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
+                    "'%s' reads the tensor '%s', which nothing writes", node->label,
+                    input->from.text);
+        r->graph->unlinked = true;
+        return;
+    }
+    graph_connect(r->graph, input, tensor->producer);
+    if (tensor->initializer && node->hardware.layer)
+        finn_measure_constant(r->arena, node, (size_t)(input - node->inputs.items),
+                              tensor->initializer);
 }
 
 static void read_one_graph(struct onnx_reader *r)
 {
-    const struct onnx_graph *source = r->source;
+    const struct onnx_graph *source = r->scope->source;
     struct graph *graph = r->graph;
-    r->tensors = (struct map){.arena = r->arena};
-    index_tensors(r);
-
     graph->inputs.declared = graph->outputs.declared = true;
-    EACH (input, source->inputs)
-        if (!tensor_named(r, input->name)->initializer)
-            PUSH(r->arena, graph->inputs,
-                 (struct terminal){{input->name},
-                                   .port = add_source(r, "placeholder", input->name)});
-    EACH (initializer, source->initializers)
-        add_source(r, "constant", initializer->name);
-
-    size_t first = graph->nodes.count;
-    EACH (node, source->nodes)
-        add_node(r, node);
+    add_sources(r);
     for (size_t i = 0; i < source->nodes.count; i++)
-        link_node(r, graph->nodes.items[first + i], &source->nodes.items[i]);
+        add_node(r, &source->nodes.items[i], r->scope->callers[i]);
+    EACH_NODE (node, graph)
+        EACH_INPUT (input, node)
+            if (input->from.text)
+                link_input(r, input);
     EACH (output, source->outputs)
         PUSH(r->arena, graph->outputs,
-             (struct terminal){{output->name}, .port = tensor_named(r, output->name)->producer});
+             (struct terminal){{output->name},
+                               .port = onnx_name_in(r->scope, output->name)->producer});
+}
+
+static int64_t standard_opset(struct findings *findings, const struct onnx_model *model)
+{
+    EACH (opset, model->opsets)
+        if (onnx_is_standard_domain(opset->domain))
+            return opset->version;
+    if (model->ir_version > 0 && model->ir_version < FIRST_IR_WITH_OPSETS)
+        return 1;
+    /* The list follows the graph, so this is also how a file looks that is cut off there. */
+    if (model->opsets.count == 0 && model->ir_version > 0)
+        finding_help(findings_add(findings, RULE_MISSING_FIELD, (struct loc){0},
+                                  "the model imports no opset"),
+                     "its operators mean nothing without one; is the file complete?");
+    return INT64_MAX;
+}
+
+static bool is_qonnx(const struct onnx_graph *graph)
+{
+    EACH (node, graph->nodes)
+        if (onnx_is_qonnx_domain(node->domain) || is_finn_hardware(node))
+            return true;
+    return graph->annotations.count > 0;
 }
 
 void onnx_read(struct findings *findings, struct graph *graph, struct bytes content)
@@ -196,15 +208,15 @@ void onnx_read(struct findings *findings, struct graph *graph, struct bytes cont
     struct arena *arena = findings->arena;
     const struct onnx_model *model =
         onnx_decode(arena, sources_file(&findings->sources, 0)->name, content);
-    struct onnx_reader r = {arena, findings, {.arena = arena}};
+    struct onnx_reader r = {arena, findings, {.arena = arena}, standard_opset(findings, model)};
     ops_index(&r.ops);
 
+    struct onnx_scope *scopes = onnx_scopes(arena, model);
     bool is_finn = false;
-    EACH (source, model->graphs) {
-        r.source = *source;
-        r.graph = source == model->graphs.items
-                      ? graph
-                      : graph_add_subgraph(arena, graph, (struct word){0});
+    for (size_t i = 0; i < model->graphs.count; i++) {
+        r.scope = &scopes[i];
+        r.graph = i ? graph_add_subgraph(arena, graph, (struct word){0}) : graph;
+        r.is_qonnx |= is_qonnx(r.scope->source);
         read_one_graph(&r);
         is_finn |= r.graph->has_hardware;
     }

@@ -1,12 +1,8 @@
 #include "read/onnx_attributes.h"
 
-#include <inttypes.h>
+#include <float.h>
 
-static struct value integer_value(struct arena *arena, int64_t integer)
-{
-    return (struct value){
-        .kind = VALUE_INTEGER, .text = str_format(arena, "%" PRId64, integer), .integer = integer};
-}
+#include "read/software_node.h"
 
 static size_t item_count(const struct onnx_attribute *attribute)
 {
@@ -19,13 +15,10 @@ static struct value item_value(struct arena *arena, const struct onnx_attribute 
                                size_t i)
 {
     if (attribute->kind == ONNX_AN_INT || attribute->kind == ONNX_INTS)
-        return integer_value(arena, attribute->integers.items[i]);
+        return value_of_integer(arena, attribute->integers.items[i]);
     if (attribute->kind == ONNX_A_STRING || attribute->kind == ONNX_STRINGS)
-        return (struct value){.kind = VALUE_STRING, .text = attribute->strings.items[i]};
-    const char *text = str_format(arena, "%.9g", attribute->floats.items[i]);
-    bool looks_whole = text[strspn(text, "-0123456789")] == '\0';
-    return (struct value){.kind = VALUE_REAL,
-                          .text = looks_whole ? str_format(arena, "%s.0", text) : text};
+        return value_of_string(attribute->strings.items[i]);
+    return value_of_real(arena, attribute->floats.items[i], FLT_DECIMAL_DIG);
 }
 
 static struct value attribute_value(struct arena *arena, const struct onnx_attribute *attribute)
@@ -46,7 +39,7 @@ static struct value attribute_value(struct arena *arena, const struct onnx_attri
     }
     case ONNX_A_GRAPH:
         if (attribute->graph)
-            return integer_value(arena, (int64_t)attribute->graph->index);
+            return value_of_integer(arena, (int64_t)attribute->graph->index);
         break;
     default:
         break;

@@ -46,7 +46,8 @@ enum {
     ATTRIBUTE_FLOATS,
     ATTRIBUTE_INTS,
     ATTRIBUTE_STRINGS,
-    ATTRIBUTE_KIND = 20
+    ATTRIBUTE_KIND = 20,
+    ATTRIBUTE_SPARSE_TENSOR = 22
 };
 enum {
     TENSOR_DIMS = 1,
@@ -64,7 +65,6 @@ enum {
     VALUE_TYPE
 };
 enum {
-    TYPE_TENSOR = 1,
     TENSOR_TYPE_ELEMENT = 1,
     TENSOR_TYPE_SHAPE,
     SHAPE_DIM = 1,
@@ -237,10 +237,12 @@ static void decode_shape(struct walk w, struct onnx_value_info *info)
 static void decode_type(struct walk w, struct onnx_value_info *info)
 {
     while (next(&w)) {
-        info->has_type = true;
-        if (w.field.number != TYPE_TENSOR)
+        uint32_t type = w.field.number;
+        if (type == ONNX_TENSOR_TYPE || type == ONNX_SEQUENCE_TYPE || type == ONNX_MAP_TYPE ||
+            type == ONNX_OPTIONAL_TYPE)
+            info->type = type;
+        if (type != ONNX_TENSOR_TYPE)
             continue;
-        info->is_tensor = true;
         for (struct walk tensor = enter(&w); next(&tensor);) {
             if (tensor.field.number == TENSOR_TYPE_ELEMENT)
                 info->element = integer(&tensor);
@@ -316,6 +318,10 @@ static struct onnx_attribute decode_attribute(struct walk w)
             attribute.tensor = NEW(arena, struct onnx_tensor);
             *attribute.tensor = decode_tensor(enter(&w));
             break;
+        case ATTRIBUTE_SPARSE_TENSOR:
+            attribute.tensor = NEW(arena, struct onnx_tensor);
+            *attribute.tensor = decode_sparse_tensor(enter(&w));
+            continue;
         case ATTRIBUTE_GRAPH:
             attribute.graph = defer_graph(&w);
             break;
@@ -422,6 +428,8 @@ struct onnx_model *onnx_decode(struct arena *arena, const char *file_name, struc
             refuse(&d, w.field.bytes.data ? w.field.bytes.data : d.start, "a second graph starts");
         else if (w.field.number == MODEL_GRAPH)
             defer_graph(&w);
+        else if (w.field.number == MODEL_IR_VERSION)
+            model->ir_version = integer(&w);
         else if (w.field.number == MODEL_OPSET)
             PUSH(arena, model->opsets, decode_opset(enter(&w)));
         else if (w.field.number == MODEL_METADATA)

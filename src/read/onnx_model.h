@@ -37,10 +37,19 @@ struct onnx_tensor {
     bool is_elsewhere;    /* external or sparse, so its values are not read */
 };
 
+/* The fields of TypeProto. */
+enum onnx_type {
+    ONNX_NO_TYPE,
+    ONNX_TENSOR_TYPE,
+    ONNX_SEQUENCE_TYPE = 4,
+    ONNX_MAP_TYPE,
+    ONNX_OPTIONAL_TYPE = 9
+};
+
 struct onnx_value_info {
     const char *name;
-    bool is_tensor; /* false for a sequence, map or optional, and where no type is given */
-    bool has_type, has_shape;
+    enum onnx_type type;
+    bool has_shape;
     int64_t element;
     onnx_integers dims; /* UNKNOWN where symbolic or absent; a stated negative size is kept */
 };
@@ -100,6 +109,7 @@ struct onnx_opset {
 };
 
 struct onnx_model {
+    int64_t ir_version;               /* 0 if absent */
     LIST(struct onnx_graph *) graphs; /* the main one, then subgraphs after their parents */
     LIST(struct onnx_opset) opsets;
     LIST(struct onnx_entry) metadata;

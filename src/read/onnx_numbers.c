@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "base/arith.h"
+
 enum {
     FLOAT_DATA = 4,
     INT32_DATA,
-    INT64_DATA = 7,
+    STRING_DATA,
+    INT64_DATA,
     DOUBLE_DATA = 10,
     UINT64_DATA
 };
@@ -43,6 +46,33 @@ struct onnx_numbers onnx_numbers_of(const struct onnx_tensor *tensor)
         encodings[tensor->element].size)
         numbers.encoding = &encodings[tensor->element];
     return numbers;
+}
+
+static int64_t packed_count(struct bytes packed, pb_wire_type_t wire_type)
+{
+    if (wire_type != PB_WT_VARINT)
+        return (int64_t)packed.size / (wire_type == PB_WT_32BIT ? 4 : 8);
+    int64_t last_bytes = 0;
+    for (size_t i = 0; i < packed.size; i++)
+        last_bytes += !(packed.data[i] & 0x80);
+    return last_bytes;
+}
+
+int64_t onnx_typed_count(const struct onnx_tensor *tensor)
+{
+    static const struct onnx_encoding strings = {.field = STRING_DATA, .wire_type = PB_WT_STRING};
+    struct onnx_numbers numbers = onnx_numbers_of(tensor);
+    const struct onnx_encoding *encoding =
+        tensor->element == ONNX_STRING ? &strings : numbers.encoding;
+    if (!encoding)
+        return UNKNOWN;
+    int64_t count = 0;
+    for (struct proto_field field; proto_next_field(&numbers.fields, &field);)
+        if (field.number == encoding->field)
+            count += field.wire_type == encoding->wire_type
+                         ? 1
+                         : packed_count(field.bytes, encoding->wire_type);
+    return count;
 }
 
 static bool next_raw(struct onnx_numbers *numbers, uint64_t *bits)
@@ -103,7 +133,7 @@ bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number)
 {
     const struct onnx_encoding *encoding = numbers->encoding;
     uint64_t bits;
-    if (!encoding || !(numbers->raw.data ? next_raw : next_typed)(numbers, &bits))
+    if (!encoding || !(numbers->raw.size ? next_raw : next_typed)(numbers, &bits))
         return false;
     if (encoding->kind == REAL) {
         *number = (struct onnx_number){real_value(bits, encoding->size), 0};

@@ -18,6 +18,9 @@ struct onnx_numbers {
 
 struct onnx_numbers onnx_numbers_of(const struct onnx_tensor *tensor);
 
+/* How many values a tensor with no raw_data holds; UNKNOWN for a type that is not read. */
+int64_t onnx_typed_count(const struct onnx_tensor *tensor);
+
 /* Returns false after the last value that the file really holds, which may be too soon. */
 bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number);
 

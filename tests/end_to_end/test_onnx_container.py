@@ -12,7 +12,7 @@ MODEL = onnx.model(GRAPH)
 
 class Container(GateTest):
     def test_it_is_recognised_by_content_in_any_field_order(self):
-        for content in (MODEL, onnx.field(7, GRAPH) + onnx.field(1, 8), MODEL + onnx.field(99, 1)):
+        for content in (MODEL, MODEL[2:] + MODEL[:2], MODEL + onnx.field(99, 1)):
             self.assert_clean(check(self.write("model.yaml", content)))
         self.assert_clean(check("-", stdin=MODEL))
 
