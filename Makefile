@@ -1,14 +1,21 @@
-# make          the program and the library, in $(BUILD)
-# make check    the unit tests and the end-to-end cases
-# make corpus   the real files in $(CORPUS) against their expected verdicts
-# make bench    the benchmarks
-# make lint     clang-format, clang-tidy, ShellCheck and the stubs
+# make             the program and the library, in $(BUILD)
+# make check       the unit tests and the end-to-end cases
+# make corpus      the real files in $(CORPUS) against their expected verdicts
+# make bench       the benchmarks
+# make lint        clang-format, clang-tidy, ShellCheck and the stubs
+# make install     into $(DESTDIR)$(PREFIX); make uninstall removes it
+# make dist        the source as $(DIST)
+# make distcheck   builds that, installs it and tries the installation
 
 BUILD ?= build
 CORPUS ?= ../shared/corpus
 PYTHON ?= python3
 OBJCOPY ?= objcopy
 CFLAGS ?= -O2 -g
+
+VERSION := $(shell sed -n 's/.*define HWGATE_VERSION "\(.*\)"/\1/p' include/hwgate/hwgate.h)
+SONAME := libhwgate.so.0
+DIST ?= hwgate-$(VERSION).tar.gz
 
 PACKAGES := yaml-0.1 expat yajl libxxhash
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
@@ -34,7 +41,7 @@ TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/hwgate $(BUILD)/libhwgate.a $(BUILD)/libhwgate.so
+all: $(BUILD)/hwgate $(BUILD)/libhwgate.a $(BUILD)/libhwgate.so $(BUILD)/hwgate.1
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -53,12 +60,17 @@ $(BUILD)/libhwgate.a: $(LIB_OBJECTS)
 	$(OBJCOPY) --localize-hidden $(BUILD)/hwgate.o
 	$(AR) rcs $@ $(BUILD)/hwgate.o
 
+# Debian's nanopb is an archive, whose names would otherwise be exported too.
 $(BUILD)/libhwgate.so: $(LIB_OBJECTS)
-	$(LINK) -shared -Wl,-soname,libhwgate.so.0 $^ $(LIBS) -o $@
-	ln -sf libhwgate.so $@.0
+	$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--exclude-libs,ALL $^ $(LIBS) -o $@
+	ln -sf libhwgate.so $(@D)/$(SONAME)
 
 $(BUILD)/hwgate: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libhwgate.a
 	$(LINK) $^ $(LIBS) -o $@
+
+$(BUILD)/hwgate.1: $(BUILD)/hwgate scripts/help-to-man.awk docs/hwgate.1.in
+	$< --help > $(BUILD)/help.txt
+	awk -v version=$(VERSION) -f scripts/help-to-man.awk $(BUILD)/help.txt docs/hwgate.1.in > $@
 
 $(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)
 	$(LINK) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
@@ -94,5 +106,7 @@ format:
 
 clean:
 	rm -rf $(BUILD)
+
+include install.mk
 
 -include $(wildcard $(BUILD)/*/*/*.d)
