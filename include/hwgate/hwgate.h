@@ -136,7 +136,11 @@ HWGATE_API const struct hwgate_summary *hwgate_result_summary(const hwgate_resul
 
 enum hwgate_format {
     HWGATE_FORMAT_TEXT,
-    HWGATE_FORMAT_JSON
+    HWGATE_FORMAT_JSON,
+    HWGATE_FORMAT_SARIF,
+    HWGATE_FORMAT_JUNIT,
+    HWGATE_FORMAT_GITHUB,    /* the workflow commands of GitHub Actions */
+    HWGATE_FORMAT_COLOR_TEXT /* text, for a terminal */
 };
 
 /* The results as the program prints them. Returns a string to free(), or NULL if memory runs out.
@@ -147,6 +151,10 @@ HWGATE_API char *hwgate_render(const hwgate_result *const *results, size_t count
 /* The text with control characters and broken UTF-8 escaped, to print on a terminal. Returns a
  * string to free(), or NULL if memory runs out. */
 HWGATE_API char *hwgate_printable(const char *text);
+
+/* Functions that write a file put it there whole, or leave what was there and return false. Then
+ * *trouble, unless that is NULL, says why: a string to free(), or NULL if memory ran out. */
+HWGATE_API bool hwgate_write_file(const char *path, const void *data, size_t size, char **trouble);
 
 /* Rules */
 

@@ -1,25 +1,95 @@
-/* The program: a thin client of the public API. */
+/* The program: a thin client of the public API. A subcommand is a file, and a row in main.c. */
 #ifndef HWGATE_CLI_CLI_H
 #define HWGATE_CLI_CLI_H
 
 #include "hwgate/flow.h"
 
+/* The groups of flags that a subcommand may take. */
+enum {
+    FLAGS_GRAPH = 1 << 0,    /* how to read a graph, and which rules to run */
+    FLAGS_FINDINGS = 1 << 1, /* which findings to show, and how */
+    FLAGS_RTL = 1 << 2,
+    FLAGS_GATE = 1 << 3, /* the files that a check leaves for a build */
+    FLAGS_SIMULATION = 1 << 4,
+    FLAGS_OUTPUT = 1 << 5 /* -o */
+};
+
+enum operands {
+    NO_OPERANDS,
+    ONE_OPERAND,
+    SOME_OPERANDS
+};
+
+struct command_line;
+
+struct command {
+    const char *name;
+    enum hwgate_status (*run)(const struct command_line *line);
+    unsigned flags;
+    enum operands operands;
+    const char *operand; /* what one is */
+    const char *synopsis, *summary;
+};
+
+enum color_choice {
+    COLOR_AUTO,
+    COLOR_ALWAYS,
+    COLOR_NEVER
+};
+
 struct command_line {
-    const char *command;
-    unsigned flow_tasks; /* of a command that does nothing else; 0 for check */
-    hwgate_options *options;
+    const struct command *command;
+    hwgate_options *options; /* the cross-check is off unless the command takes FLAGS_RTL */
     enum hwgate_format format;
-    const char **files;
-    size_t file_count;
+    enum color_choice color;
+    const char *output;
+    const char **operands;
+    size_t operand_count;
     bool wants_help;
 };
 
-/* Reads the environment, and then the subcommand and its arguments. Returns false after saying
+/* command_line.c */
+
+/* Reads the environment, and the arguments that follow the subcommand. Returns false after saying
  * what is wrong. Either way the command line must be freed. */
-bool command_line_parse(struct command_line *line, int argc, char **argv);
+bool command_line_parse(struct command_line *line, const struct command *command, char **arguments);
 void command_line_free(struct command_line *line);
+
+/* The subcommands */
+
+enum hwgate_status run_check(const struct command_line *line);
+enum hwgate_status run_fifo(const struct command_line *line);
+enum hwgate_status run_sim(const struct command_line *line);
+enum hwgate_status run_rules(const struct command_line *line);
+
+/* checking.c */
+
+struct checked {
+    const hwgate_result *const *results; /* one for each operand */
+    size_t count;
+    enum hwgate_status status; /* the worst of them */
+};
+
+/* Checks the operands and prints the findings. Then `finish`, if it is not NULL and the findings
+ * got out, does the rest and gives the exit status. An interrupt waits for it. */
+enum hwgate_status check_operands(const struct command_line *line,
+                                  enum hwgate_status (*finish)(const struct command_line *line,
+                                                               const struct checked *checked));
+
+/* terminal.c */
 
 /* Prints on standard error, with control characters escaped. Returns false. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Prints and frees what an API call gave as its trouble. Returns false. */
+bool complain_of(char *trouble);
+
+/* Prints and frees what an API call rendered. Returns false if it did not all get out. */
+bool print_rendered(char *text);
+
+/* Says what went wrong, the first time that standard output has failed. */
+bool flush_output(void);
+
+bool wants_color(enum color_choice choice);
 
 #endif

@@ -20,11 +20,6 @@ struct table {
     size_t count, capacity;
 };
 
-static size_t add_printable(struct text *out, const char *string)
-{
-    return text_add_printable(out, string, strlen(string));
-}
-
 /* Prints nothing if there is only the heading. */
 static void add_table(struct text *out, const struct table *table)
 {
@@ -35,13 +30,13 @@ static void add_table(struct text *out, const struct table *table)
     EACH (row, *table) {
         for (size_t i = 0; i < MOST_COLUMNS && row->cells[i]; i++) {
             scrap.size = 0;
-            size_t width = add_printable(&scrap, row->cells[i]);
+            size_t width = text_add_escaped(&scrap, row->cells[i]);
             widths[i] = width > widths[i] && width <= WIDEST_NAMES ? width : widths[i];
         }
     }
     text_add(out, "\n");
     EACH (row, *table) {
-        size_t width = add_printable(out, row->cells[0]);
+        size_t width = text_add_escaped(out, row->cells[0]);
         text_addf(out, "%*s", (int)(width < widths[0] ? widths[0] - width : 0), "");
         for (size_t i = 1; i < MOST_COLUMNS && row->cells[i]; i++)
             text_addf(out, "  %*s", (int)widths[i], row->cells[i]);
@@ -72,7 +67,7 @@ static void add_unknowns(struct text *out, const struct hwgate_unknown_schedule 
         text_addf(out, "\n%s\n", heading);
     for (size_t i = 0; i < count; i++) {
         text_add(out, "  ");
-        add_printable(out, label(out->arena, unknowns[i]->node, unknowns[i]->node_id));
+        text_add_escaped(out, label(out->arena, unknowns[i]->node, unknowns[i]->node_id));
         text_addf(out, ": %s\n", unknowns[i]->reason);
     }
 }
@@ -130,7 +125,7 @@ static void add_sizing(struct text *out, const struct hwgate_sizing *sizing)
     if (sizing->bottleneck) {
         text_addf(out, "%" PRId64 " cycle%s per frame at best, set by '", sizing->cycles_per_frame,
                   plural(sizing->cycles_per_frame));
-        add_printable(out, label(out->arena, sizing->bottleneck, sizing->bottleneck_id));
+        text_add_escaped(out, label(out->arena, sizing->bottleneck, sizing->bottleneck_id));
         text_add(out, "'; ");
     }
     text_addf(out, "at its stated depths the design %s\n", verdicts[sizing->verdict]);
@@ -177,12 +172,12 @@ bool render_flow_text(struct text *out, const hwgate_result *result)
     const struct hwgate_sizing *sizing = hwgate_result_sizing(result);
     const struct hwgate_simulation *simulation = hwgate_result_simulation(result);
     if (sizing) {
-        add_printable(out, hwgate_result_summary(result)->file);
+        text_add_escaped(out, hwgate_result_summary(result)->file);
         text_add(out, ": ");
         add_sizing(out, sizing);
     }
     if (simulation) {
-        add_printable(out, hwgate_result_summary(result)->file);
+        text_add_escaped(out, hwgate_result_summary(result)->file);
         text_add(out, ": ");
         add_simulation(out, simulation);
     }

@@ -16,7 +16,22 @@ struct results {
          (finding); (finding) = hwgate_result_finding(result, (size_t)((finding)-first_) + 1))
 
 void render_text(struct text *out, struct results results);
+void render_color_text(struct text *out, struct results results);
 void render_json(struct text *out, struct results results);
+void render_sarif(struct text *out, struct results results);
+void render_junit(struct text *out, struct results results);
+void render_github(struct text *out, struct results results);
+
+/* Parts of the text format, for others to quote. None ends its last line. */
+void text_add_headline(struct text *out, const struct hwgate_finding *finding);
+void text_add_remarks(struct text *out, const struct hwgate_finding *finding); /* each after \n */
+void text_add_summary(struct text *out, const hwgate_result *result);
+
+/* False if nothing could be checked, which must not read as "0 errors". */
+bool results_have_news(struct results results);
+
+/* Without a leading "./", as code hosts know a file. */
+const char *path_without_dot(const char *path);
 
 /* The sizing and the simulation. Returns false if the result has neither. */
 bool render_flow_text(struct text *out, const hwgate_result *result);

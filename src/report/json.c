@@ -1,27 +1,9 @@
 /* Findings as one JSON document, however many files were checked. */
-#include "base/yajl_arena.h"
-#include "report/characters.h"
 #include "report/json_writer.h"
 
 enum {
     JSON_VERSION = 1
 };
-
-static void take_output(void *out, const char *bytes, size_t size)
-{
-    /* JSON allows these raw, but the output may well go to a terminal. */
-    const char *plain = bytes, *end = bytes + size;
-    for (const char *at = bytes; at < end;) {
-        struct character character = character_at(at, end);
-        if (character.code != '\n' && character_is_control(character)) {
-            text_add_bytes(out, plain, (size_t)(at - plain));
-            text_addf(out, "\\u%04x", character.code < 0 ? 0xFFFDU : (unsigned)character.code);
-            plain = at + character.size;
-        }
-        at += character.size;
-    }
-    text_add_bytes(out, plain, (size_t)(end - plain));
-}
 
 static void put_place(yajl_gen json, const struct hwgate_place *place)
 {
@@ -64,7 +46,7 @@ static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
     yajl_gen_map_close(json);
 }
 
-static void put_summary(yajl_gen json, struct results results)
+void put_summary(yajl_gen json, struct results results)
 {
     static const struct {
         const char *key;
@@ -76,8 +58,7 @@ static void put_summary(yajl_gen json, struct results results)
         COUNT(unchecked_nodes), COUNT(unchecked_edges), COUNT(unchecked_schedules),
 #undef COUNT
     };
-    put_string(json, "summary");
-    yajl_gen_map_open(json);
+    open_mapping(json, "summary");
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         size_t total = 0;
         EACH (result, results)
@@ -94,16 +75,10 @@ static void put_summary(yajl_gen json, struct results results)
 
 void render_json(struct text *out, struct results results)
 {
-    /* As in text, a check that could not be made must not read as "0 errors". */
-    bool has_news = false;
-    EACH (result, results)
-        has_news |= !hwgate_result_trouble(*result) || hwgate_result_finding(*result, 0);
-    if (!has_news)
+    if (!results_have_news(results))
         return;
 
-    yajl_alloc_funcs memory = yajl_in_arena(out->arena);
-    yajl_gen json = yajl_gen_alloc(&memory);
-    yajl_gen_config(json, yajl_gen_print_callback, take_output, out);
+    yajl_gen json = json_writer_new(out);
     yajl_gen_map_open(json);
     put_count(json, "version", JSON_VERSION);
     if (results.count == 1)

@@ -6,6 +6,9 @@
 
 #include "report/formats.h"
 
+/* What it writes goes to `out`, with nothing in it that a terminal would obey. */
+yajl_gen json_writer_new(struct text *out);
+
 /* NULL is written as null. */
 static inline void put_string(yajl_gen json, const char *string)
 {
@@ -38,6 +41,15 @@ static inline void open_list(yajl_gen json, const char *key)
     put_string(json, key);
     yajl_gen_array_open(json);
 }
+
+static inline void open_mapping(yajl_gen json, const char *key)
+{
+    put_string(json, key);
+    yajl_gen_map_open(json);
+}
+
+/* Adds the key "summary", with the totals of all the results. */
+void put_summary(yajl_gen json, struct results results);
 
 /* Adds the keys of the result's sizing and simulation, if it has them, to the open mapping. */
 void put_flow(yajl_gen json, const hwgate_result *result);

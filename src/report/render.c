@@ -16,15 +16,33 @@ const char *severity_name(enum hwgate_severity severity)
     return severity == HWGATE_ERROR ? "error" : severity == HWGATE_WARNING ? "warning" : "note";
 }
 
+bool results_have_news(struct results results)
+{
+    EACH (result, results)
+        if (!hwgate_result_trouble(*result) || hwgate_result_finding(*result, 0))
+            return true;
+    return false;
+}
+
+const char *path_without_dot(const char *path)
+{
+    while (str_after(path, "./"))
+        path += 1 + strspn(path + 1, "/");
+    return path;
+}
+
+static void (*const renderers[])(struct text *, struct results) = {
+    [HWGATE_FORMAT_TEXT] = render_text,     [HWGATE_FORMAT_JSON] = render_json,
+    [HWGATE_FORMAT_SARIF] = render_sarif,   [HWGATE_FORMAT_JUNIT] = render_junit,
+    [HWGATE_FORMAT_GITHUB] = render_github, [HWGATE_FORMAT_COLOR_TEXT] = render_color_text};
+
 static void render(void *context)
 {
     struct rendering *rendering = context;
     if (rendering->plain)
-        text_add_printable(&rendering->out, rendering->plain, strlen(rendering->plain));
-    else if (rendering->format == HWGATE_FORMAT_JSON)
-        render_json(&rendering->out, rendering->results);
+        text_add_escaped(&rendering->out, rendering->plain);
     else
-        render_text(&rendering->out, rendering->results);
+        renderers[rendering->format](&rendering->out, rendering->results);
 }
 
 static char *render_for_caller(struct rendering rendering)
@@ -40,6 +58,8 @@ static char *render_for_caller(struct rendering rendering)
 
 char *hwgate_render(const hwgate_result *const *results, size_t count, enum hwgate_format format)
 {
+    if ((size_t)format >= COUNT_OF(renderers))
+        format = HWGATE_FORMAT_TEXT;
     return render_for_caller((struct rendering){.results = {results, count}, .format = format});
 }
 

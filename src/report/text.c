@@ -7,19 +7,61 @@ enum {
     SHOWN_IN_ALL = 120
 };
 
-static void add_printable(struct text *out, const char *string)
-{
-    text_add_printable(out, string, strlen(string));
-}
+struct palette {
+    const char *strong, *help, *plain;
+    const char *severities[HWGATE_ERROR + 1];
+};
 
-static void add_heading(struct text *out, const struct hwgate_place *place, const char *severity,
+static const struct palette no_colors = {"", "", "", {"", "", ""}};
+static const struct palette colors = {
+    "\033[1m",
+    "\033[1;32m",
+    "\033[0m",
+    {[HWGATE_NOTE] = "\033[1;36m", [HWGATE_WARNING] = "\033[1;35m", [HWGATE_ERROR] = "\033[1;31m"}};
+
+static void add_heading(struct text *out, const struct palette *palette,
+                        const struct hwgate_place *place, enum hwgate_severity severity,
                         const char *message)
 {
-    add_printable(out, place->file);
+    text_add(out, palette->strong);
+    text_add_escaped(out, place->file);
     if (place->line)
         text_addf(out, ":%u:%u", place->line, place->column);
-    text_addf(out, ": %s: ", severity);
-    add_printable(out, message);
+    text_addf(out, ": %s%s:%s ", palette->severities[severity], severity_name(severity),
+              palette->plain);
+    text_add_escaped(out, message);
+}
+
+static void add_headline(struct text *out, const struct palette *palette,
+                         const struct hwgate_finding *finding)
+{
+    add_heading(out, palette, finding->place, finding->severity, finding->message);
+    text_addf(out, " [%s%s%s]", palette->severities[finding->severity], finding->rule,
+              palette->plain);
+}
+
+static void add_remarks(struct text *out, const struct palette *palette,
+                        const struct hwgate_finding *finding)
+{
+    for (size_t i = 0; i < finding->note_count; i++) {
+        text_add(out, "\n");
+        add_heading(out, palette, finding->notes[i]->place, HWGATE_NOTE,
+                    finding->notes[i]->message);
+    }
+    if (finding->help) {
+        text_addf(out, "\n%shelp:%s ", palette->help, palette->plain);
+        text_add_escaped(out, finding->help);
+    }
+}
+
+void text_add_headline(struct text *out, const struct hwgate_finding *finding)
+{
+    add_headline(out, &no_colors, finding);
+}
+
+void text_add_remarks(struct text *out, const struct hwgate_finding *finding)
+{
+    add_remarks(out, &no_colors, finding);
 }
 
 static const char *skip_characters(const char *at, const char *end, size_t count)
@@ -45,8 +87,10 @@ static const char *seek(struct cursor *cursor, const struct hwgate_place *place,
     return cursor->at;
 }
 
-static void add_excerpt(struct text *out, const struct hwgate_place *place, struct cursor *cursor)
+static void add_excerpt(struct text *out, const struct palette *palette,
+                        const struct hwgate_finding *finding, struct cursor *cursor)
 {
+    const struct hwgate_place *place = finding->place;
     if (!place->text)
         return;
     const char *end = place->text + place->text_size;
@@ -57,6 +101,7 @@ static void add_excerpt(struct text *out, const struct hwgate_place *place, stru
     const char *value = skip_characters(start, stop, place->column - first);
     const char *after = skip_characters(value, stop, place->width);
 
+    text_add(out, "\n");
     size_t margin = out->size;
     text_addf(out, "%5u ", place->line);
     margin = out->size - margin;
@@ -64,28 +109,11 @@ static void add_excerpt(struct text *out, const struct hwgate_place *place, stru
     size_t indent = (first > 1 ? 3 : 0) + text_add_printable(out, start, (size_t)(value - start));
     size_t width = text_add_printable(out, value, (size_t)(after - value));
     text_add_printable(out, after, (size_t)(stop - after));
-    text_addf(out, "%s\n%*s| %*s^", stop < end ? "..." : "", (int)margin, "", (int)indent, "");
+    text_addf(out, "%s\n%*s| %*s%s^", stop < end ? "..." : "", (int)margin, "", (int)indent, "",
+              palette->severities[finding->severity]);
     for (; width > 1; width--)
         text_add(out, "~");
-    text_add(out, "\n");
-}
-
-static void add_finding(struct text *out, const struct hwgate_finding *finding,
-                        struct cursor *cursor)
-{
-    add_heading(out, finding->place, severity_name(finding->severity), finding->message);
-    text_addf(out, " [%s]\n", finding->rule);
-    add_excerpt(out, finding->place, cursor);
-    for (size_t i = 0; i < finding->note_count; i++) {
-        add_heading(out, finding->notes[i]->place, "note", finding->notes[i]->message);
-        text_add(out, "\n");
-    }
-    if (finding->help) {
-        text_add(out, "help: ");
-        add_printable(out, finding->help);
-        text_add(out, "\n");
-    }
-    text_add(out, "\n");
+    text_add(out, palette->plain);
 }
 
 static void add_count(struct text *out, const char *before, size_t count, const char *noun)
@@ -111,14 +139,15 @@ static void add_unchecked(struct text *out, const struct hwgate_summary *summary
     }
 }
 
-static void add_summary(struct text *out, const struct hwgate_summary *summary, bool is_complete)
+void text_add_summary(struct text *out, const hwgate_result *result)
 {
-    add_printable(out, summary->file);
+    const struct hwgate_summary *summary = hwgate_result_summary(result);
+    text_add_escaped(out, summary->file);
     add_count(out, ": ", summary->errors, "error");
     add_count(out, ", ", summary->warnings, "warning");
     add_count(out, " in ", summary->nodes, "node");
     add_count(out, " and ", summary->edges, "edge");
-    if (!is_complete)
+    if (hwgate_result_trouble(result))
         text_add(out, "; the check did not finish");
     else if (summary->has_hardware)
         text_addf(out, "; RTL: %zu checked, %zu skipped", summary->rtl_checked,
@@ -126,20 +155,31 @@ static void add_summary(struct text *out, const struct hwgate_summary *summary, 
     else
         text_add(out, "; no hardware to check");
     add_unchecked(out, summary);
-    text_add(out, "\n");
+}
+
+static void add_results(struct text *out, const struct palette *palette, struct results results)
+{
+    EACH (result, results) {
+        struct cursor cursor = {0};
+        EACH_FINDING (finding, *result) {
+            add_headline(out, palette, finding);
+            add_excerpt(out, palette, finding, &cursor);
+            add_remarks(out, palette, finding);
+            text_add(out, "\n\n");
+        }
+        if (!render_flow_text(out, *result) && results_have_news((struct results){result, 1})) {
+            text_add_summary(out, *result);
+            text_add(out, "\n");
+        }
+    }
 }
 
 void render_text(struct text *out, struct results results)
 {
-    EACH (result, results) {
-        struct cursor cursor = {0};
-        EACH_FINDING (finding, *result)
-            add_finding(out, finding, &cursor);
-        if (render_flow_text(out, *result))
-            continue;
-        /* "0 errors" must not stand for a check that could not be made. */
-        bool is_complete = !hwgate_result_trouble(*result);
-        if (is_complete || hwgate_result_finding(*result, 0))
-            add_summary(out, hwgate_result_summary(*result), is_complete);
-    }
+    add_results(out, &no_colors, results);
+}
+
+void render_color_text(struct text *out, struct results results)
+{
+    add_results(out, &colors, results);
 }

@@ -1,0 +1,79 @@
+/* What the subcommands that read graphs have in common. */
+#include "cli/cli.h"
+
+#include <stdlib.h>
+
+static volatile sig_atomic_t caught_signal;
+
+static void note_signal(int number)
+{
+    caught_signal = number;
+}
+
+static void handle_interrupts(void (*handler)(int))
+{
+    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
+    for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
+        struct sigaction action = {.sa_handler = handler}, old;
+        if (sigaction(interrupts[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(interrupts[i], &action, NULL);
+    }
+}
+
+/* Verilator and temporary files must go before the program does. */
+static void hold_interrupts(void)
+{
+    handle_interrupts(note_signal);
+}
+
+static void release_interrupts(void)
+{
+    handle_interrupts(SIG_DFL);
+    if (caught_signal)
+        raise(caught_signal);
+}
+
+static bool print_results(const struct command_line *line, struct checked *checked)
+{
+    enum hwgate_format format = line->format;
+    if (format == HWGATE_FORMAT_TEXT && wants_color(line->color))
+        format = HWGATE_FORMAT_COLOR_TEXT;
+    bool is_printed = print_rendered(hwgate_render(checked->results, checked->count, format));
+    for (size_t i = 0; i < checked->count; i++) {
+        const hwgate_result *result = checked->results[i];
+        if (hwgate_result_trouble(result))
+            complain("%s", hwgate_result_trouble(result));
+        if (hwgate_result_status(result) > checked->status)
+            checked->status = hwgate_result_status(result);
+    }
+    return is_printed;
+}
+
+enum hwgate_status check_operands(const struct command_line *line,
+                                  enum hwgate_status (*finish)(const struct command_line *line,
+                                                               const struct checked *checked))
+{
+    hwgate_result **results = calloc(line->operand_count, sizeof(hwgate_result *));
+    if (!results) {
+        complain("out of memory");
+        return HWGATE_UNCHECKED;
+    }
+    hwgate_options_cancel_on(line->options, &caught_signal);
+    hold_interrupts();
+    for (size_t i = 0; i < line->operand_count && !caught_signal; i++)
+        results[i] = hwgate_check_file(line->operands[i], line->options);
+    release_interrupts();
+
+    struct checked checked = {(const hwgate_result *const *)results, line->operand_count};
+    enum hwgate_status status = print_results(line, &checked) ? checked.status : HWGATE_UNCHECKED;
+    if (finish && status == checked.status) {
+        signal(SIGXFSZ, SIG_IGN); /* so that a file over the limit is an error, and is removed */
+        hold_interrupts();
+        status = finish(line, &checked);
+        release_interrupts();
+    }
+    for (size_t i = 0; i < line->operand_count; i++)
+        hwgate_result_free(results[i]);
+    free((void *)results);
+    return status;
+}

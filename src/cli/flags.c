@@ -1,0 +1,125 @@
+#include "cli/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool set_option(struct command_line *line, const char *source, enum hwgate_option option,
+                const char *value)
+{
+    const char *refusal = hwgate_options_set(line->options, option, value);
+    return !refusal || complain("%s: %s", source, refusal);
+}
+
+static bool take_option(struct parser *parser, char *value)
+{
+    return set_option(parser->line, parser->flag->name, parser->flag->option, value);
+}
+
+static bool take_rtl(struct parser *parser, char *value)
+{
+    parser->verilator_flag = parser->flag->name;
+    return take_option(parser, value);
+}
+
+/* +incdir+a+b */
+static bool take_each(struct parser *parser, char *values)
+{
+    char *rest;
+    for (char *item = strtok_r(values, "+", &rest); item; item = strtok_r(NULL, "+", &rest))
+        if (!take_option(parser, item))
+            return false;
+    return true;
+}
+
+static bool take_no_rtl(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->skips_rtl = true;
+    return true;
+}
+
+static bool take_help(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->line->wants_help = true;
+    return true;
+}
+
+/* -1 if it is not there. */
+static int position_of(const char *name, const char *const *names)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcmp(name, names[i]) == 0)
+            return i;
+    return -1;
+}
+
+static bool take_format(struct parser *parser, char *name)
+{
+    static const char *const names[] = {
+        [HWGATE_FORMAT_TEXT] = "text",     [HWGATE_FORMAT_JSON] = "json",
+        [HWGATE_FORMAT_SARIF] = "sarif",   [HWGATE_FORMAT_JUNIT] = "junit",
+        [HWGATE_FORMAT_GITHUB] = "github", NULL};
+    int format = position_of(name, names);
+    if (format < 0)
+        return complain("--format: unknown format '%s'; use text, json, sarif, junit or github",
+                        name);
+    parser->line->format = (enum hwgate_format)format;
+    return true;
+}
+
+static bool take_color(struct parser *parser, char *name)
+{
+    static const char *const names[] = {
+        [COLOR_AUTO] = "auto", [COLOR_ALWAYS] = "always", [COLOR_NEVER] = "never", NULL};
+    int choice = position_of(name, names);
+    if (choice < 0)
+        return complain("--color: unknown choice '%s'; use auto, always or never", name);
+    parser->line->color = (enum color_choice)choice;
+    return true;
+}
+
+static bool take_frames(struct parser *parser, char *text)
+{
+    enum {
+        MOST_FRAMES = 1000000
+    };
+    char *end;
+    long frames = strtol(text, &end, 10);
+    if (frames < 2 || frames > MOST_FRAMES || *end)
+        return complain("--frames needs a number from 2 to %d", MOST_FRAMES);
+    hwgate_options_frames(parser->line->options, (uint32_t)frames);
+    return true;
+}
+
+static bool take_output(struct parser *parser, char *path)
+{
+    parser->line->output = path;
+    return true;
+}
+
+const struct flag flags[] = {
+    {"--help", FLAG_ALONE, 0, take_help},
+    {"-h", FLAG_ALONE, 0, take_help},
+
+    {"--no-rtl", FLAG_ALONE, FLAGS_GRAPH, take_no_rtl},
+    {"--pass", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_PASS},
+    {"--profile", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_PROFILE},
+    {"--folding", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_FOLDING},
+
+    {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL},
+    {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST},
+    {"-F", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST_RELATIVE},
+    {"--top", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_TOP},
+    {"+incdir+", FLAG_PREFIX, FLAGS_RTL, take_each, HWGATE_RTL_INCLUDE_FOLDER},
+    {"+define+", FLAG_PREFIX, FLAGS_RTL, take_each, HWGATE_RTL_DEFINE},
+    {"-I", FLAG_PREFIX, FLAGS_RTL, take_option, HWGATE_RTL_INCLUDE_FOLDER},
+    {"-D", FLAG_PREFIX, FLAGS_RTL, take_option, HWGATE_RTL_DEFINE},
+
+    {"--format", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_format},
+    {"--color", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_color},
+
+    {"--frames", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_frames},
+    {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output},
+    {NULL},
+};
