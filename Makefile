@@ -47,9 +47,9 @@ $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 
-$(BUILD)/stubs.c: scripts/embed-stubs.sh $(STUBS)
+$(BUILD)/stubs.c: scripts/embed.sh $(STUBS)
 	@mkdir -p $(@D)
-	sh scripts/embed-stubs.sh $(STUBS) > $@
+	sh scripts/embed.sh embedded_stubs rtl $(STUBS) > $@
 
 $(BUILD)/stubs.o: $(BUILD)/stubs.c
 	$(COMPILE) -c $< -o $@

@@ -60,6 +60,7 @@ static void run_check(void *context)
             summary->rtl_skipped += node_is_hardware(node);
     }
     check->is_loaded = true;
+    check->result->graph = graph;
     run_flow_tasks(check->result, &check->findings, graph, options);
 
     if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {

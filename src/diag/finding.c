@@ -74,6 +74,11 @@ void finding_involve(struct finding *finding, struct subject subject)
         PUSH(finding->arena, finding->subjects, subject);
 }
 
+void finding_mark_edge(struct finding *finding, const struct port *input)
+{
+    PUSH(finding->arena, finding->edges, input);
+}
+
 void finding_note(struct finding *finding, struct loc loc, const char *format, ...)
 {
     va_list args;

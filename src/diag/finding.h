@@ -7,6 +7,8 @@
 #include "diag/rule.h"
 #include "diag/source.h"
 
+struct port;
+
 /* A node, as a finding names it. */
 struct subject {
     uint32_t id;
@@ -27,6 +29,7 @@ struct finding {
     const char *message, *help;
     LIST(struct subject) subjects;
     LIST(struct note) notes;
+    LIST(const struct port *) edges; /* those at fault, each by the input that it ends at */
 };
 
 struct findings {
@@ -49,6 +52,7 @@ struct finding *findings_vadd(struct findings *findings, enum rule rule, struct 
 void findings_sort(struct findings *findings);
 
 void finding_involve(struct finding *finding, struct subject subject);
+void finding_mark_edge(struct finding *finding, const struct port *input);
 void finding_note(struct finding *finding, struct loc loc, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void finding_help(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);

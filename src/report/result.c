@@ -52,7 +52,10 @@ void result_publish(hwgate_result *result, struct findings *findings)
 {
     findings_sort(findings);
     result->findings.items = NEW_ARRAY(&result->arena, struct hwgate_finding, findings->list.count);
+    result->findings.originals =
+        NEW_ARRAY(&result->arena, const struct finding *, findings->list.count);
     EACH (finding, findings->list) {
+        result->findings.originals[result->findings.count] = *finding;
         result->findings.items[result->findings.count] =
             publish_finding(&findings->sources, *finding);
         result->findings.count++;

@@ -12,8 +12,11 @@ struct hwgate_result {
     struct hwgate_summary summary;
     struct {
         struct hwgate_finding *items;
+        const struct finding **originals; /* of each item */
         size_t count;
     } findings;
+    const struct graph *graph; /* NULL if it could not be loaded */
+    bool allows_flow;          /* it has hardware, and no error that would mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
 };

@@ -83,6 +83,7 @@ static void report_forward_edge(struct checker *c, const struct port *input)
         REPORT(c, RULE_FORWARD_REFERENCE, input->node, input->from.loc,
                "'%s' reads '%s', which is listed after it", input->node->label, producer->label);
     finding_add_node(finding, producer);
+    finding_mark_edge(finding, input);
     finding_note(finding, producer->name.loc, "'%s' is here", producer->label);
     finding_help(finding, "list producers before their consumers");
 }
@@ -112,6 +113,7 @@ static void report_forward_edges(struct checker *c, const struct search *s)
                 cycles[component] = report_cycle(c, input);
                 reports_it = true;
             }
+            finding_mark_edge(cycles[component], input);
             cut(c->graph, input);
         }
         struct finding *cycle = cycles[component];

@@ -52,6 +52,7 @@ static void check_lanes(struct checker *c, struct port *to, struct port *from)
                          "'%s' reads %s but '%s' writes %s", to->node->label,
                          lanes_text(c->arena, to), from->node->label, lanes_text(c->arena, from));
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     if (read->loc.line && written->loc.line)
         finding_note(finding, written->loc, "'%s' sets %s here", from->node->label, written->name);
     finding_help(finding, "give both ends the same lanes, or put a width converter between them");
@@ -67,6 +68,7 @@ static void check_element_count(struct checker *c, const struct port *to, const 
                "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
                to->node->label, read, from->node->label, written);
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
     finding_help(finding, "the implicit nodes between them are only wires, and change no count");
 }
@@ -79,6 +81,7 @@ static void report_reorder(struct checker *c, const struct port *to, const struc
                reorderer->op_name.text, to->origin->node->label, to->node->label);
     finding_add_node(finding, to->node);
     finding_add_node(finding, to->origin->node);
+    finding_mark_edge(finding, to);
     finding_help(finding,
                  "wires do not reorder a stream; give it a module, unless '%s' expects "
                  "the original order",

@@ -17,6 +17,7 @@ static void check_shape(struct checker *c, struct port *to)
         REPORT(c, RULE_SHAPE_MISMATCH, to->node, to->shape.loc, "'%s' reads %s but '%s' writes %s",
                to->node->label, shape_text(c->arena, &to->shape), from->node->label, written);
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     if (to->origin && node_is_hardware(to->origin->node))
         finding_add_node(finding, to->origin->node);
     finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
@@ -38,6 +39,7 @@ static void check_count(struct checker *c, const struct port *to)
                "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
                to->node->label, read, from->node->label, written);
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     finding_help(finding, "their attributes give %s and %s; correct one of them",
                  shape_text(c->arena, &to->shape), shape_text(c->arena, &from->shape));
     to->node->misshapen = true;
@@ -143,6 +145,7 @@ static void check_format(struct checker *c, struct port *to, struct port *from)
     share_format_dispute(to);
     share_format_dispute(from);
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     if (to->format.name_loc.line && from->format.name_loc.line)
         finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
                      "'%s' sets the format here", from->node->label);

@@ -146,6 +146,7 @@ static void check_raw_edge(struct checker *c, const struct port *from, const str
         return;
     }
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     raw->node->misshapen = true;
 }
 

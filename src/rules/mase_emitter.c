@@ -139,8 +139,10 @@ static void check_wiring(struct checker *c, const struct node *node)
             finding_help(finding, "select the result with a getitem node");
             finding->severity = SEVERITY_WARNING; /* likewise: a traced graph always has one */
         }
-        if (finding)
+        if (finding) {
             finding_add_node(finding, producer);
+            finding_mark_edge(finding, input);
+        }
     }
 }
 

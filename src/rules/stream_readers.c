@@ -25,6 +25,7 @@ static struct readers *readers_of(const struct survey *survey, const struct port
 static void add_reader(struct finding *finding, const struct port *reader)
 {
     finding_add_node(finding, reader->node);
+    finding_mark_edge(finding, reader);
     if (finding->notes.count < READERS_NOTED)
         finding_note(finding, reader->from.loc, "'%s' reads it here", reader->node->label);
 }

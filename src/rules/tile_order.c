@@ -192,6 +192,7 @@ static void report_harmless_change(struct checker *c, const struct change *chang
                "'%s' declares %s but is given the %s of '%s'", to->node->label,
                tiling_text(c->arena, to, from), tiling_text(c->arena, from, to), from->node->label);
     finding_add_node(finding, from->node);
+    finding_mark_edge(finding, to);
     finding_note(finding, tiling_loc(from, to), "'%s' sets the order here", from->node->label);
     if (change->undone_at)
         finding_add_node(finding, change->undone_at->node);

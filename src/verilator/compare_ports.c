@@ -288,6 +288,7 @@ size_t compare_edge_ports(struct comparison *c, const struct node *node)
                    "the port of '%s' takes %s but that of '%s' gives %s", node->label,
                    layout_text(c->arena, takes), from->node->label, layout_text(c->arena, gives));
         finding_add_node(finding, from->node);
+        finding_mark_edge(finding, to);
         note_rtl(c, finding, netlist_place(reader, read), "the consumer's port is declared here");
         note_rtl(c, finding, netlist_place(writer, written),
                  "the producer's port is declared here");

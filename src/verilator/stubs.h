@@ -2,12 +2,7 @@
 #ifndef HWGATE_VERILATOR_STUBS_H
 #define HWGATE_VERILATOR_STUBS_H
 
-#include "base/text.h"
-
-struct embedded_file {
-    const char *path; /* below rtl/ */
-    struct bytes text;
-};
+#include "base/embedded_file.h"
 
 /* Ends with a NULL path. */
 extern const struct embedded_file embedded_stubs[];

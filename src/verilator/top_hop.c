@@ -38,6 +38,7 @@ const char *pin_text(struct arena *arena, const struct placed *placed, const cha
 static void involve_ends(const struct edge *edge, struct finding *finding)
 {
     const struct node *const ends[] = {edge->input->node, edge->producer};
+    finding_mark_edge(finding, edge->input);
     for (size_t i = 0; i < COUNT_OF(ends) && ends[i]; i++) {
         finding_add_node(finding, ends[i]);
         edge->top->reported[ends[i]->id] |= finding->severity == SEVERITY_ERROR;
