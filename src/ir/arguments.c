@@ -119,6 +119,8 @@ static int64_t whole_number(double real)
 static void take_port(struct arena *arena, struct argument *argument, const struct port *port)
 {
     *argument = (struct argument){argument->name, port->loc, true, .port = port, .count = UNKNOWN};
+    if (port->format.rival)
+        return;
     struct integers known = port_values(port);
     if (known.items) {
         argument->count = (int64_t)known.count;
@@ -176,11 +178,19 @@ static const struct setting *stated(const struct node *node, const char *name)
     return setting && setting->value.kind != VALUE_NULL ? setting : NULL;
 }
 
-static const struct setting *stated_at(const struct node *node, int index)
+const struct setting *node_value_at(const struct node *node, int index)
 {
+    if (node->attributes.count == 0)
+        return NULL;
     char name[LONGEST_NAME];
     snprintf(name, sizeof name, "data_in_%d", index);
-    return stated(node, name);
+    return settings_find(&node->attributes, name);
+}
+
+static const struct setting *stated_at(const struct node *node, int index)
+{
+    const struct setting *setting = node_value_at(node, index);
+    return setting && setting->value.kind != VALUE_NULL ? setting : NULL;
 }
 
 /* As in x.permute(0, 2, 1), the last argument may be spread over the remaining positions. */

@@ -33,6 +33,9 @@ struct port *node_operand_at(const struct node *node, int position);
 struct port *node_operand_named(const struct node *node, const char *name);
 struct port *node_result_at(const struct node *node, size_t position);
 
+/* What stands as data_in_<index> where that is no tensor, such as 2 or null. May be NULL. */
+const struct setting *node_value_at(const struct node *node, int index);
+
 /* Whether the input is one of the tensors that an operator takes any number of. */
 bool port_is_operand(const struct port *input);
 size_t node_operand_count(const struct node *node);

@@ -39,7 +39,7 @@ enum constraint_kind {
     /* On the attribute */
     CONSTRAINT_STATED,
     CONSTRAINT_RANGE,    /* each of its numbers is from low to high */
-    CONSTRAINT_WORD,     /* is one of the words in the text */
+    CONSTRAINT_WORD,     /* is one of the words in a text such as "SAME or VALID" */
     CONSTRAINT_NOT_BOTH, /* is false if the attribute in the text is true */
     CONSTRAINT_COUNTS_OPERANDS,
     CONSTRAINT_COUNTS_RESULTS,

@@ -9,7 +9,8 @@ enum {
     CONCAT_WITHOUT_DEFAULT = 4,
     TILE_WITH_REPEATS = 6,
     UPSAMPLE_WITH_SCALES = 7,
-    RESIZE_WITH_ROI = 11
+    RESIZE_WITH_ROI = 11,
+    GEMM_OF_ANY_RANK = 29
 };
 
 bool onnx_is_qonnx_domain(const char *domain)
@@ -81,6 +82,8 @@ static void modernise(struct arena *arena, struct onnx_operator *op, const struc
         const char *inputs[] = {node->inputs.items[0], "", node->inputs.items[1]};
         op->inputs = (onnx_strings){arena_copy(arena, inputs, COUNT_OF(inputs), sizeof *inputs),
                                     COUNT_OF(inputs)};
+    } else if (opset >= GEMM_OF_ANY_RANK && str_equal(type, "Gemm")) {
+        op->name = "onnx.Gemm-29";
     }
 }
 

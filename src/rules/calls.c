@@ -64,16 +64,26 @@ static struct port *captured(const struct node *caller, const struct node *captu
     return port ? port : ports_find(&caller->inputs, name);
 }
 
-void pass_to_callee(const struct node *node, const struct call *call, struct graph *callee)
+static void pass_capture(struct arena *arena, struct port *port, const struct port *source,
+                         bool with_shape)
 {
-    /* What a loop carries may change its shape on the way round. */
-    bool runs_once = node_is(node, OP_IF) || node_is(node, OP_CALL);
+    fill_in(port, source, with_shape);
+    struct integers values =
+        port && source && with_shape ? port_values(source) : (struct integers){0};
+    if (values.items)
+        port_add_details(arena, port)->folded = values;
+}
+
+/* A loop's body gets the shapes of its first round, which are as binding as those of any other. */
+void pass_to_callee(struct arena *arena, const struct node *node, const struct call *call,
+                    struct graph *callee, bool with_shapes)
+{
     if (call->count == callee->inputs.count && !node_is(node, OP_SCAN))
         for (size_t i = 0; i < call->count; i++)
-            fill_in(terminal_at(&callee->inputs, i), call->operands[i], runs_once);
+            fill_in(terminal_at(&callee->inputs, i), call->operands[i], with_shapes);
     EACH_NODE (inner, callee)
         if (node_is(inner, OP_CAPTURE))
-            fill_in(node_output(inner), captured(node, inner), true);
+            pass_capture(arena, node_output(inner), captured(node, inner), with_shapes);
 }
 
 /* A list of tensors at one end of a call, such as "inputs" of "the body". */
@@ -147,8 +157,8 @@ static void report_pair(const struct pairing *p, unsigned profile, const char *o
         REPORT(p->c, profile ? restriction_of(profile) : RULE_SUBGRAPH_SIGNATURE, p->node,
                p->node->name.loc, "in '%s', %s but %s", p->node->label, one, other);
     if (a->loc.line && b->loc.line) {
-        finding_note(finding, a->loc, "the one is here");
-        finding_note(finding, b->loc, "the other is here");
+        finding_note(finding, a->loc, "%s", one);
+        finding_note(finding, b->loc, "%s", other);
     }
     if (profile)
         help_with_restriction(finding, profile);
@@ -300,7 +310,9 @@ static void report_missing_subgraph(struct checker *c, const struct node *node, 
                                   : REPORT(c, RULE_MISSING_SUBGRAPH, node, node->name.loc,
                                            "'%s' names no subgraph as its '%s'", node->label, key);
     size_t count = c->graph->model->graphs.count - 1;
-    if (count)
+    if (count == 1)
+        finding_help(finding, "give the name of the one subgraph, or its index 1");
+    else if (count)
         finding_help(finding, "give the name of a subgraph, or its index from 1 to %zu", count);
     else
         finding_help(finding, "the file has no subgraphs");

@@ -24,7 +24,11 @@ static inline struct port *terminal_at(const struct terminals *terminals, size_t
 }
 
 /* Fills in what a subgraph's inputs and captures leave unknown, from its only caller. */
-void pass_to_callee(const struct node *node, const struct call *call, struct graph *callee);
+void pass_to_callee(struct arena *arena, const struct node *node, const struct call *call,
+                    struct graph *callee, bool with_shapes);
+
+/* A runtime resizes a subgraph to fit its operands, and then its declared shapes say nothing. */
+bool is_run_as_declared(const struct call *call, const struct graph *callee);
 
 /* Holds the node and its subgraphs against each other. Returns false if they do not pair up. */
 bool check_call(struct checker *c, const struct node *node, const struct call *call);

@@ -93,7 +93,8 @@ static void check_same_type(struct judge *j, struct port *port, const struct por
     struct finding *finding = report_type(
         j, port, str_format(j->c->arena, "its '%s' is %s", other->name, other->format.name));
     note_port(finding, other, other->format.name_loc);
-    advise(j, finding, "%s needs the two to have one type", j->node->op_name.text);
+    advise(j, finding, "%s needs the two to have one type; correct one, or put a cast %s the node",
+           j->node->op_name.text, port->is_output ? "after" : "before");
 }
 
 static void check_named_type(struct judge *j, struct port *port, const struct port *other)
@@ -236,7 +237,8 @@ static void reject(struct judge *j, const struct argument *argument, const char 
     advise(j,
            FAULT(j, RULE_INVALID_ATTRIBUTE, argument->loc, "'%s' of '%s' is %s, but %s",
                  argument->name, j->node->label, argument_text(j->c->arena, argument), requirement),
-           "correct '%s'", argument->name);
+           "correct '%s'; the shapes that %s gives cannot be checked until then", argument->name,
+           j->node->op_name.text);
     j->is_broken = true;
 }
 
@@ -353,8 +355,10 @@ static void check_attribute(struct judge *j)
     } else if (constraint->kind == CONSTRAINT_STATED && stated.word) {
         reject(j, &stated, "it must be an integer");
     } else if (constraint->kind == CONSTRAINT_WORD &&
-               (stated.word ? !str_in_words(stated.word, constraint->text) : stated.count >= 0)) {
-        reject(j, &stated, str_format(j->scratch, "it must be one of %s", constraint->text));
+               (stated.word
+                    ? str_equal(stated.word, "or") || !str_in_words(stated.word, constraint->text)
+                    : stated.count >= 0)) {
+        reject(j, &stated, str_format(j->scratch, "it must be %s", constraint->text));
     }
 }
 
@@ -363,15 +367,22 @@ static void check_arity(struct judge *j)
     const struct node *node = j->node;
     int64_t operands = (int64_t)node_operand_count(node), results = (int64_t)node->outputs.count;
     uint8_t kind = j->constraint->kind;
-    if (kind == CONSTRAINT_FEWEST_OPERANDS  ? operands >= j->constraint->low
-        : kind == CONSTRAINT_FEWEST_RESULTS ? results >= j->constraint->low
+    int64_t fewest = j->constraint->low;
+    if (kind == CONSTRAINT_FEWEST_OPERANDS  ? operands >= fewest
+        : kind == CONSTRAINT_FEWEST_RESULTS ? results >= fewest
                                             : operands == results)
         return;
+    const char *needed =
+        kind == CONSTRAINT_RESULT_PER_OPERAND
+            ? "a result for each operand"
+            : str_format(j->scratch, "at least %" PRId64 " %s%s", fewest,
+                         kind == CONSTRAINT_FEWEST_OPERANDS ? "operand" : "result", plural(fewest));
     advise(j,
            FAULT(j, RULE_RESULT_COUNT, node->name.loc,
-                 "'%s' has %" PRId64 " operand%s and %" PRId64 " result%s", node->label, operands,
-                 plural(operands), results, plural(results)),
-           "%s gives a result for each operand", node->op_name.text);
+                 "'%s' has %" PRId64 " operand%s and %" PRId64 " result%s, but %s needs %s",
+                 node->label, operands, plural(operands), results, plural(results),
+                 node->op_name.text, needed),
+           "list each carried value both as an operand and as a result");
     j->is_broken |= !j->constraint->profile;
 }
 

@@ -27,8 +27,7 @@ static void give_either(struct inference *in, size_t result, struct shape a, str
         dims[axis] = a.dims[axis] == b.dims[axis] ? a.dims[axis] : UNKNOWN;
 }
 
-/* A runtime resizes a subgraph to fit its operands, and then its declared shapes say nothing. */
-static bool is_run_as_declared(const struct call *call, const struct graph *callee)
+bool is_run_as_declared(const struct call *call, const struct graph *callee)
 {
     for (size_t i = 0; i < call->count; i++) {
         struct shape passed = shape_of(call->operands[i]), taken = input_shape(callee, i);
@@ -47,6 +46,14 @@ void infer_if(struct inference *in)
         give_either(in, i, output_shape(call.callees[0], i), output_shape(call.callees[1], i));
 }
 
+static bool is_sure_to_fit(struct shape given, struct shape taken)
+{
+    bool fits = !taken.dims || (given.dims && given.rank == taken.rank);
+    for (uint32_t axis = 0; fits && taken.dims && axis < taken.rank; axis++)
+        fits = taken.dims[axis] == UNKNOWN || taken.dims[axis] == given.dims[axis];
+    return fits;
+}
+
 /* Whether each carried value comes out of the body as it went in. */
 static bool is_steady(const struct call *call, const struct graph *body, size_t first_input,
                       size_t first_output)
@@ -54,7 +61,7 @@ static bool is_steady(const struct call *call, const struct graph *body, size_t 
     for (size_t i = first_input; i < call->count; i++) {
         struct shape taken = input_shape(body, i);
         struct shape given = output_shape(body, i - first_input + first_output);
-        if (shapes_differ(&taken, &given))
+        if (!is_sure_to_fit(given, taken))
             return false;
     }
     return is_run_as_declared(call, body);

@@ -92,6 +92,18 @@ void infer_layer_norm(struct inference *in)
     }
 }
 
+/* With n tensors, the results are those and then their state: all operands but n gradients. */
+void infer_optimiser(struct inference *in)
+{
+    const int first = 2;
+    int results = (int)in->node->outputs.count;
+    int tensors = (int)node_operand_count(in->node) - first - results;
+    for (int i = 0; tensors > 0 && i < results; i++) {
+        int position = first + i + (i < tensors ? 0 : tensors);
+        give_like(in, (size_t)i, tensor_of(in, node_operand_at(in->node, position)));
+    }
+}
+
 void infer_reduce(struct inference *in)
 {
     struct tensor input = operand(in, "input");
@@ -106,8 +118,9 @@ void infer_reduce(struct inference *in)
     }
     int64_t keeps = number(in, "keepdims", UNKNOWN_VALUE);
     if (!is_all && input.rank > 0 && !mark_axes(in, &axes, input.rank, reduced)) {
-        if (keeps == 1)
-            give(in, 0, input.rank);
+        /* Of several axes that are not known, two may be the same. */
+        if (keeps == 1 || (keeps == 0 && axes.count == 1))
+            give(in, 0, input.rank - !keeps);
         return;
     }
     if (keeps == UNKNOWN_VALUE && !declared(in).dims)

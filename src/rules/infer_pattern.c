@@ -4,7 +4,8 @@
  *   N     a size, the same wherever it stands      *     any number of sizes, likewise
  *   _     any size                                 ...   any number of any sizes
  *   2     that size                                ()    a scalar
- *   name  the value of that argument                     nothing: any shape
+ *   name  the value of that argument               #     the rank of the first operand
+ *   An operand with no terms may have any shape, and of such a result nothing follows.
  *
  * "A | name=value: B" uses B if the argument has that value.
  */
@@ -115,6 +116,10 @@ static int64_t size_of_term(struct inference *in, const struct bindings *bound, 
         return strtoll(term, NULL, 10);
     if (*term == '_')
         return UNKNOWN;
+    if (*term == '#') {
+        struct tensor first = tensor_of(in, node_operand_at(in->node, 0));
+        return first.dims ? first.rank : UNKNOWN;
+    }
     struct argument named = argument(in, str_copy(in->arena, term, strcspn(term, " ,")));
     return size_in(in, &named, 0);
 }

@@ -273,3 +273,16 @@ void infer_gather_nd(struct inference *in)
     int64_t *dims = give(in, 0, indices.rank - 1 + input.rank - indexed);
     append(append(dims, indices, 0, indices.rank - 1), input, indexed, input.rank);
 }
+
+void infer_compress(struct inference *in)
+{
+    struct tensor input = operand(in, "input");
+    struct argument along = argument(in, "axis");
+    if (!along.present) {
+        give(in, 0, 1);
+        return;
+    }
+    int axis = input.dims ? axis_in(in, &along, 0, input.rank) : -1;
+    if (axis >= 0)
+        give_like(in, 0, input)[axis] = UNKNOWN;
+}

@@ -10,11 +10,11 @@ static const element_set glow_types =
 static const struct restriction {
     unsigned profile;
     enum rule rule;
-    const char *upstream;
+    const char *name;
 } restrictions[] = {{PROFILE_OXFUSE, RULE_OXFUSE_RESTRICTION, "oxfuse"},
                     {PROFILE_ONERT, RULE_ONERT_RESTRICTION, "onert"},
                     {PROFILE_LUCI, RULE_LUCI_RESTRICTION, "luci"},
-                    {PROFILE_GLOW, RULE_GLOW_RESTRICTION, "Glow"}};
+                    {PROFILE_GLOW, RULE_GLOW_RESTRICTION, "glow"}};
 
 static const struct restriction *restriction_for(unsigned profile)
 {
@@ -31,8 +31,10 @@ enum rule restriction_of(unsigned profile)
 
 void help_with_restriction(struct finding *finding, unsigned profile)
 {
-    finding_help(finding, "the model may be valid, but %s refuses this",
-                 restriction_for(profile)->upstream);
+    const char *name = restriction_for(profile)->name;
+    finding_help(finding,
+                 "only %s asks for this; leave out --profile %s if the model is not for it", name,
+                 name);
 }
 
 #define RESTRICT(c, profile, node, loc, ...)                                                       \
@@ -54,8 +56,30 @@ static void check_tensor(struct checker *c, const struct port *port)
                  port->name, node->label, shape_text(c->arena, &port->shape));
     if (c->profiles & PROFILE_GLOW && port->format.element && !port->format.rival &&
         !element_in(port->format.element, glow_types))
-        RESTRICT(c, PROFILE_GLOW, node, port->format.name_loc, "'%s' of '%s' is %s", port->name,
-                 node->label, port->format.name);
+        RESTRICT(c, PROFILE_GLOW, node, port->format.name_loc,
+                 "'%s' of '%s' is %s, which is not among Glow's types", port->name, node->label,
+                 port->format.name);
+}
+
+static bool is_integers(const struct value *value)
+{
+    if (value->kind != VALUE_LIST)
+        return value->kind == VALUE_INTEGER;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (value->items[i].kind != VALUE_INTEGER)
+            return false;
+    return value->count > 0;
+}
+
+/* Torch also takes stride=[] and padding="same". */
+static void check_integer_attributes(struct checker *c, const struct node *node)
+{
+    EACH (attribute, node->attributes)
+        if (str_in_words(attribute->name, "stride padding kernel_size permutation") &&
+            attribute->value.kind != VALUE_NULL && !is_integers(&attribute->value))
+            RESTRICT(c, PROFILE_GLOW, node, attribute->loc,
+                     "'%s' of '%s' is %s, not one or more integers", attribute->name, node->label,
+                     value_text(c->arena, &attribute->value));
 }
 
 /* Once buffers are allocated, Glow writes a result without a view into its one reader's. */
@@ -76,6 +100,8 @@ void check_model_profiles(struct checker *c)
     EACH_NODE (node, c->graph)
         is_allocated |= node_is(node, OP_BUFFER);
     EACH_NODE (node, c->graph) {
+        if (c->profiles & PROFILE_GLOW && !node->misshapen)
+            check_integer_attributes(c, node);
         EACH_PORT (port, node) {
             if (!port->from.text)
                 check_tensor(c, port);

@@ -1,7 +1,7 @@
 /* Each node has the args and results that its operator calls for. */
 #include "rules/checker.h"
 
-#include <stdio.h>
+#include "ir/arguments.h"
 
 static const char *arity_text(struct arena *arena, struct arity arity)
 {
@@ -23,6 +23,8 @@ static void report_unknown_operator(struct checker *c, const struct node *node, 
         finding->help = earlier->help;
     else if (typo_of)
         finding_help(finding, "did you mean '%s'?", typo_of);
+    else if (strchr(name, '.'))
+        finding_help(finding, "its edges are still checked, but its results are taken as stated");
     else
         finding_help(finding,
                      "its edges are still checked; 'op: custom' marks a block of your own");
@@ -34,12 +36,9 @@ static int missing_index(const struct node *node)
     int highest = -1;
     EACH_INPUT (input, node)
         highest = (int)larger_of(highest, input->index);
-    for (int index = 0; index < highest; index++) {
-        char name[32];
-        snprintf(name, sizeof name, "data_in_%d", index);
-        if (!ports_at(&node->inputs, index) && !settings_find(&node->attributes, name))
+    for (int index = 0; index < highest; index++)
+        if (!ports_at(&node->inputs, index) && !node_value_at(node, index))
             return index;
-    }
     return -1;
 }
 
@@ -62,14 +61,12 @@ static bool check_omissions(struct checker *c, const struct node *node)
     if (node_has(node, OP_SELECTS) || node_is(node, OP_OUTPUT) || ports_find(&node->inputs, "self"))
         return true;
     for (int index = 0; (size_t)index < node->op->inputs.fewest; index++) {
-        char name[32];
-        snprintf(name, sizeof name, "data_in_%d", index);
         const struct port *port = ports_at(&node->inputs, index);
-        const struct setting *value = settings_find(&node->attributes, name);
+        const struct setting *value = port ? NULL : node_value_at(node, index);
         if (port ? port->role != PORT_OMITTED : !value || value->value.kind != VALUE_NULL)
             continue;
         finding_help(REPORT(c, RULE_OPERAND_COUNT, node, port ? port->loc : value->loc,
-                            "'%s' leaves out '%s', which %s needs", node->label, name,
+                            "'%s' leaves out 'data_in_%d', which %s needs", node->label, index,
                             node->op_name.text),
                      "only an optional operand may be left out");
         return false;

@@ -1,4 +1,5 @@
 /* Infers each node's results from its operands, producers first, and a subgraph at its caller. */
+#include "ir/arguments.h"
 #include "rules/calls.h"
 
 static void check_result_format(struct checker *c, struct node *node, struct port *input,
@@ -55,6 +56,16 @@ static void take_operands(struct checker *c, const struct node *node)
     }
 }
 
+static bool has_no_shapes(const struct node *node)
+{
+    const element_set shapeless =
+        ELEMENT_BIT(SEQUENCE) | ELEMENT_BIT(OPTIONAL) | ELEMENT_BIT(MAP) | ELEMENT_BIT(RESOURCE);
+    EACH_OUTPUT (result, node)
+        if (!element_in(result->format.element, shapeless))
+            return false;
+    return node->outputs.count > 0;
+}
+
 static enum coverage check_node(struct checker *c, struct arena *scratch, struct node *node,
                                 const struct call *call)
 {
@@ -70,13 +81,15 @@ static enum coverage check_node(struct checker *c, struct arena *scratch, struct
     if (is_sound && rule != SHAPE_FREE && rule != SHAPE_UNCHECKED)
         coverage = check_result_shapes(c, scratch, node);
     check_hardware_formats(c, node);
-    return coverage;
+    return coverage == COVERAGE_NONE && node->op && has_no_shapes(node) ? COVERAGE_NOT_NEEDED
+                                                                        : coverage;
 }
 
 /* Where the walk through a graph has got to. */
 struct frame {
     struct graph *graph;
     size_t next;
+    bool *follows_sizes; /* of each node: whether its values may depend on a shape or on a round */
 };
 
 struct walk {
@@ -89,18 +102,47 @@ struct walk {
 static void enter(struct walk *w, struct graph *graph)
 {
     w->entered[graph->index] = true;
-    PUSH(w->c->arena, w->stack, (struct frame){graph, 0});
+    PUSH(w->c->arena, w->stack,
+         (struct frame){graph, 0, NEW_ARRAY(w->c->arena, bool, graph->nodes.count)});
+}
+
+static bool follows_sizes(const struct frame *frame, const struct node *node)
+{
+    bool follows =
+        node_is(node, OP_INSPECT) ||
+        (frame->graph->index > 0 && (node_is(node, OP_PLACEHOLDER) || node_is(node, OP_CAPTURE)));
+    EACH_INPUT (input, node)
+        follows |= input->producer && frame->follows_sizes[input->producer->node->id];
+    return follows;
+}
+
+/* A model may branch on a shape just because the other branch cannot take it. And the shapes that
+ * a while's two subgraphs declare are compared, so neither gets any where the other has its own. */
+static bool may_pass_shapes(const struct frame *frame, const struct node *node,
+                            const struct call *call, unsigned profiles)
+{
+    if (node_is(node, OP_IF)) {
+        const struct port *condition = node_operand_at(node, 0);
+        return condition && condition->producer &&
+               !frame->follows_sizes[condition->producer->node->id];
+    }
+    if (!node_is(node, OP_WHILE))
+        return true;
+    return !(profiles & PROFILE_LUCI) && call->callees[0] && call->callees[1] &&
+           is_run_as_declared(call, call->callees[0]) && is_run_as_declared(call, call->callees[1]);
 }
 
 /* Returns false if all of the node's subgraphs have been entered. */
-static bool enter_callee(struct walk *w, const struct node *node, const struct call *call)
+static bool enter_callee(struct walk *w, const struct frame *frame, const struct node *node,
+                         const struct call *call)
 {
     for (size_t i = 0; i < MOST_CALLEES; i++) {
         struct graph *callee = call->callees[i];
         if (!callee || w->entered[callee->index])
             continue;
         if (w->c->callers[callee->index] == 1)
-            pass_to_callee(node, call, callee);
+            pass_to_callee(w->c->arena, node, call, callee,
+                           may_pass_shapes(frame, node, call, w->c->profiles));
         enter(w, callee);
         return true;
     }
@@ -120,10 +162,10 @@ static void step(struct walk *w)
     c->graph = frame->graph;
     take_operands(c, node);
     struct call call = call_of(&w->scratch, c->graph, node);
-    if (enter_callee(w, node, &call))
+    if (enter_callee(w, frame, node, &call))
         return;
 
-    frame->next++;
+    frame->follows_sizes[frame->next++] = follows_sizes(frame, node);
     enum coverage coverage = check_node(c, &w->scratch, node, &call);
     if (node->position != NO_POSITION) {
         c->unchecked.nodes += coverage == COVERAGE_NONE;

@@ -36,6 +36,10 @@ static void check_outputs(struct checker *c)
         /* Hardware still runs, with its loose ends for outputs. */
         if (graph->has_hardware && !graph->outputs.declared && !(c->profiles & PROFILE_OXFUSE))
             finding->severity = SEVERITY_WARNING;
+    } else if (graph->outputs.count == 0 && !graph->unlinked && c->profiles & PROFILE_OXFUSE) {
+        help_with_restriction(REPORT(c, RULE_OXFUSE_RESTRICTION, NULL, graph->outputs.loc,
+                                     "%s has no outputs", graph_subject(c)),
+                              PROFILE_OXFUSE);
     }
 
     size_t names = graph->output_names.count, outputs = graph->outputs.count;
