@@ -104,6 +104,7 @@ struct node {
     bool misshapen;    /* its shapes were reported, so sizes derived from them are in doubt */
     struct word name;  /* the text is empty if it has none */
     const char *label; /* for messages: the name, or else the position */
+    const char *handle; /* what a native file's edges call it, if not by its name; may be NULL */
     struct word op_name;
     const struct op *op; /* NULL if unknown */
     struct ports inputs, outputs;

@@ -117,9 +117,22 @@ static void check_users(struct fx_reader *r, const struct node *node, const stru
     }
 }
 
+/* The later node gives up its name, so that the rules do not report the two again. */
+static void report_twin(struct fx_reader *r, struct node *node, const struct node *twin)
+{
+    struct finding *finding = node_report(r->findings, RULE_DUPLICATE_NAME, node, node->name.loc,
+                                          "two nodes of a module are named '%s'", node->label);
+    finding_help(finding, "rename one of them");
+    if (twin) {
+        finding_add_node(finding, twin);
+        finding_note(finding, twin->name.loc, "the other is here");
+    }
+    node->name.text = "";
+}
+
 static void link_module(struct fx_reader *r, const struct tree *entries)
 {
-    /* Which of the nodes that share a name was meant is anyone's guess; a rule reports them. */
+    /* Which of the nodes that share a name was meant is anyone's guess. */
     static const struct node ambiguous;
     struct graph *graph = r->module->graph;
     struct map by_name = {.arena = r->arena};
@@ -127,6 +140,8 @@ static void link_module(struct fx_reader *r, const struct tree *entries)
     EACH_NODE (node, graph) {
         struct map_entry *entry = map_entry(&by_name, node->name.text, strlen(node->name.text));
         lacks_name |= !*node->name.text || entry->value;
+        if (*node->name.text && entry->value)
+            report_twin(r, node, entry->value == &ambiguous ? NULL : entry->value);
         entry->value = entry->value ? (void *)&ambiguous : node;
     }
 

@@ -8,11 +8,11 @@ enum {
     FORMAT_VERSION = 1
 };
 
-static const char *const graph_keys[] = {"version", "name",    "flow",         "nodes",
-                                         "inputs",  "outputs", "output_names", "subgraphs",
-                                         "limits",  "defects", "stitched",     NULL};
-static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs", "outputs",
-                                            "output_names", "defects", NULL};
+static const char *const graph_keys[] = {
+    "version",   "name",   "flow",    "nodes",    "inputs",     "outputs", "output_names",
+    "subgraphs", "limits", "defects", "stitched", "incomplete", NULL};
+static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",     "outputs",
+                                            "output_names", "defects", "incomplete", NULL};
 static const char *const flow_names[] = {
     [FLOW_GENERIC] = "generic", [FLOW_MASE] = "mase", [FLOW_FINN] = "finn", NULL};
 
@@ -77,14 +77,17 @@ static void finish_graph(struct native_reader *r, const struct tree *fields, con
         field_report_missing(r, fields->loc, subject, "nodes");
     for (uint32_t i = 0; nodes && i < nodes->count; i++)
         native_read_node(r, &nodes->items[i]);
-    if (nodes && r->graph->nodes.count == 0 && r->graph->index == 0)
-        field_report_invalid(r, field, "a list of one node or more");
-    r->graph->unlinked |= !nodes || (r->graph->nodes.count == 0 && r->graph->index == 0);
-
     native_read_terminals(r, fields);
-    native_read_defects(r, fields);
+    r->is_incomplete = native_read_defects(r, fields);
+
+    /* A declared list of outputs is held against the nodes, which reports their absence. */
+    bool is_empty = nodes && r->graph->nodes.count == 0 && r->graph->index == 0 &&
+                    !r->graph->outputs.declared && !r->is_incomplete;
+    if (is_empty)
+        field_report_invalid(r, field, "a list of one node or more");
+    r->graph->unlinked |= !nodes || is_empty || r->is_incomplete;
     native_link(r);
-    r->named_results.count = 0;
+    r->named_results.count = r->subjects.count = 0;
     if (!r->graph->has_hardware)
         EACH_NODE (node, r->graph)
             node->implicit = true;
@@ -129,6 +132,7 @@ static void take_root(void *reader, const struct tree *root)
     for (uint32_t i = 0; subgraphs && i < subgraphs->count; i++)
         read_subgraph(r, &(struct tree_pair){field->key, subgraphs->items[i]});
 
+    native_check_incomplete(r);
     enum flow flow = read_flow(r, root);
     EACH (graph, r->graph->model->graphs)
         (*graph)->flow = flow;

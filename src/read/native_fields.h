@@ -11,6 +11,12 @@ struct pending_link {
     struct word result;
 };
 
+/* A further node that a defect involves. */
+struct pending_subject {
+    struct finding *finding;
+    const char *handle;
+};
+
 struct native_reader {
     struct arena *arena;
     struct findings *findings;
@@ -19,6 +25,10 @@ struct native_reader {
     struct node *node; /* the one being read, or NULL */
     bool says_mase_op;
     LIST(struct pending_link) named_results;
+    LIST(struct pending_subject) subjects;
+    bool has_error_defect;
+    bool is_incomplete;        /* the graph being read says so */
+    struct loc incomplete_loc; /* where the file last says it of a graph or node */
 };
 
 /* Warns of keys that are nearly one of the known ones. */

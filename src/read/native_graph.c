@@ -1,7 +1,7 @@
 #include "read/native_graph.h"
 
 static const char *const terminal_keys[] = {"from", "from_result", NULL};
-static const char *const defect_keys[] = {"rule", "message", NULL};
+static const char *const defect_keys[] = {"rule", "message", "help", "with", NULL};
 
 static struct terminal read_terminal(struct native_reader *r, const struct tree_pair *list,
                                      const struct tree *entry)
@@ -81,26 +81,55 @@ static enum rule rule_called(const char *name)
     return rule;
 }
 
-void native_read_defects(struct native_reader *r, const struct tree *owner)
+static void read_defect(struct native_reader *r, const struct tree_pair *list,
+                        const struct tree *entry)
+{
+    struct word name = {0}, message = {0};
+    if (entry->kind == TREE_MAPPING) {
+        fields_check_keys(r, entry, defect_keys);
+        name = field_word(r, field_find(r, entry, "rule", NULL));
+        message = field_word(r, field_find(r, entry, "message", NULL));
+    }
+    enum rule rule = rule_called(name.text);
+    if (rule == RULE_COUNT || !message.text) {
+        field_report_invalid(r, &(struct tree_pair){list->key, *entry},
+                             "a list of mappings with the name of a 'rule' and a 'message'");
+        return;
+    }
+    struct finding *finding =
+        node_report(r->findings, rule, r->node, entry->loc, "%s", message.text);
+    r->has_error_defect |= finding->severity == SEVERITY_ERROR;
+    const char *help = field_word(r, field_find(r, entry, "help", NULL)).text;
+    finding_help(finding,
+                 "%s%sthis was found in the file that the graph was converted from; once it is "
+                 "put right, remove the entry",
+                 help ? help : "", help ? "; " : "");
+
+    const struct tree *others = field_list(r, field_find(r, entry, "with", NULL));
+    for (uint32_t i = 0; others && i < others->count; i++)
+        if (others->items[i].kind == TREE_SCALAR)
+            PUSH(r->arena, r->subjects, (struct pending_subject){finding, others->items[i].text});
+}
+
+bool native_read_defects(struct native_reader *r, const struct tree *owner)
 {
     const struct tree_pair *field = field_find(r, owner, "defects", NULL);
     const struct tree *list = field_list(r, field);
-    for (uint32_t i = 0; list && i < list->count; i++) {
-        const struct tree *entry = &list->items[i];
-        struct word name = {0}, message = {0};
-        if (entry->kind == TREE_MAPPING) {
-            fields_check_keys(r, entry, defect_keys);
-            name = field_word(r, field_find(r, entry, "rule", NULL));
-            message = field_word(r, field_find(r, entry, "message", NULL));
-        }
-        enum rule rule = rule_called(name.text);
-        if (rule == RULE_COUNT || !message.text) {
-            field_report_invalid(r, &(struct tree_pair){field->key, *entry},
-                                 "a list of mappings with the name of a 'rule' and a 'message'");
-            continue;
-        }
-        finding_help(node_report(r->findings, rule, r->node, entry->loc, "%s", message.text),
-                     "this was found in the file that the graph was converted from; once it is "
-                     "put right, remove the entry");
-    }
+    for (uint32_t i = 0; list && i < list->count; i++)
+        read_defect(r, field, &list->items[i]);
+
+    const struct tree_pair *incomplete = field_find(r, owner, "incomplete", NULL);
+    if (!incomplete || !field_bool(r, incomplete, false))
+        return false;
+    r->incomplete_loc = incomplete->key.loc;
+    return true;
+}
+
+void native_check_incomplete(struct native_reader *r)
+{
+    if (r->incomplete_loc.line && !r->has_error_defect)
+        finding_help(findings_add(r->findings, RULE_INVALID_FIELD, r->incomplete_loc,
+                                  "'incomplete' turns checks off, but no error is listed under "
+                                  "'defects' to account for it"),
+                     "remove it");
 }

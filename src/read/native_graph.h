@@ -9,7 +9,11 @@ void native_read_terminals(struct native_reader *r, const struct tree *graph);
 
 void native_read_limits(struct native_reader *r, const struct tree *root);
 
-/* Reports again what was wrong with the file that a graph or node was converted from. */
-void native_read_defects(struct native_reader *r, const struct tree *owner);
+/* Reports again what was wrong with the file that a graph or node was converted from. Returns
+ * whether it is marked incomplete. */
+bool native_read_defects(struct native_reader *r, const struct tree *owner);
+
+/* Once the whole file is read: nothing may be incomplete without cause. */
+void native_check_incomplete(struct native_reader *r);
 
 #endif

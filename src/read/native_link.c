@@ -10,26 +10,32 @@ enum {
 /* Which of the nodes that share a name was meant is anyone's guess, and the names are reported. */
 static const struct node ambiguous;
 
-static void index_nodes(const struct graph *graph, struct map *by_name)
+static void index_nodes(struct native_reader *r, struct map *by_name)
 {
-    EACH_NODE (node, graph)
-        if (*node->name.text && map_add(by_name, node->name.text, node))
-            map_entry(by_name, node->name.text, strlen(node->name.text))->value =
-                (void *)&ambiguous;
+    EACH_NODE (node, r->graph) {
+        const char *handle = node->handle ? node->handle : node->name.text;
+        const struct node *twin = *handle ? map_add(by_name, handle, node) : NULL;
+        if (!twin)
+            continue;
+        map_entry(by_name, handle, strlen(handle))->value = (void *)&ambiguous;
+        if (node->handle || twin->handle)
+            finding_help(node_report(r->findings, RULE_DUPLICATE_NAME, node, node->name.loc,
+                                     "two nodes go by '%s'", handle),
+                         "an 'id' must differ from every other, and from the names in use");
+    }
 }
 
-static struct port *result_named(const struct node *producer, const char *name)
+static struct port *port_named(const struct ports *ports, const char *name)
 {
     int index;
     const char *end = str_read_index(name, &index);
-    return end && !*end ? ports_at(&producer->outputs, index)
-                        : native_find_port(&producer->outputs, name);
+    return end && !*end ? ports_at(ports, index) : native_find_port(ports, name);
 }
 
 static void link_input(struct native_reader *r, struct port *input, const struct node *producer,
                        const struct word *result)
 {
-    input->producer = result ? result_named(producer, result->text) : node_output(producer);
+    input->producer = result ? port_named(&producer->outputs, result->text) : node_output(producer);
     if (input->producer) {
         input->producer->readers++;
         return;
@@ -112,11 +118,13 @@ static void link_terminals(const struct terminals *terminals, const struct map *
     EACH (terminal, *terminals) {
         const struct node *node =
             terminal->from.text ? map_get(by_name, terminal->from.text) : NULL;
-        if (node == &ambiguous || (node && node->incomplete))
-            terminal->from.text = NULL;
+        const char *result = terminal->result.text;
+        if (node && node_is(node, OP_OUTPUT) && node->outputs.count == 0)
+            terminal->port = port_named(&node->inputs, result ? result : "0");
         else if (node)
-            terminal->port = terminal->result.text ? result_named(node, terminal->result.text)
-                                                   : node_output(node);
+            terminal->port = result ? port_named(&node->outputs, result) : node_output(node);
+        if (node == &ambiguous || (node && node->incomplete && !terminal->port))
+            terminal->from.text = NULL;
     }
 }
 
@@ -126,7 +134,7 @@ void native_link(struct native_reader *r)
     arena_begin_scratch(&scratch, r->arena->guard);
     struct map by_name = {.arena = &scratch}, reported = {.arena = &scratch};
     LIST(const struct port *) dangling = {0};
-    index_nodes(r->graph, &by_name);
+    index_nodes(r, &by_name);
 
     size_t next_named = 0;
     EACH_NODE (node, r->graph) {
@@ -138,8 +146,10 @@ void native_link(struct native_reader *r)
                 r->named_results.items[next_named].input == input)
                 result = &r->named_results.items[next_named++].result;
 
-            r->graph->edge_count++;
             const struct node *producer = map_get(&by_name, input->from.text);
+            if (!producer && r->is_incomplete)
+                continue;
+            r->graph->edge_count += !producer || producer->position != NO_POSITION;
             if (!producer)
                 PUSH(&scratch, dangling, input);
             else if (producer == &ambiguous)
@@ -150,6 +160,11 @@ void native_link(struct native_reader *r)
     }
     link_terminals(&r->graph->inputs, &by_name);
     link_terminals(&r->graph->outputs, &by_name);
+    EACH (subject, r->subjects) {
+        const struct node *node = map_get(&by_name, subject->handle);
+        if (node && node != &ambiguous)
+            finding_add_node(subject->finding, node);
+    }
     EACH (input, dangling)
         report_missing_node(r, *input, &reported, &by_name);
     guard_release(r->arena->guard);

@@ -4,7 +4,8 @@
 #include "read/native_hardware.h"
 #include "read/native_tensor.h"
 
-static const char *const node_keys[] = {"name", "common", "software", "hardware", "defects", NULL};
+static const char *const node_keys[] = {"name",    "common",  "software",   "hardware", "id",
+                                        "implied", "defects", "incomplete", NULL};
 static const char *const common_keys[] = {"op", "mase_op", "mase_type", "args", "results", NULL};
 static const char *const software_keys[] = {"args", "results", NULL};
 
@@ -144,7 +145,9 @@ static void read_common(struct native_reader *r, const struct tree *entry)
         field_report_missing(r, section->key.loc, reader_subject(r), "op");
     node->incomplete = common->count == 0;
     r->says_mase_op |= tree_find(common, "mase_op") != NULL;
-    node->op_name = field_word(r, op);
+    /* Where the original's operator could not be read, a defect says so. */
+    if (!field_is_unknown(op) || !tree_find(entry, "defects"))
+        node->op_name = field_word(r, op);
     node->op = node->op_name.text ? map_get(&r->ops, node->op_name.text) : NULL;
     read_ports(r, port_mapping(r, common, "args"), port_mapping(r, common, "results"));
 }
@@ -188,6 +191,11 @@ static void read_name(struct native_reader *r, const struct tree *entry)
 {
     struct node *node = r->node;
     const struct tree_pair *field = field_find(r, entry, "name", NULL);
+    const struct tree_pair *id = field_find(r, entry, "id", NULL);
+    if (id && id->value.kind == TREE_SCALAR) {
+        node->handle = id->value.text;
+        node->name.loc = id->value.loc;
+    }
     if (field && field->value.kind == TREE_SCALAR) {
         node->name = field_word(r, field);
         if (*node->name.text) {
@@ -195,28 +203,34 @@ static void read_name(struct native_reader *r, const struct tree *entry)
             return;
         }
     }
-    node->label = str_format(r->arena, "#%u", node->id);
+    node->label = node->handle ? node->handle : str_format(r->arena, "#%u", node->id);
     if (field && field->value.kind != TREE_SCALAR)
         field_report_invalid(r, field, "text");
-    else if (entry->kind == TREE_MAPPING)
+    else if (entry->kind == TREE_MAPPING && !id)
         field_report_missing(r, node->name.loc, str_format(r->arena, "node #%u", node->id), "name");
 }
 
 void native_read_node(struct native_reader *r, const struct tree *entry)
 {
-    struct node *node = r->node = graph_add_node(r->arena, r->graph);
+    bool is_implied = field_bool(r, field_find(r, entry, "implied", NULL), false);
+    struct node *node = r->node =
+        (is_implied ? graph_add_implied_node : graph_add_node)(r->arena, r->graph);
     node->name.loc = entry->loc;
     read_name(r, entry);
     if (entry->kind == TREE_MAPPING) {
         fields_check_keys(r, entry, node_keys);
+        field_word(r, field_find(r, entry, "id", NULL));
         r->findings->section = PASS_COMMON;
         read_common(r, entry);
-        native_read_defects(r, entry);
         r->findings->section = PASS_SOFTWARE;
         read_software(r, entry);
         r->findings->section = PASS_HARDWARE;
         native_read_hardware(r, field_find(r, entry, "hardware", NULL));
         r->findings->section = PASS_ALL;
+        node->incomplete |= native_read_defects(r, entry);
+        if (is_implied && (node->inputs.count || !node_has(node, OP_BOUNDARY)))
+            field_report_invalid(r, tree_find(entry, "implied"),
+                                 "false, unless the node only stands for a tensor");
     } else {
         struct value value = tree_value(r->arena, entry);
         node_report(r->findings, RULE_INVALID_FIELD, node, entry->loc,

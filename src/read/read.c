@@ -8,10 +8,10 @@
 #include "read/onnx_model.h"
 #include "read/tflite.h"
 
-struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
-                         const char *folding)
+bool read_as_stated(struct findings *findings, struct graph *graph, const char *name,
+                    struct bytes content)
 {
-    struct graph *graph = graph_new(findings->arena);
+    bool is_native = false;
     graph->model->file_bytes = content.size;
     if (tflite_is_model(content)) {
         sources_add(&findings->sources, name, (struct bytes){0});
@@ -21,11 +21,19 @@ struct graph *read_graph(struct findings *findings, const char *name, struct byt
         onnx_read(findings, graph, content);
     } else {
         sources_add(&findings->sources, name, content);
-        (fx_is_dump(&findings->sources) ? fx_read : native_read)(findings, graph);
+        is_native = !fx_is_dump(&findings->sources);
+        (is_native ? native_read : fx_read)(findings, graph);
     }
-
     if (graph->flow == FLOW_FINN)
         finn_find_layers(findings->arena, graph->model);
+    return is_native;
+}
+
+struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
+                         const char *folding)
+{
+    struct graph *graph = graph_new(findings->arena);
+    read_as_stated(findings, graph, name, content);
     if (folding)
         finn_apply_folding(findings, graph, folding);
     if (graph->flow == FLOW_FINN)

@@ -9,4 +9,9 @@
 struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
                          const char *folding);
 
+/* The first half of that: what the file states, with nothing derived from it.
+ * Returns whether the file is in the native format. */
+bool read_as_stated(struct findings *findings, struct graph *graph, const char *name,
+                    struct bytes content);
+
 #endif

@@ -24,7 +24,8 @@ static void check_named(struct checker *c)
             has_name[node->hardware.layer->kind] = any_has_name = true;
     EACH_NODE (node, c->graph) {
         const struct finn_layer *layer = node->hardware.layer;
-        if (!layer || *node->name.text || node->name.loc.line || !any_has_name)
+        bool is_reported = node->name.loc.line && !node->handle; /* as a missing field */
+        if (!layer || *node->name.text || is_reported || !any_has_name)
             continue;
         bool is_inserted = layer_is_plumbing(node) || layer->kind == LAYER_DMA ||
                            layer->kind == LAYER_LAST_MARKER || layer->kind == LAYER_CHECKSUM;
