@@ -97,10 +97,12 @@ static void link_input(struct fx_reader *r, const struct fx_link *link, const st
     r->module->graph->unlinked = true;
     if (producer->incomplete || (count == 0 && node_is(producer, OP_CALL)))
         return;
-    finding_add_node(node_report(r->findings, RULE_DANGLING_INPUT, node, input->from.loc,
-                                 "'%s' reads result %" PRId64 " of '%s', which has %zu",
-                                 node->label, picks ? link->result : 0, producer->label, count),
-                     producer);
+    struct finding *finding =
+        node_report(r->findings, RULE_DANGLING_INPUT, node, input->from.loc,
+                    "'%s' reads result %" PRId64 " of '%s', which has %zu", node->label,
+                    picks ? link->result : 0, producer->label, count);
+    finding_add_node(finding, producer);
+    finding_help(finding, "results are numbered from 0");
     input->from.text = str_format(r->arena, "%s[%" PRId64 "]", producer->label, index);
 }
 
@@ -111,9 +113,10 @@ static void check_users(struct fx_reader *r, const struct node *node, const stru
     for (uint32_t i = 0; json_is(users, JSON_ARRAY) && i < users->count; i++) {
         const struct tree *name = json_find(&users->items[i], "name");
         if (json_is(name, JSON_STRING) && !map_get(by_name, name->text))
-            node_report(r->findings, RULE_INVALID_FIELD, node, name->loc,
-                        "'%s' lists the user '%s', but no node has that name", node->label,
-                        name->text);
+            finding_help(node_report(r->findings, RULE_INVALID_FIELD, node, name->loc,
+                                     "'%s' lists the user '%s', but no node has that name",
+                                     node->label, name->text),
+                         "remove the entry, or correct its name");
     }
 }
 
@@ -154,9 +157,10 @@ static void link_module(struct fx_reader *r, const struct tree *entries)
         }
         graph->unlinked = true;
         if (!producer && !lacks_name)
-            node_report(r->findings, RULE_DANGLING_INPUT, input->node, input->from.loc,
-                        "'%s' reads '%s', but no node has that name", input->node->label,
-                        input->from.text);
+            finding_help(node_report(r->findings, RULE_DANGLING_INPUT, input->node, input->from.loc,
+                                     "'%s' reads '%s', but no node has that name",
+                                     input->node->label, input->from.text),
+                         "a reference names an earlier node of the same module");
     }
     if (!graph->unlinked && !lacks_name)
         EACH_NODE (node, graph)
@@ -187,8 +191,9 @@ static void take_root(void *reader, const struct tree *root)
         struct fx_module *parent = modules.items[i];
         struct fx_object object = module_object(r, parent);
         if (!json_is(parent->fields, JSON_OBJECT))
-            node_report(r->findings, RULE_INVALID_FIELD, NULL, object.loc, "%s must be an object",
-                        object.subject);
+            finding_help(node_report(r->findings, RULE_INVALID_FIELD, NULL, object.loc,
+                                     "%s must be an object", object.subject),
+                         "a module has 'modules', 'weights' and 'nodes'");
         const struct tree *weights = fx_optional(r, &object, "weights", JSON_OBJECT);
         if (weights)
             fx_read_weights(r, weights);

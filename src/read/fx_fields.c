@@ -39,8 +39,9 @@ struct fx_object fx_node_object(struct fx_reader *r, const struct node *node,
 
 void fx_report_missing(struct fx_reader *r, const struct fx_object *object, const char *key)
 {
-    node_report(r->findings, RULE_MISSING_FIELD, object->node, object->loc, "%s has no '%s'",
-                object->subject, key);
+    finding_help(node_report(r->findings, RULE_MISSING_FIELD, object->node, object->loc,
+                             "%s has no '%s'", object->subject, key),
+                 "add '%s'; Glow stops without it", key);
 }
 
 void fx_report_invalid(struct fx_reader *r, const struct fx_object *object, const char *key,
@@ -50,8 +51,10 @@ void fx_report_invalid(struct fx_reader *r, const struct fx_object *object, cons
                         : value->kind == TREE_SEQUENCE ? kind_texts[JSON_ARRAY]
                         : value->quoted                ? str_format(r->arena, "\"%s\"", value->text)
                                                        : value->text;
-    node_report(r->findings, RULE_INVALID_FIELD, object->node, value->loc,
-                "'%s' in %s must be %s, not %s", key, object->subject, expected, found);
+    finding_help(node_report(r->findings, RULE_INVALID_FIELD, object->node, value->loc,
+                             "'%s' in %s must be %s, not %s", key, object->subject, expected,
+                             found),
+                 "write it as serialize_module does");
 }
 
 const struct tree *fx_optional(struct fx_reader *r, const struct fx_object *object, const char *key,

@@ -147,8 +147,9 @@ void fx_read_node(struct fx_reader *r, const struct tree *entry)
     struct node *node = graph_add_node(r->arena, r->module->graph);
     struct fx_object object = name_node(r, node, entry);
     if (entry->kind != TREE_MAPPING) {
-        node_report(r->findings, RULE_INVALID_FIELD, node, entry->loc, "%s must be an object",
-                    object.subject);
+        finding_help(node_report(r->findings, RULE_INVALID_FIELD, node, entry->loc,
+                                 "%s must be an object", object.subject),
+                     "a node has at least 'op_code', 'name', 'target', 'args' and 'kwargs'");
         node->implicit = node->incomplete = r->module->graph->unlinked = true;
         return;
     }

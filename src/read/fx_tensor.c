@@ -33,8 +33,10 @@ static const struct tree *string_of(struct fx_reader *r, const struct fx_object 
     if (!json_is(list, JSON_ARRAY) || result > list->count)
         return NULL;
     if (result == list->count) {
-        node_report(r->findings, RULE_INVALID_FIELD, object->node, list->loc,
-                    "'%s' in %s has no entry for result %" PRId64, key, object->subject, result);
+        finding_help(node_report(r->findings, RULE_INVALID_FIELD, object->node, list->loc,
+                                 "'%s' in %s has no entry for result %" PRId64, key,
+                                 object->subject, result),
+                     "give an entry for each result");
         return NULL;
     }
     if (json_is(&list->items[result], JSON_STRING))
@@ -164,8 +166,10 @@ static const struct tree *output_views(struct fx_reader *r, const struct fx_obje
     }
     *count = is_listed ? views->count : 1;
     if (*count < object->node->outputs.count)
-        node_report(r->findings, RULE_INVALID_FIELD, object->node, views->loc,
-                    "'out_memref' in %s has no view for result %zu", object->subject, *count);
+        finding_help(node_report(r->findings, RULE_INVALID_FIELD, object->node, views->loc,
+                                 "'out_memref' in %s has no view for result %zu", object->subject,
+                                 *count),
+                     "give a view for each result");
     return is_listed ? views->items : views;
 }
 

@@ -17,8 +17,9 @@ static struct port *read_weight(struct fx_reader *r, const struct tree_pair *ent
     if (json_is(&entry->value, JSON_OBJECT))
         fx_describe(r, port, &object);
     else
-        node_report(r->findings, RULE_INVALID_FIELD, NULL, entry->value.loc, "%s must be an object",
-                    object.subject);
+        finding_help(node_report(r->findings, RULE_INVALID_FIELD, NULL, entry->value.loc,
+                                 "%s must be an object", object.subject),
+                     "a weight has 'dtype', 'shape' and 'stride'");
     port_add_details(r->arena, port)->data = &unread_data;
     return port;
 }
@@ -66,6 +67,12 @@ const struct port *fx_weight(struct fx_reader *r, const char *name)
     return own ? own : map_get(&r->weights, name);
 }
 
+static void point_at_weight(struct finding *finding, struct loc loc)
+{
+    finding_note(finding, loc, "the weight is described here");
+    finding_help(finding, "a get_attr node repeats its weight's description; make the two agree");
+}
+
 void fx_check_weight(struct fx_reader *r, struct node *node, const struct tree *target)
 {
     struct port *result = node->outputs.items;
@@ -81,18 +88,18 @@ void fx_check_weight(struct fx_reader *r, struct node *node, const struct tree *
         return;
     }
     if (shapes_differ(&result->shape, &weight->shape)) {
-        finding_note(node_report(r->findings, RULE_RESULT_SHAPE, node, result->shape.loc,
-                                 "'%s' has the shape %s, but the weight '%s' has %s", node->label,
-                                 shape_text(r->arena, &result->shape), target->text,
-                                 shape_text(r->arena, &weight->shape)),
-                     weight->shape.loc, "the weight's shape is here");
+        point_at_weight(node_report(r->findings, RULE_RESULT_SHAPE, node, result->shape.loc,
+                                    "'%s' has the shape %s, but the weight '%s' has %s",
+                                    node->label, shape_text(r->arena, &result->shape), target->text,
+                                    shape_text(r->arena, &weight->shape)),
+                        weight->shape.loc);
         result->shape.dims = NULL;
     }
     if (format_compare(&result->format, &weight->format) != FORMATS_AGREE) {
-        finding_note(node_report(r->findings, RULE_RESULT_TYPE, node, result->format.loc,
-                                 "'%s' is %s, but the weight '%s' is %s", node->label,
-                                 result->format.name, target->text, weight->format.name),
-                     weight->format.loc, "the weight's dtype is here");
+        point_at_weight(node_report(r->findings, RULE_RESULT_TYPE, node, result->format.loc,
+                                    "'%s' is %s, but the weight '%s' is %s", node->label,
+                                    result->format.name, target->text, weight->format.name),
+                        weight->format.loc);
         result->format = (struct format){0};
     }
 }

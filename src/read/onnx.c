@@ -29,10 +29,12 @@ static void produce(struct onnx_reader *r, struct port *port, const char *name)
     struct details *details = port_add_details(r->arena, port);
     details->datatype.text = tensor->datatype;
     if (tensor->producer) {
-        finding_add_node(node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
-                                     "'%s' and '%s' both write the tensor '%s'",
-                                     tensor->producer->node->label, port->node->label, name),
-                         tensor->producer->node);
+        struct finding *finding =
+            node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
+                        "'%s' and '%s' both write the tensor '%s'", tensor->producer->node->label,
+                        port->node->label, name);
+        finding_add_node(finding, tensor->producer->node);
+        finding_help(finding, "give each result a name of its own");
         return;
     }
     details->name.text = name;
@@ -97,8 +99,9 @@ static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
     node_set_operator(node, &r->ops, (struct word){op.name});
     node->attributes = op.attributes;
     if (!op.name)
-        node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc, "'%s' has no op_type",
-                    node->label);
+        finding_help(node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
+                                 "'%s' has no op_type", node->label),
+                     "name the node's operator");
     return op.inputs;
 }
 
@@ -138,8 +141,9 @@ static void add_node(struct onnx_reader *r, const struct onnx_node *source,
 
     if (node_is(node, OP_CONSTANT) && node->outputs.count &&
         !onnx_describe_literal(r->findings, node->outputs.items, source))
-        node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
-                    "the constant '%s' has no value", node->label);
+        finding_help(node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
+                                 "the constant '%s' has no value", node->label),
+                     "a Constant holds it in 'value' or a like attribute");
     for (size_t i = 0; i < source->outputs.count; i++)
         if (*source->outputs.items[i])
             produce(r, &node->outputs.items[i], source->outputs.items[i]);
@@ -150,9 +154,10 @@ static void link_input(struct onnx_reader *r, struct port *input)
     struct node *node = input->node;
     const struct onnx_name *tensor = onnx_name_in(r->scope, input->from.text);
     if (!tensor->producer) {
-        node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
-                    "'%s' reads the tensor '%s', which nothing writes", node->label,
-                    input->from.text);
+        finding_help(node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
+                                 "'%s' reads the tensor '%s', which nothing writes", node->label,
+                                 input->from.text),
+                     "an operand is an input, an initializer or an earlier result");
         r->graph->unlinked = true;
         return;
     }

@@ -102,8 +102,9 @@ void onnx_describe_constant(struct findings *findings, struct port *port,
     port->format = format_of(onnx_element_type(tensor->element));
     port_accept_shape(findings, port, shape_of(&tensor->dims));
     if (port->shape.dims && shape_count_from(&port->shape, 0) == UNKNOWN)
-        node_report(findings, RULE_INVALID_SHAPE, port->node, port->loc,
-                    "the constant '%s' has a dimension of -1", port->node->label);
+        finding_help(node_report(findings, RULE_INVALID_SHAPE, port->node, port->loc,
+                                 "the constant '%s' has a dimension of -1", port->node->label),
+                     "a constant's sizes are all known");
     struct data *data = add_data(findings->arena, port, UNKNOWN);
     if (tensor->is_elsewhere || !port->format.element)
         return;
@@ -170,15 +171,18 @@ void onnx_check_declaration(struct findings *findings, struct port *port,
     struct format format = declared_format(info);
     struct shape shape = info->has_shape ? shape_of(&info->dims) : (struct shape){0};
     if (format_compare(&format, &port->format) != FORMATS_AGREE) {
-        node_report(findings, RULE_RESULT_TYPE, node, port->loc,
-                    "the constant '%s' is declared as %s, but its value is %s", info->name,
-                    format.name, port->format.name);
+        finding_help(node_report(findings, RULE_RESULT_TYPE, node, port->loc,
+                                 "the constant '%s' is declared as %s, but its value is %s",
+                                 info->name, format.name, port->format.name),
+                     "correct the declaration, or remove it");
         port->format = (struct format){0};
     }
     if (shape.rank <= MAX_RANK && shapes_differ(&shape, &port->shape)) {
-        node_report(findings, RULE_RESULT_SHAPE, node, port->loc,
-                    "the constant '%s' is declared as %s, but its value is %s", info->name,
-                    shape_text(arena, &shape), shape_text(arena, &port->shape));
+        finding_help(node_report(findings, RULE_RESULT_SHAPE, node, port->loc,
+                                 "the constant '%s' is declared as %s, but its value is %s",
+                                 info->name, shape_text(arena, &shape),
+                                 shape_text(arena, &port->shape)),
+                     "correct the declaration, or remove it");
         port->shape.dims = NULL;
     }
 }

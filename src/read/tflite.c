@@ -130,7 +130,9 @@ static void read_subgraphs(struct tflite_reader *r, struct graph *main, struct f
     struct flat_vector subgraphs =
         flat_vector(model, MODEL_SUBGRAPHS, FLAT_OFFSET_SIZE, "a subgraph");
     if (subgraphs.count == 0) {
-        findings_add(r->findings, RULE_MISSING_FIELD, (struct loc){0}, "the model has no subgraph");
+        finding_help(findings_add(r->findings, RULE_MISSING_FIELD, (struct loc){0},
+                                  "the model has no subgraph"),
+                     "the first subgraph is the one that is run");
         main->unlinked = true;
     }
     size_t *tensor_counts = NEW_ARRAY(r->arena, size_t, subgraphs.count);

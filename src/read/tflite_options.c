@@ -122,10 +122,11 @@ static struct value read_choice(struct tflite_reader *r, const struct node *node
             name = i == number ? names[i] : name;
     }
     if (!name)
-        node_report(r->findings, RULE_INVALID_FIELD, node, node->name.loc,
-                    "the option '%s' of '%s' has the value %" PRId64
-                    ", which the schema does not define",
-                    option->name, node->label, number);
+        finding_help(node_report(r->findings, RULE_INVALID_FIELD, node, node->name.loc,
+                                 "the option '%s' of '%s' has the value %" PRId64
+                                 ", which the schema does not define",
+                                 option->name, node->label, number),
+                     "the file is damaged, or its schema is newer than this hwgate");
     return name && name != activations[0] ? value_of_string(name) : (struct value){0};
 }
 

@@ -179,9 +179,11 @@ void tflite_describe(struct tflite_reader *r, struct port *port, const struct tf
     enum element_type element = tflite_element(r, tensor->type);
     port->format = format_of_element(element, port->loc);
     if (!element)
-        node_report(r->findings, RULE_UNKNOWN_TYPE, node, port->loc,
-                    "'%s' of '%s' has the type number %" PRId64 ", which %s does not define",
-                    port->name, node->label, tensor->type, r->is_circle ? "Circle" : "TFLite");
+        finding_help(
+            node_report(r->findings, RULE_UNKNOWN_TYPE, node, port->loc,
+                        "'%s' of '%s' has the type number %" PRId64 ", which %s does not define",
+                        port->name, node->label, tensor->type, r->is_circle ? "Circle" : "TFLite"),
+            "the file is damaged, or its schema is newer than this hwgate");
     if (has_bad_buffer(r, tensor))
         finding_help(node_report(r->findings, RULE_INVALID_FIELD, node, port->loc,
                                  "'%s' of '%s' is kept in buffer %" PRIu64 ", which does not exist",
