@@ -1,13 +1,16 @@
-"""Runs a corpus of real files against the verdicts in its expected.json."""
+"""Runs a corpus of real files against the verdicts in its expected.json.
+
+Each file is checked as it is and again after `hwgate convert`, and both must give the same findings.
+"""
 
 import argparse
 import json
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
-SUPPORTED_FOLDERS = ("mase/", "finn/")
 # A model gets the same verdict with the folding file of its own build.
 FOLDINGS = {
     "finn/finnplus-resnet-folded.onnx": "finn/folding/finnplus-resnet-auto.json",
@@ -24,17 +27,41 @@ def named_nodes(report: dict[str, Any], severities: tuple[str, ...]) -> set[str]
     }
 
 
-def disagreement(command: list[str], verdict: str, nodes: list[str]) -> str | None:
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
+def essence(report: dict[str, Any]) -> list[tuple[str, str, list[str]]]:
+    return sorted((f["severity"], f["rule"], f["nodes"]) for f in report["findings"])
+
+
+class DisagreementError(Exception):
+    pass
+
+
+def run(command: list[str], allowed: tuple[int, ...]) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode not in allowed:
+        raise DisagreementError(f"{command[1]} exits with {done.returncode} {done.stderr.strip()}")
+    return done.stdout
+
+
+def judged(command: list[str], verdict: str, nodes: list[str]) -> dict[str, Any]:
     allowed = {"pass": (0,), "fail": (1,)}.get(verdict, (0, 1))
-    if run.returncode not in allowed:
-        return f"exit {run.returncode} {run.stderr.strip()}"
+    report: dict[str, Any] = json.loads(run(command, allowed))
     if verdict in ("fail", "flag"):
         severities = ("error",) if verdict == "fail" else ("error", "warning")
-        unnamed = set(nodes) - named_nodes(json.loads(run.stdout), severities)
+        unnamed = set(nodes) - named_nodes(report, severities)
         if unnamed:
-            return f"no finding names {', '.join(sorted(unnamed))}"
-    return None
+            raise DisagreementError(f"no finding names {', '.join(sorted(unnamed))}")
+    return report
+
+
+def hold(check: list[str], inputs: list[str], verdict: str, nodes: list[str]) -> None:
+    """inputs are the file and any folding option."""
+    before = judged(check + inputs, verdict, nodes)
+    with tempfile.TemporaryDirectory() as folder:
+        converted = f"{folder}/converted.yaml"
+        run([check[0], "convert", *inputs, "-o", converted], (0,))
+        after = judged([*check, converted], verdict, nodes)
+    if essence(before) != essence(after):
+        raise DisagreementError(f"convert turns {essence(before)} into {essence(after)}")
 
 
 def main() -> int:
@@ -47,26 +74,24 @@ def main() -> int:
     index = args.corpus / "expected.json"
     if not index.is_file():
         parser.error(f"{index} does not exist")
-    passed = failed = skipped = 0
+    passed = failed = 0
     for name, entry in json.loads(index.read_text()).items():
-        if not name.startswith(SUPPORTED_FOLDERS):
-            skipped += 1
-            continue
-        command = [args.hwgate, "check", "--format", "json", str(args.corpus / name)]
-        verdict = entry["verdict"]
+        check = [args.hwgate, "check", "--format", "json"]
+        verdict, nodes = entry["verdict"], entry.get("nodes", [])
         if args.mase_rtl and name.startswith("mase/"):
-            command += ["--rtl", args.mase_rtl]
+            check += ["--rtl", args.mase_rtl]
         elif "needs_rtl" in entry:
             verdict = "loads"
-        fault = disagreement(command, verdict, entry.get("nodes", []))
-        if not fault and name in FOLDINGS:
-            command += ["--folding", str(args.corpus / FOLDINGS[name])]
-            fault = disagreement(command, verdict, entry.get("nodes", []))
-        if fault:
+        path = str(args.corpus / name)
+        try:
+            hold(check, [path], verdict, nodes)
+            if name in FOLDINGS:
+                hold(check, [path, "--folding", str(args.corpus / FOLDINGS[name])], verdict, nodes)
+            passed += 1
+        except DisagreementError as fault:
             print(f"{name}: expected '{verdict}', but {fault}")
-        passed += not fault
-        failed += bool(fault)
-    print(f"corpus: {passed} passed, {failed} failed, {skipped} skipped")
+            failed += 1
+    print(f"corpus: {passed} passed, {failed} failed, before and after convert")
     return 1 if failed or not passed else 0
 
 

@@ -156,6 +156,16 @@ HWGATE_API char *hwgate_printable(const char *text);
  * *trouble, unless that is NULL, says why: a string to free(), or NULL if memory ran out. */
 HWGATE_API bool hwgate_write_file(const char *path, const void *data, size_t size, char **trouble);
 
+/* Converting */
+
+/* Each gives a graph of any format as native YAML, which gets the same verdict, faults and all. Of
+ * the options, which may be NULL, only HWGATE_FOLDING counts. Returns a string to free(), or NULL
+ * with *trouble set as above. */
+HWGATE_API char *hwgate_convert_file(const char *path, const hwgate_options *options,
+                                     char **trouble);
+HWGATE_API char *hwgate_convert_memory(const char *name, const void *data, size_t size,
+                                       const hwgate_options *options, char **trouble);
+
 /* Rules */
 
 HWGATE_API size_t hwgate_rule_count(void);

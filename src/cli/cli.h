@@ -6,12 +6,14 @@
 
 /* The groups of flags that a subcommand may take. */
 enum {
-    FLAGS_GRAPH = 1 << 0,    /* how to read a graph, and which rules to run */
+    FLAGS_RULES = 1 << 0,    /* which of them to run */
     FLAGS_FINDINGS = 1 << 1, /* which findings to show, and how */
     FLAGS_RTL = 1 << 2,
     FLAGS_GATE = 1 << 3, /* the files that a check leaves for a build */
     FLAGS_SIMULATION = 1 << 4,
-    FLAGS_OUTPUT = 1 << 5 /* -o */
+    FLAGS_OUTPUT = 1 << 5, /* -o */
+    FLAGS_FOLDING = 1 << 6,
+    FLAGS_GRAPH = FLAGS_RULES | FLAGS_FOLDING
 };
 
 enum operands {
@@ -42,7 +44,7 @@ struct command_line {
     hwgate_options *options; /* the cross-check is off unless the command takes FLAGS_RTL */
     enum hwgate_format format;
     enum color_choice color;
-    const char *output;
+    const char *output, *folding;
     const char **operands;
     size_t operand_count;
     bool wants_help;
@@ -60,6 +62,7 @@ void command_line_free(struct command_line *line);
 enum hwgate_status run_check(const struct command_line *line);
 enum hwgate_status run_fifo(const struct command_line *line);
 enum hwgate_status run_sim(const struct command_line *line);
+enum hwgate_status run_convert(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
 
 /* checking.c */

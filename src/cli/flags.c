@@ -21,6 +21,12 @@ static bool take_rtl(struct parser *parser, char *value)
     return take_option(parser, value);
 }
 
+static bool take_folding(struct parser *parser, char *path)
+{
+    parser->line->folding = path;
+    return take_option(parser, path);
+}
+
 /* +incdir+a+b */
 static bool take_each(struct parser *parser, char *values)
 {
@@ -102,10 +108,10 @@ const struct flag flags[] = {
     {"--help", FLAG_ALONE, 0, take_help},
     {"-h", FLAG_ALONE, 0, take_help},
 
-    {"--no-rtl", FLAG_ALONE, FLAGS_GRAPH, take_no_rtl},
-    {"--pass", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_PASS},
-    {"--profile", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_PROFILE},
-    {"--folding", FLAG_WITH_VALUE, FLAGS_GRAPH, take_option, HWGATE_FOLDING},
+    {"--no-rtl", FLAG_ALONE, FLAGS_RULES, take_no_rtl},
+    {"--pass", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PASS},
+    {"--profile", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PROFILE},
+    {"--folding", FLAG_WITH_VALUE, FLAGS_FOLDING, take_folding, HWGATE_FOLDING},
 
     {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL},
     {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST},

@@ -3,7 +3,8 @@
 #include "write/writer.h"
 
 enum {
-    MOST_ON_ONE_LINE = 16 /* values of a mapping, keys included */
+    MOST_ON_ONE_LINE = 16, /* values of a mapping, keys included */
+    MOST_WORDS_ON_ONE_LINE = 4
 };
 
 struct copy {
@@ -15,9 +16,13 @@ struct copy {
 /* A tensor or a list of numbers takes a line. */
 static enum layout layout_of(const struct tree *tree)
 {
-    bool is_small = tree->kind == TREE_SEQUENCE
-                        ? tree->height == 1
-                        : tree->height <= 2 && tree->weight <= MOST_ON_ONE_LINE;
+    if (tree->kind == TREE_SEQUENCE && tree->height == 1) {
+        bool is_long_text = tree->count > MOST_WORDS_ON_ONE_LINE &&
+                            tree_scalar_value(tree->items).kind == VALUE_STRING;
+        return is_long_text ? OVER_LINES : ON_ONE_LINE;
+    }
+    bool is_small =
+        tree->kind == TREE_MAPPING && tree->height <= 2 && tree->weight <= MOST_ON_ONE_LINE;
     return is_small ? ON_ONE_LINE : OVER_LINES;
 }
 
@@ -70,8 +75,7 @@ static void copy_defects(const struct copy *c, const struct tree *owner, const d
     out_end_list(c->out);
 }
 
-/* The file's own entry, unless the folding has replaced it. Only those have another file's place.
- */
+/* The file's own entries, but for those that now have their place in the folding file. */
 static void copy_parameters(const struct copy *c, const struct tree *own, const struct node *node)
 {
     struct map keys = {.arena = c->writer->arena};

@@ -1,0 +1,36 @@
+/* hwgate convert */
+#include "cli/cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool convert(const struct command_line *line)
+{
+    const char *input = line->operands[0], *output = line->output;
+    bool prints = !output || strcmp(output, "-") == 0;
+    if (!prints && (is_same_file(output, input) || is_same_file(output, line->folding)))
+        return complain("%s: is an input of the conversion; write to another file", output);
+
+    char *trouble;
+    char *yaml = hwgate_convert_file(input, line->options, &trouble);
+    if (!yaml)
+        return complain_of(trouble);
+    if (prints)
+        return print_rendered(yaml);
+    bool is_written = hwgate_write_file(output, yaml, strlen(yaml), &trouble);
+    free(yaml);
+    return is_written || complain_of(trouble);
+}
+
+enum hwgate_status run_convert(const struct command_line *line)
+{
+    return convert(line) ? HWGATE_PASSED : HWGATE_UNCHECKED;
+}
