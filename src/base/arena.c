@@ -2,10 +2,9 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/mman.h>
 
-/* Without poisoning, AddressSanitizer would see a block as one valid object. */
-#ifdef __SANITIZE_ADDRESS__
+#if ARENA_IS_POISONED
 #include <sanitizer/asan_interface.h>
 #define RED_ZONE 8
 #else
@@ -15,8 +14,9 @@
 #endif
 
 enum {
-    BLOCK_SIZE = 64 * 1024,
-    ALIGNMENT = 8
+    SMALL_BLOCK = 64 * 1024,
+    HUGE_PAGE = 2 * 1024 * 1024,
+    HUGE_PAGES_FROM = 4 * HUGE_PAGE /* an arena this full wastes little on a huge page */
 };
 
 struct arena_block {
@@ -25,34 +25,51 @@ struct arena_block {
     char data[];
 };
 
-static char *add_block(struct arena *arena, size_t size)
+/* Page faults and TLB misses are a fifth of the time on a large graph. Only advice, so it may fail.
+ */
+static void prefer_huge_pages(char *start, size_t size)
 {
-    struct arena_block *block = calloc(1, sizeof *block + size);
+#ifdef MADV_HUGEPAGE
+    size_t lead = -(uintptr_t)start % HUGE_PAGE;
+    if (size >= lead + HUGE_PAGE)
+        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
+static char *add_block(struct arena *arena, struct arena_block *block, size_t size)
+{
     if (!block)
         guard_fail(arena->guard, "out of memory");
-    block->older = arena->blocks;
-    block->size = size;
+    prefer_huge_pages((char *)block, sizeof *block + size);
+    *block = (struct arena_block){arena->blocks, size};
     arena->blocks = block;
     ASAN_POISON_MEMORY_REGION(block->data, size);
     return block->data;
 }
 
-void *arena_alloc(struct arena *arena, size_t count, size_t size)
+static void refill(struct arena *arena)
+{
+    bool is_huge = arena->filled >= HUGE_PAGES_FROM;
+    size_t size = is_huge ? HUGE_PAGE : SMALL_BLOCK, room = size - sizeof(struct arena_block);
+    arena->next = add_block(arena, is_huge ? aligned_alloc(HUGE_PAGE, size) : malloc(size), room);
+    arena->room = room;
+    arena->filled += size;
+}
+
+void *arena_alloc_slowly(struct arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
         guard_fail(arena->guard, "out of memory");
 
-    size_t padded = (bytes + RED_ZONE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    if (padded > BLOCK_SIZE / 4) {
-        char *own_block = add_block(arena, padded);
+    size_t padded = arena_padded(bytes + RED_ZONE);
+    if (padded > SMALL_BLOCK / 4 && padded > arena->room) {
+        char *own_block = add_block(arena, calloc(1, sizeof(struct arena_block) + padded), padded);
         ASAN_UNPOISON_MEMORY_REGION(own_block, bytes);
         return own_block;
     }
-    if (!arena->next || padded > arena->room) {
-        arena->next = add_block(arena, BLOCK_SIZE);
-        arena->room = BLOCK_SIZE;
-    }
+    if (!arena->next || padded > arena->room)
+        refill(arena);
     char *memory = arena->next;
     arena->next += padded;
     arena->room -= padded;
@@ -66,10 +83,8 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-void *arena_make_room(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+void *arena_enlarge(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
 {
-    if (count < *capacity)
-        return items;
     size_t larger = count ? count * 2 : 4;
     void *moved = arena_alloc(arena, larger, size);
     if (count)
@@ -86,7 +101,7 @@ void arena_free(struct arena *arena)
         arena->blocks = older;
     }
     arena->next = NULL;
-    arena->room = 0;
+    arena->room = arena->filled = 0;
 }
 
 void arena_reset(struct arena *arena)

@@ -7,17 +7,24 @@
 #include "base/arena.h"
 
 struct map_entry {
-    void *value;
-    uint32_t hash, size;
+    union {
+        void *value;
+        size_t mark; /* for a map that keeps numbers */
+    };
+    size_t size;
     char key[]; /* followed by a NUL */
 };
 
 /* Start one as {.arena = arena}. */
 struct map {
     struct arena *arena;
-    struct map_entry **slots;
+    uint32_t *hashes; /* 0 in an empty slot. Kept apart, so that probing touches no other entry */
+    struct map_entry **entries;
     size_t count, capacity;
 };
+
+/* Makes room for this many entries in all, which saves growing step by step. */
+void map_reserve(struct map *map, size_t count);
 
 /* The entry for key, added with a NULL value if it is new. Entries never move. */
 struct map_entry *map_entry(struct map *map, const char *key, size_t size);

@@ -5,6 +5,7 @@
 
 enum {
     LONGEST_COMPARED = 96,
+    MOST_SLIPS = 2,
     LARGEST_INDEX = 9999
 };
 
@@ -34,14 +35,21 @@ void text_add(struct text *text, const char *string)
     text_add_bytes(text, string, strlen(string));
 }
 
-static size_t formatted_size(struct arena *arena, const char *format, va_list args)
-    PRINTF_LIKE(2, 0);
+/* Most strings fit here, and so are formatted once. */
+struct draft {
+    char text[256];
+};
 
-static size_t formatted_size(struct arena *arena, const char *format, va_list args)
+static size_t draft_format(struct draft *draft, struct arena *arena, const char *format,
+                           va_list args) PRINTF_LIKE(3, 0);
+
+/* Returns the size of the whole string, and leaves args unread. */
+static size_t draft_format(struct draft *draft, struct arena *arena, const char *format,
+                           va_list args)
 {
     va_list copy;
     va_copy(copy, args);
-    int size = vsnprintf(NULL, 0, format, copy);
+    int size = vsnprintf(draft->text, sizeof draft->text, format, copy);
     va_end(copy);
     if (size < 0)
         guard_fail(arena->guard, "out of memory");
@@ -50,9 +58,13 @@ static size_t formatted_size(struct arena *arena, const char *format, va_list ar
 
 void text_vaddf(struct text *text, const char *format, va_list args)
 {
-    size_t size = formatted_size(text->arena, format, args);
+    struct draft draft;
+    size_t size = draft_format(&draft, text->arena, format, args);
     reserve(text, size);
-    vsnprintf(text->data + text->size, size + 1, format, args);
+    if (size < sizeof draft.text)
+        memcpy(text->data + text->size, draft.text, size + 1);
+    else
+        vsnprintf(text->data + text->size, size + 1, format, args);
     text->size += size;
 }
 
@@ -77,9 +89,12 @@ char *str_copy(struct arena *arena, const char *bytes, size_t size)
 
 char *str_vformat(struct arena *arena, const char *format, va_list args)
 {
-    size_t size = formatted_size(arena, format, args) + 1;
-    char *string = NEW_ARRAY(arena, char, size);
-    vsnprintf(string, size, format, args);
+    struct draft draft;
+    size_t size = draft_format(&draft, arena, format, args);
+    if (size < sizeof draft.text)
+        return str_copy(arena, draft.text, size);
+    char *string = NEW_ARRAY(arena, char, size + 1);
+    vsnprintf(string, size + 1, format, args);
     return string;
 }
 
@@ -112,16 +127,6 @@ const char *str_alternatives(struct arena *arena, const char *const *list)
     return text_string(&text);
 }
 
-const char *str_after(const char *string, const char *prefix)
-{
-    if (!string)
-        return NULL;
-    for (; *prefix; prefix++, string++)
-        if (*string != *prefix)
-            return NULL;
-    return string;
-}
-
 bool str_ends_with(const char *string, const char *suffix)
 {
     size_t size = strlen(string), suffix_size = strlen(suffix);
@@ -138,12 +143,14 @@ bool str_in(const char *string, const char *const *list)
 
 bool str_in_words(const char *word, const char *words)
 {
-    size_t size = strlen(word);
     while (*words) {
-        size_t next_size = strcspn(words, " ");
-        if (next_size == size && memcmp(words, word, size) == 0)
+        const char *rest = word;
+        for (; *words == *rest && *words && *words != ' '; words++)
+            rest++;
+        if (!*rest && (!*words || *words == ' '))
             return true;
-        words += next_size + (words[next_size] == ' ');
+        while (*words && *words++ != ' ')
+            continue;
     }
     return false;
 }
@@ -209,14 +216,16 @@ bool nearest_offer(struct nearest *nearest, const char *candidate)
 
 const char *nearest_typo(const struct nearest *nearest)
 {
-    size_t allowed = strlen(nearest->word) >= 8 ? 2 : 1;
+    size_t allowed = strlen(nearest->word) >= 8 ? MOST_SLIPS : 1;
     return nearest->best && nearest->distance <= allowed ? nearest->best : NULL;
 }
 
 const char *str_typo_of(const char *word, const char *const *list)
 {
     struct nearest nearest = {.word = word};
+    size_t size = strlen(word);
     for (; *list; list++)
-        nearest_offer(&nearest, *list);
+        if (strlen(*list) + MOST_SLIPS >= size && strlen(*list) <= size + MOST_SLIPS)
+            nearest_offer(&nearest, *list);
     return nearest_typo(&nearest);
 }

@@ -44,7 +44,16 @@ static inline bool str_equal(const char *a, const char *b)
 }
 
 /* What follows prefix in string, or NULL if string is NULL or does not start with it. */
-const char *str_after(const char *string, const char *prefix);
+static inline const char *str_after(const char *string, const char *prefix)
+{
+    if (!string)
+        return NULL;
+    for (; *prefix; prefix++, string++)
+        if (*string != *prefix)
+            return NULL;
+    return string;
+}
+
 bool str_ends_with(const char *string, const char *suffix);
 bool str_in(const char *string, const char *const *list);
 

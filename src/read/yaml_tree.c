@@ -6,11 +6,13 @@
 
 enum {
     ALIASED_VALUE_LIMIT = 10000000,
-    DIRECTIVE_LIMIT = 100
+    DIRECTIVE_LIMIT = 100,
+    RECENT_WORDS = 1024
 };
 
 struct open_collection {
-    struct tree tree;
+    enum yaml_kind kind;
+    yaml_mark_t start;
     size_t first; /* of its items, in the parser's stack of them */
     const char *anchor;
     bool streamed;
@@ -25,14 +27,15 @@ struct parser {
 
     struct arena lasting; /* trees that live as long as the document */
     struct arena passing; /* the streamed item now being read */
-    struct map strings;   /* in the caller's arena; a value marks the mapping last seen with it */
+    struct map strings;   /* in the caller's arena; a mark is the mapping last seen with it */
+    const struct map_entry *recent[RECENT_WORDS];
     struct map anchors;
     LIST(struct tree) items;
     struct open_collection open[YAML_DEPTH_LIMIT];
     size_t depth;
     int open_anchors;
     size_t aliased_values;
-    char *mapping_mark;
+    size_t mapping_mark;
 };
 
 static _Noreturn void refuse(struct parser *p, struct loc loc, const char *cause)
@@ -103,14 +106,42 @@ static void next_event(struct parser *p)
 }
 
 /* Strings are NUL-terminated from here on, so a NUL becomes its visible symbol. */
-static const char *intern_scalar(struct parser *p, const char *bytes, size_t size)
+static struct bytes without_nul(struct parser *p, struct bytes text)
 {
-    if (!memchr(bytes, '\0', size))
-        return map_entry(&p->strings, bytes, size)->key;
+    if (!memchr(text.data, '\0', text.size))
+        return text;
     struct text visible = {.arena = &p->lasting};
-    for (size_t i = 0; i < size; i++)
-        text_add_bytes(&visible, bytes[i] ? &bytes[i] : "\u2400", bytes[i] ? 1 : 3);
-    return map_entry(&p->strings, visible.data, visible.size)->key;
+    for (size_t i = 0; i < text.size; i++)
+        text_add_bytes(&visible, text.data[i] ? &text.data[i] : "\u2400", text.data[i] ? 1 : 3);
+    return (struct bytes){visible.data, visible.size};
+}
+
+static bool is_same_text(const struct map_entry *entry, struct bytes text)
+{
+    if (!entry || entry->size != text.size)
+        return false;
+    uint64_t a, b;
+    size_t at = 0;
+    for (; at + sizeof a <= text.size; at += sizeof a) {
+        memcpy(&a, entry->key + at, sizeof a);
+        memcpy(&b, text.data + at, sizeof b);
+        if (a != b)
+            return false;
+    }
+    while (at < text.size && entry->key[at] == text.data[at])
+        at++;
+    return at == text.size;
+}
+
+/* A graph says the same few words over and over, and those are found without hashing. */
+static void set_text(struct parser *p, struct tree *tree, struct bytes text)
+{
+    tree->sketch = key_sketch(text.data, text.size);
+    size_t middle = (unsigned char)text.data[text.size / 2];
+    const struct map_entry **recent = &p->recent[(tree->sketch + middle * 251) % RECENT_WORDS];
+    if (!is_same_text(*recent, text))
+        *recent = map_entry(&p->strings, text.data, text.size);
+    tree->text = (*recent)->key;
 }
 
 static bool is_streaming(const struct parser *p)
@@ -124,41 +155,59 @@ static void set_anchor(struct parser *p, const char *anchor, const struct tree *
         tree ? arena_copy(&p->lasting, tree, 1, sizeof *tree) : NULL;
 }
 
-static void add_value(struct parser *p, struct tree tree)
+static void add_outer_value(struct parser *p, const struct tree *tree)
 {
     const struct yaml_request *request = p->request;
-    if (p->depth == 2 && is_streaming(p)) {
-        request->take_item(request->context, &tree);
+    if (is_streaming(p)) {
+        request->take_item(request->context, tree);
         arena_reset(&p->passing);
         return;
     }
-    PUSH(&p->lasting, p->items, tree);
-    if (p->depth == 1 && p->open[0].tree.kind == TREE_MAPPING && p->items.count % 2 == 0 &&
+    PUSH(&p->lasting, p->items, *tree);
+    if (p->depth == 1 && p->open[0].kind == TREE_MAPPING && p->items.count % 2 == 0 &&
         request->see_entry && p->items.items[p->items.count - 2].kind == TREE_SCALAR)
         request->see_entry(request->context,
                            (const struct tree_pair *)&p->items.items[p->items.count - 2]);
 }
 
-static void read_scalar(struct parser *p)
+static inline void add_value(struct parser *p, const struct tree *tree)
+{
+    if (p->depth > 2)
+        PUSH(&p->lasting, p->items, *tree);
+    else
+        add_outer_value(p, tree);
+}
+
+static struct bytes read_tagged(struct parser *p, struct tree *tree, struct bytes text)
 {
     const char *tag = (const char *)p->event.data.scalar.tag;
-    struct tree tree = {.kind = TREE_SCALAR, .loc = event_loc(p), .weight = 1};
-    tree.quoted = tag ? !str_in_words(tag, YAML_INT_TAG " " YAML_FLOAT_TAG " " YAML_BOOL_TAG
-                                                        " " YAML_NULL_TAG)
-                      : p->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    tree->quoted =
+        !str_in_words(tag, YAML_INT_TAG " " YAML_FLOAT_TAG " " YAML_BOOL_TAG " " YAML_NULL_TAG);
     /* PyYAML writes a class as an empty scalar whose tag names it. */
     const char *python_name = str_after(tag, "tag:yaml.org,2002:python/name:");
-    if (python_name) {
-        const char *builtin = str_after(python_name, "builtins.");
-        const char *text = str_format(&p->lasting, "<class '%s'>", builtin ? builtin : python_name);
-        tree.text = intern_scalar(p, text, strlen(text));
-    } else {
-        tree.text =
-            intern_scalar(p, (const char *)p->event.data.scalar.value, p->event.data.scalar.length);
-    }
+    if (!python_name)
+        return text;
+    const char *builtin = str_after(python_name, "builtins.");
+    const char *shown = str_format(&p->lasting, "<class '%s'>", builtin ? builtin : python_name);
+    return (struct bytes){shown, strlen(shown)};
+}
+
+static void read_scalar(struct parser *p)
+{
+    yaml_scalar_style_t style = p->event.data.scalar.style;
+    struct bytes text = {(const char *)p->event.data.scalar.value, p->event.data.scalar.length};
+    struct tree tree = {.kind = TREE_SCALAR,
+                        .quoted = style != YAML_PLAIN_SCALAR_STYLE,
+                        .loc = event_loc(p),
+                        .weight = 1};
+    if (style == YAML_DOUBLE_QUOTED_SCALAR_STYLE)
+        text = without_nul(p, text);
+    if (p->event.data.scalar.tag)
+        text = read_tagged(p, &tree, text);
+    set_text(p, &tree, text);
     if (p->event.data.scalar.anchor)
         set_anchor(p, (const char *)p->event.data.scalar.anchor, &tree);
-    add_value(p, tree);
+    add_value(p, &tree);
 }
 
 static void read_alias(struct parser *p)
@@ -183,12 +232,12 @@ static void read_alias(struct parser *p)
                           YAML_DEPTH_LIMIT));
     /* A finding about the value as a whole belongs where it is used. */
     tree.loc = event_loc(p);
-    add_value(p, tree);
+    add_value(p, &tree);
 }
 
 static bool opens_streamed_list(const struct parser *p)
 {
-    if (p->depth != 1 || p->open[0].tree.kind != TREE_MAPPING || p->items.count % 2 == 0)
+    if (p->depth != 1 || p->open[0].kind != TREE_MAPPING || p->items.count % 2 == 0)
         return false;
     const struct tree *key = &p->items.items[p->items.count - 1];
     return key->kind == TREE_SCALAR && str_equal(key->text, p->request->streamed_key);
@@ -200,17 +249,18 @@ static void open_collection(struct parser *p, enum yaml_kind kind, const yaml_ch
         refuse(
             p, event_loc(p),
             str_format(&p->lasting, "nested deeper than the limit of %d levels", YAML_DEPTH_LIMIT));
-    struct open_collection open = {
-        .tree = {.kind = (uint8_t)kind, .loc = event_loc(p)},
-        .first = p->items.count,
-        .streamed = kind == TREE_SEQUENCE && !anchor && opens_streamed_list(p),
-    };
+    struct open_collection *open = &p->open[p->depth];
+    open->kind = kind;
+    open->start = p->event.start_mark;
+    open->first = p->items.count;
+    open->streamed = kind == TREE_SEQUENCE && !anchor && opens_streamed_list(p);
+    open->anchor = NULL;
     if (anchor) {
-        open.anchor = str_format(&p->lasting, "%s", (const char *)anchor);
-        set_anchor(p, open.anchor, NULL);
+        open->anchor = str_copy(&p->lasting, (const char *)anchor, strlen((const char *)anchor));
+        set_anchor(p, open->anchor, NULL);
         p->open_anchors++;
     }
-    p->open[p->depth++] = open;
+    p->depth++;
 }
 
 static bool is_merge_key(const struct tree *key)
@@ -222,8 +272,8 @@ static bool is_merge_key(const struct tree *key)
 static bool claim_key(struct parser *p, const struct tree *key)
 {
     struct map_entry *entry = map_entry_of_key(key->text);
-    bool is_new = entry->value != p->mapping_mark;
-    entry->value = p->mapping_mark;
+    bool is_new = entry->mark != p->mapping_mark;
+    entry->mark = p->mapping_mark;
     return is_new;
 }
 
@@ -246,54 +296,52 @@ static void merge_entries(struct parser *p, struct tree merged)
 /* Refuses repeated keys, and replaces a merge key with the entries that it brings. */
 static void settle_keys(struct parser *p, size_t first)
 {
-    struct tree merged = {.weight = 0};
-    size_t kept = first;
-    p->mapping_mark = NEW(&p->lasting, char);
-    for (size_t i = first; i < p->items.count; i += 2) {
-        struct tree key = p->items.items[i], value = p->items.items[i + 1];
-        if (key.kind != TREE_SCALAR)
-            refuse(p, key.loc, "a key must be plain text, not a list or a mapping");
-        if (!claim_key(p, &key))
-            refuse(p, key.loc, str_format(&p->lasting, "the key '%s' is repeated", key.text));
-        if (is_merge_key(&key)) {
-            merged = value;
-        } else {
-            p->items.items[kept++] = key;
-            p->items.items[kept++] = value;
-        }
+    struct tree *end = p->items.items + p->items.count, *merge = NULL;
+    p->mapping_mark++;
+    for (struct tree *key = p->items.items + first; key < end; key += 2) {
+        if (key->kind != TREE_SCALAR)
+            refuse(p, key->loc, "a key must be plain text, not a list or a mapping");
+        if (!claim_key(p, key))
+            refuse(p, key->loc, str_format(&p->lasting, "the key '%s' is repeated", key->text));
+        if (is_merge_key(key))
+            merge = key;
     }
-    p->items.count = kept;
-    if (merged.weight)
-        merge_entries(p, merged);
+    if (!merge)
+        return;
+    struct tree merged = merge[1];
+    memmove(merge, merge + 2, (size_t)(end - (merge + 2)) * sizeof *merge);
+    p->items.count -= 2;
+    merge_entries(p, merged);
 }
 
 static void close_collection(struct parser *p)
 {
     bool lasts = p->open_anchors > 0 || !is_streaming(p) || p->depth == 2;
-    struct open_collection open = p->open[--p->depth];
-    struct tree tree = open.tree;
-    if (tree.kind == TREE_MAPPING)
-        settle_keys(p, open.first);
+    const struct open_collection *open = &p->open[--p->depth];
+    if (open->kind == TREE_MAPPING && p->items.count > open->first)
+        settle_keys(p, open->first);
 
-    tree.count = (uint32_t)(p->items.count - open.first);
-    const struct tree *items = tree.count ? p->items.items + open.first : NULL;
-    tree.items = arena_copy(lasts ? &p->lasting : &p->passing, items, tree.count, sizeof tree);
-    tree.weight = 1;
-    tree.height = 1;
-    for (uint32_t i = 0; i < tree.count; i++) {
-        tree.weight += items[i].weight;
-        if (items[i].height >= tree.height)
-            tree.height = (uint8_t)(items[i].height + 1);
+    uint32_t count = (uint32_t)(p->items.count - open->first), weight = 1;
+    uint8_t height = 0;
+    struct tree *items = NEW_ARRAY(lasts ? &p->lasting : &p->passing, struct tree, count);
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = p->items.items[open->first + i];
+        weight += items[i].weight;
+        height = items[i].height > height ? items[i].height : height;
     }
-    p->items.count = open.first;
+    p->items.count = open->first;
 
-    yaml_mark_t start = {.line = tree.loc.line - 1, .column = tree.loc.column - 1};
-    tree.loc = loc_between(p, start, p->event.end_mark);
-    if (open.anchor) {
-        set_anchor(p, open.anchor, &tree);
+    struct tree tree = {.kind = (uint8_t)open->kind,
+                        .height = height + 1,
+                        .count = count,
+                        .loc = loc_between(p, open->start, p->event.end_mark),
+                        .weight = weight,
+                        .items = items};
+    if (open->anchor) {
+        set_anchor(p, open->anchor, &tree);
         p->open_anchors--;
     }
-    add_value(p, tree);
+    add_value(p, &tree);
 }
 
 static bool is_done(const struct parser *p)
@@ -342,8 +390,8 @@ static void limit_directives(struct parser *p)
     struct bytes text = p->source->text;
     const char *end = text.data + text.size;
     int count = 0;
-    for (const char *at = text.data; (at = memmem(at, (size_t)(end - at), "%TAG", 4)); at++)
-        if (++count > DIRECTIVE_LIMIT)
+    for (const char *at = text.data; (at = memchr(at, '%', (size_t)(end - at))); at++)
+        if (str_after(at, "%TAG") && ++count > DIRECTIVE_LIMIT)
             refuse(p, loc_of_offset(p, (size_t)(at - text.data)),
                    str_format(&p->lasting, "more than the limit of %d %%TAG directives",
                               DIRECTIVE_LIMIT));
@@ -403,13 +451,4 @@ void yaml_read(const struct yaml_request *request)
         request->take_root(request->context, p.items.items);
     }
     guard_release(p.guard);
-}
-
-const struct tree_pair *tree_find(const struct tree *mapping, const char *key)
-{
-    if (mapping && mapping->kind == TREE_MAPPING)
-        EACH_PAIR (pair, mapping)
-            if (str_equal(pair->key.text, key))
-                return pair;
-    return NULL;
 }

@@ -19,6 +19,7 @@ struct tree {
     uint8_t kind;
     bool quoted;    /* a scalar that is text whatever it looks like */
     uint8_t height; /* levels of collections, aliases followed */
+    uint8_t sketch; /* of a scalar's text */
     uint32_t count; /* of items; a mapping's alternate key and value */
     struct loc loc;
     uint32_t weight; /* values in all, aliases followed */
@@ -59,6 +60,20 @@ struct yaml_request {
 /* Fails the check, with the place and the cause, unless the file is one sound document. */
 void yaml_read(const struct yaml_request *request);
 
-const struct tree_pair *tree_find(const struct tree *mapping, const char *key);
+/* Tells most keys apart, and for a literal key the compiler works it out. */
+static inline uint8_t key_sketch(const char *key, size_t size)
+{
+    return size ? (uint8_t)(size * 37 + (size_t)key[0] * 5 + (size_t)key[size - 1]) : 0;
+}
+
+static inline const struct tree_pair *tree_find(const struct tree *mapping, const char *key)
+{
+    uint8_t sketch = key_sketch(key, strlen(key));
+    if (mapping && mapping->kind == TREE_MAPPING)
+        EACH_PAIR (pair, mapping)
+            if (pair->key.sketch == sketch && strcmp(pair->key.text, key) == 0)
+                return pair;
+    return NULL;
+}
 
 #endif

@@ -64,13 +64,15 @@ struct value tree_scalar_value(const struct tree *tree)
 {
     const char *text = tree->text;
     struct value value = {.kind = VALUE_STRING, .text = text};
+    if (*text >= '0' && *text <= '9' && !text[1])
+        return (struct value){.kind = VALUE_INTEGER, .text = text, .integer = *text - '0'};
     if (read_integer(text, tree->quoted, &value) || tree->quoted)
         return value;
-    if (is_real(text)) {
+    if (*text <= '9' && is_real(text)) {
         value.kind = VALUE_REAL;
     } else if (strnlen(text, 6) == 6) {
         return value;
-    } else if (!*text || str_in_words(text, "~ null Null NULL")) {
+    } else if (tree_is_null(tree)) {
         value.kind = VALUE_NULL;
     } else if (str_in_words(text, true_words) || str_in_words(text, false_words)) {
         value.kind = VALUE_BOOL;
@@ -95,7 +97,9 @@ struct value tree_value(struct arena *arena, const struct tree *tree)
     struct value *items = NEW_ARRAY(arena, struct value, tree->weight - 1);
     struct {
         const struct tree *next, *end;
-    } levels[YAML_DEPTH_LIMIT] = {{tree->items, tree->items + tree->count}};
+    } levels[YAML_DEPTH_LIMIT];
+    levels[0].next = tree->items;
+    levels[0].end = tree->items + tree->count;
     uint32_t count = 0;
     uint8_t opens = 0;
 

@@ -13,7 +13,11 @@ struct value tree_value(struct arena *arena, const struct tree *tree);
 
 static inline bool tree_is_null(const struct tree *tree)
 {
-    return tree->kind == TREE_SCALAR && tree_scalar_value(tree).kind == VALUE_NULL;
+    if (tree->kind != TREE_SCALAR || tree->quoted)
+        return false;
+    char first = tree->text[0];
+    return !first || ((first == '~' || first == 'n' || first == 'N') &&
+                      str_in_words(tree->text, "~ null Null NULL"));
 }
 
 /* Reads true or false, quoted or not, or 1 or 0. */
