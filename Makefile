@@ -1,5 +1,6 @@
 # make             the program and the library, in $(BUILD)
 # make check       the unit tests and the end-to-end cases
+# make browser     the report's page, in Chromium
 # make corpus      the real files in $(CORPUS) against their expected verdicts
 # make bench       the benchmarks
 # make lint        clang-format, clang-tidy, ShellCheck and the stubs
@@ -32,12 +33,13 @@ LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
 TEST_SOURCES := $(wildcard tests/unit/test_*.c)
 TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
+PAGE := $(sort $(wildcard src/picture/page/*))
 C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
 
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o $(BUILD)/page.o
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test-programs check unit end-to-end corpus bench tidy lint format clean
+.PHONY: all test-programs check unit end-to-end browser corpus bench tidy lint format clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -51,7 +53,11 @@ $(BUILD)/stubs.c: scripts/embed.sh $(STUBS)
 	@mkdir -p $(@D)
 	sh scripts/embed.sh embedded_stubs rtl $(STUBS) > $@
 
-$(BUILD)/stubs.o: $(BUILD)/stubs.c
+$(BUILD)/page.c: scripts/embed.sh $(PAGE)
+	@mkdir -p $(@D)
+	sh scripts/embed.sh embedded_page src/picture/page $(PAGE) > $@
+
+$(BUILD)/stubs.o $(BUILD)/page.o: %.o: %.c
 	$(COMPILE) -c $< -o $@
 
 # One object with only the API visible, so that no inner name can clash with a user's.
@@ -85,6 +91,10 @@ unit: $(TESTS)
 end-to-end: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \
 		$(if $(ONLY),-k '$(ONLY)')
+
+browser: $(BUILD)/hwgate
+	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \
+		-p 'browser_*.py' $(if $(ONLY),-k '$(ONLY)')
 
 corpus: $(BUILD)/hwgate
 	$(PYTHON) scripts/corpus.py $(BUILD)/hwgate $(CORPUS) $(if $(MASE_RTL),--mase-rtl $(MASE_RTL))

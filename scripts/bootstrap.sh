@@ -24,6 +24,7 @@ need_program "${CC:-cc}" build-essential
 need_program make make
 need_program pkg-config pkg-config
 need_program "${VERILATOR:-verilator}" verilator
+need_program dot graphviz
 need_header yaml.h libyaml-dev
 need_header expat.h libexpat1-dev
 need_header yajl/yajl_parse.h libyajl-dev

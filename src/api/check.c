@@ -61,6 +61,8 @@ static void run_check(void *context)
     }
     check->is_loaded = true;
     check->result->graph = graph;
+    check->result->allows_flow =
+        (check->findings.passes & PASS_HARDWARE) && !findings_have_errors(&check->findings);
     run_flow_tasks(check->result, &check->findings, graph, options);
 
     if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {

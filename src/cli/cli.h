@@ -62,6 +62,7 @@ void command_line_free(struct command_line *line);
 enum hwgate_status run_check(const struct command_line *line);
 enum hwgate_status run_fifo(const struct command_line *line);
 enum hwgate_status run_sim(const struct command_line *line);
+enum hwgate_status run_report(const struct command_line *line);
 enum hwgate_status run_convert(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
 

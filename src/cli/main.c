@@ -10,6 +10,8 @@ static const struct command commands[] = {
      "throughput, the bottleneck and FIFO depths"},
     {"sim", run_sim, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_SIMULATION, ONE_OPERAND, "file", "FILE",
      "build the graph from stubs, and run it"},
+    {"report", run_report, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_OUTPUT, ONE_OPERAND,
+     "file", "FILE -o X", "check, and draw the result: .html, .svg or .dot"},
     {"convert", run_convert, FLAGS_FOLDING | FLAGS_OUTPUT, ONE_OPERAND, "file", "FILE -o X.yaml",
      "write any input as native YAML"},
     {"rules", run_rules, 0, NO_OPERANDS, NULL, "", "list the rules"},

@@ -64,6 +64,14 @@ void findings_sort(struct findings *findings)
         qsort(findings->list.items, findings->list.count, sizeof(struct finding *), compare_places);
 }
 
+bool findings_have_errors(const struct findings *findings)
+{
+    EACH (finding, findings->list)
+        if ((*finding)->severity == SEVERITY_ERROR)
+            return true;
+    return false;
+}
+
 void finding_involve(struct finding *finding, struct subject subject)
 {
     size_t count = finding->subjects.count;

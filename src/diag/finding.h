@@ -48,6 +48,8 @@ struct finding *findings_add(struct findings *findings, enum rule rule, struct l
 struct finding *findings_vadd(struct findings *findings, enum rule rule, struct loc loc,
                               const char *format, va_list args) PRINTF_LIKE(4, 0);
 
+bool findings_have_errors(const struct findings *findings);
+
 /* Puts them in file order. */
 void findings_sort(struct findings *findings);
 

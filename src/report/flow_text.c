@@ -119,7 +119,7 @@ static void add_depths(struct text *out, const struct hwgate_sizing *sizing)
         text_add(out, "The depths for full rate are estimates.\n");
 }
 
-static void add_sizing(struct text *out, const struct hwgate_sizing *sizing)
+void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing)
 {
     static const char *const verdicts[] = {"runs", "is not fully checked", "may hang", "hangs"};
     if (sizing->bottleneck) {
@@ -128,7 +128,13 @@ static void add_sizing(struct text *out, const struct hwgate_sizing *sizing)
         text_add_escaped(out, label(out->arena, sizing->bottleneck, sizing->bottleneck_id));
         text_add(out, "'; ");
     }
-    text_addf(out, "at its stated depths the design %s\n", verdicts[sizing->verdict]);
+    text_addf(out, "at its stated depths the design %s", verdicts[sizing->verdict]);
+}
+
+static void add_sizing(struct text *out, const struct hwgate_sizing *sizing)
+{
+    text_add_throughput(out, sizing);
+    text_add(out, "\n");
     add_bypasses(out, sizing);
     add_depths(out, sizing);
     add_unknowns(out, sizing->unknowns, sizing->unknown_count,

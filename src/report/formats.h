@@ -3,7 +3,7 @@
 #define HWGATE_REPORT_FORMATS_H
 
 #include "base/text.h"
-#include "hwgate/hwgate.h"
+#include "hwgate/flow.h"
 
 struct results {
     const hwgate_result *const *items;
@@ -26,6 +26,7 @@ void render_github(struct text *out, struct results results);
 void text_add_headline(struct text *out, const struct hwgate_finding *finding);
 void text_add_remarks(struct text *out, const struct hwgate_finding *finding); /* each after \n */
 void text_add_summary(struct text *out, const hwgate_result *result);
+void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing);
 
 /* False if nothing could be checked, which must not read as "0 errors". */
 bool results_have_news(struct results results);

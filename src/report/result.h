@@ -16,7 +16,7 @@ struct hwgate_result {
         size_t count;
     } findings;
     const struct graph *graph; /* NULL if it could not be loaded */
-    bool allows_flow;          /* it has hardware, and no error that would mislead that analysis */
+    bool allows_flow;          /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
 };
