@@ -14,7 +14,7 @@ extern "C" {
 #define HWGATE_UNKNOWN INT64_C(-1)
 #define HWGATE_NO_NODE SIZE_MAX
 
-/* What a check does about flow. It does none of it for a graph that has other errors. */
+/* What a check does about flow. A graph that has other errors is neither sized nor simulated. */
 enum hwgate_flow_task {
     HWGATE_FIND_DEADLOCKS = 1, /* as findings. The default */
     HWGATE_SIZE_FIFOS = 2,     /* for hwgate_result_sizing */

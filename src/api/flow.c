@@ -32,23 +32,21 @@ static bool has_errors(const struct findings *findings)
 void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
                     const hwgate_options *options)
 {
-    bool wants_figures = options->sizes_fifos || options->simulates;
-    if (has_errors(findings))
+    bool wants_figures = (options->sizes_fifos || options->simulates) && !has_errors(findings);
+    bool covers_hardware = findings->passes & PASS_HARDWARE;
+    if (covers_hardware && !options->skips_deadlocks)
+        result->summary.unchecked_schedules = flow_check(findings, graph->model);
+    if (!wants_figures)
         return;
-    if (!(findings->passes & PASS_HARDWARE) || !graph->has_hardware) {
-        if (wants_figures)
-            guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
-                       options->simulates ? "simulate" : "size");
-        return;
-    }
-    if (!options->skips_deadlocks)
-        result->summary.unchecked_schedules = flow_check(findings, graph);
+    if (!covers_hardware || !graph->has_hardware)
+        guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
+                   options->simulates ? "simulate" : "size");
     if (options->sizes_fifos)
         result->sizing = flow_size(&result->arena, graph);
     if (options->simulates)
         result->simulation = simulate(findings, graph, options_verilator(options),
                                       options->frames < 2 ? DEFAULT_FRAMES : options->frames);
-    if (wants_figures && !result->sizing && !result->simulation)
+    if (!result->sizing && !result->simulation)
         guard_fail(&result->guard, "%s: its streams run in a loop", result->summary.file);
 }
 

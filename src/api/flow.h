@@ -3,7 +3,7 @@
 
 #include "api/options.h"
 
-/* Does the flow tasks that the options ask for, unless the findings already hold an error. */
+/* Does the flow tasks that the options ask for. */
 void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
                     const hwgate_options *options);
 

@@ -17,11 +17,6 @@ struct search {
     uint32_t found, open_count, last_block;
 };
 
-static uint32_t far_end(const struct channel *channel, uint32_t hub)
-{
-    return channel->source == hub ? channel->target : channel->source;
-}
-
 static void close_block(struct search *s, const struct channel *entry)
 {
     uint32_t block = s->open[s->open_count - 1] == entry->id ? LOOSE : ++s->last_block;

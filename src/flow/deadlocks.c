@@ -80,18 +80,58 @@ static void report_unknown(struct findings *findings, const struct graph *graph,
                      "state it, as in 'stream: {lookahead: 1, holds: 0}' under 'hardware'");
 }
 
-size_t flow_check(struct findings *findings, const struct graph *graph)
+/* Errors in what the beats mean, or in what things are called, leave their timing as it is. */
+static bool spares_schedules(enum rule rule)
 {
-    if (!graph_has_fork(graph))
-        return 0;
+    static const enum rule rules[] = {
+        RULE_TYPE_MISMATCH,        RULE_PRECISION_MISMATCH,    RULE_SIGN_MISMATCH,
+        RULE_ACCUMULATOR_OVERFLOW, RULE_CONSTANT_OUT_OF_RANGE, RULE_NARROW_THRESHOLD_TYPE,
+        RULE_ILLEGAL_NAME,         RULE_KEYWORD_NAME,          RULE_NAME_COLLISION,
+        RULE_MASE_NAME_SUFFIX,     RULE_MISSING_MODULE,        RULE_UNKNOWN_TOOLCHAIN,
+        RULE_UNKNOWN_STORAGE};
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (rules[i] == rule)
+            return true;
+    return false;
+}
+
+static const bool *find_faulty(struct arena *arena, const struct findings *findings,
+                               const struct model *model)
+{
+    bool *is_faulty = NEW_ARRAY(arena, bool, model->node_count);
+    EACH (finding, findings->list)
+        if ((*finding)->severity == SEVERITY_ERROR && !spares_schedules((*finding)->rule))
+            EACH (subject, (*finding)->subjects)
+                if (subject->id < model->node_count)
+                    is_faulty[subject->id] = true;
+    return is_faulty;
+}
+
+static size_t check_graph(struct findings *findings, const struct graph *graph,
+                          const bool *is_faulty)
+{
     struct arena scratch;
     arena_begin_scratch(&scratch, findings->arena->guard);
-    const struct network *network = network_build(&scratch, graph);
+    const struct network *network = network_build(&scratch, graph, is_faulty);
     struct verdict verdict = network ? flow_judge(&scratch, network) : (struct verdict){0};
     EACH (shortfall, verdict.shortfalls)
         report_shortfall(findings, graph, network, shortfall);
     EACH (unknown, verdict.unknowns)
-        report_unknown(findings, graph, *unknown);
+        if (!(*unknown)->is_faulty)
+            report_unknown(findings, graph, *unknown);
     guard_release(scratch.guard);
     return verdict.unknowns.count;
+}
+
+size_t flow_check(struct findings *findings, const struct model *model)
+{
+    const bool *is_faulty = NULL;
+    size_t unchecked = 0;
+    EACH (graph, model->graphs) {
+        if (!(*graph)->has_hardware || !graph_has_fork(*graph))
+            continue;
+        is_faulty = is_faulty ? is_faulty : find_faulty(findings->arena, findings, model);
+        unchecked += check_graph(findings, *graph, is_faulty);
+    }
+    return unchecked;
 }

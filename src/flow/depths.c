@@ -141,7 +141,7 @@ static void find_bottleneck(const struct network *network, struct hwgate_sizing 
 
 const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph)
 {
-    struct survey s = {arena, network_build(arena, graph)};
+    struct survey s = {arena, network_build(arena, graph, NULL)};
     if (!s.network)
         return NULL;
     struct hwgate_sizing *sizing = NEW(arena, struct hwgate_sizing);

@@ -5,8 +5,9 @@
 #include "hwgate/flow.h"
 #include "ir/graph.h"
 
-/* Reports what would hang. Returns how many nodes it had to leave unchecked. */
-size_t flow_check(struct findings *findings, const struct graph *graph);
+/* Reports what would hang in any graph of the model. Returns how many nodes it had to leave
+ * unchecked, among them those that the findings put in doubt. */
+size_t flow_check(struct findings *findings, const struct model *model);
 
 /* NULL if the graph has a cycle. */
 const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph);

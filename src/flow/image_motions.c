@@ -118,6 +118,18 @@ struct motion move_sliding(const struct frame *frame)
     return motion;
 }
 
+/* The parallel form holds nothing. The other may go on to drop the lines that no window covers. */
+struct motion move_sliding_in_rtl(const struct frame *frame)
+{
+    struct motion motion = move_sliding(frame);
+    struct window window = read_window(frame->node, one_pixel);
+    if (!motion.cycles)
+        motion.unit = 0;
+    else if (window.stride[DOWN] > window.kernel[DOWN])
+        motion.unit *= 2;
+    return motion;
+}
+
 /* It fills whole lines, and reads the next ones in step with giving the windows of these. */
 struct motion move_sliding_by_lines(const struct frame *frame)
 {

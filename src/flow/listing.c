@@ -1,15 +1,12 @@
 #include "flow/listing.h"
 
-static const struct hwgate_edge *new_edge(struct arena *arena, const struct port *to)
+static const struct hwgate_edge *new_edge(struct arena *arena, const struct graph *graph,
+                                          const struct port *to)
 {
     const struct port *from = to->origin;
-    struct hwgate_edge edge = {from->node->name.text,
-                               from->name,
-                               to->node->name.text,
-                               to->name,
-                               public_id(from->node),
-                               public_id(to->node),
-                               to->interface ? to->interface->fifo_depth : 0};
+    struct hwgate_edge edge = {
+        from->node->name.text, from->name,          to->node->name.text,    to->name,
+        public_id(from->node), public_id(to->node), stated_depth(graph, to)};
     return arena_copy(arena, &edge, 1, sizeof edge);
 }
 
@@ -32,7 +29,8 @@ struct listing network_list(struct arena *arena, const struct graph *graph,
         EACH_INPUT (to, node) {
             const struct channel *channel = *slots++;
             if (to->origin && (channel || (node_is_hardware(node) && to->role == PORT_DATA)))
-                PUSH(arena, listing.edges, (struct listed_edge){new_edge(arena, to), channel});
+                PUSH(arena, listing.edges,
+                     (struct listed_edge){new_edge(arena, graph, to), channel});
         }
     }
     EACH (schedule, network->schedules) {

@@ -34,7 +34,7 @@ mover move_evenly, move_through_fifo, move_through_row_fifo, move_through_matrix
     move_reordering;
 
 /* image_motions.c */
-mover move_sliding, move_sliding_by_lines, move_padding, move_resampling, move_pooling_lines,
-    move_convolving;
+mover move_sliding, move_sliding_in_rtl, move_sliding_by_lines, move_padding, move_resampling,
+    move_pooling_lines, move_convolving;
 
 #endif

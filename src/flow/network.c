@@ -1,5 +1,7 @@
 #include "flow/network.h"
 
+#include "flow/motions.h"
+
 /* What is known of one output port while the network is built. */
 struct outlet {
     int64_t beats;
@@ -29,6 +31,29 @@ bool graph_has_fork(const struct graph *graph)
             return true;
     }
     return false;
+}
+
+static int64_t listed_depth(const struct port *port, const char *names)
+{
+    const struct value *value = stated_value(port->node, names);
+    if (value && value->kind == VALUE_LIST)
+        value = (uint32_t)port->index < value->count ? &value->items[port->index] : NULL;
+    return value && value->kind == VALUE_INTEGER ? value->integer : 0;
+}
+
+int64_t stated_depth(const struct graph *graph, const struct port *input)
+{
+    enum {
+        SHALLOWEST_FINN_FIFO = 3
+    };
+    if (input->interface && input->interface->fifo_depth)
+        return input->interface->fifo_depth;
+    /* FINN makes its FIFOs from these lists, which afterwards only mirror them. */
+    if (graph->stage == STAGE_FINISHED || !input->origin)
+        return 0;
+    int64_t depth = larger_of(listed_depth(input, "inFIFODepths inFIFODepth"),
+                              listed_depth(input->origin, "outFIFODepths outFIFODepth"));
+    return depth < SHALLOWEST_FINN_FIFO ? 0 : depth;
 }
 
 /* NULL if the port's stream starts outside the hardware. */
@@ -91,8 +116,7 @@ static int64_t input_beats(const struct builder *b, const struct port *input)
     return beats == UNKNOWN && outlet ? outlet->beats : beats;
 }
 
-/* An operand from outside is always there, so it only counts if it is the one that sets the pace.
- */
+/* An operand from outside is always there, so it counts only if it sets the pace. */
 static void list_taps(struct builder *b, struct member *member)
 {
     struct schedule *schedule = member->schedule;
@@ -146,7 +170,7 @@ static void connect(struct builder *b, const struct tap *from, const struct tap 
     channel.stores[AT_CONSUMER] = to ? to->store : NULL;
     if (from && from->beats != UNKNOWN && counts_differ(from->beats, channel.beats))
         channel.stores[AT_CONVERTER] = converter_store(b->arena, from->beats, channel.beats);
-    channel.depth = reader && reader->interface ? reader->interface->fifo_depth : 0;
+    channel.depth = reader ? stated_depth(b->graph, reader) : 0;
     channel.hidden = (from ? from->hidden : 0) + (to ? to->hidden : 0);
     channel.is_known =
         !(producer && producer->schedule->unknown) && !(consumer && consumer->schedule->unknown);
@@ -246,7 +270,7 @@ static bool sort_network(struct arena *arena, struct network *network)
     return true;
 }
 
-struct network *network_build(struct arena *arena, const struct graph *graph)
+struct network *network_build(struct arena *arena, const struct graph *graph, const bool *is_faulty)
 {
     struct builder b = {arena, graph, NEW(arena, struct network),
                         NEW_ARRAY(arena, struct member, graph->nodes.count)};
@@ -257,7 +281,10 @@ struct network *network_build(struct arena *arena, const struct graph *graph)
         if (reads_streams(&b, node))
             note_readers(&b, node);
     EACH (schedule, b.network->schedules) {
-        struct member *member = &b.members[(*schedule)->node->id];
+        const struct node *node = (*schedule)->node;
+        struct member *member = &b.members[node->id];
+        (*schedule)->is_faulty =
+            is_faulty && node->position != NO_POSITION && is_faulty[node->position];
         list_taps(&b, member);
         schedule_complete(arena, *schedule);
         b.network->hubs.items[member->hub].beats = (*schedule)->beats;

@@ -43,13 +43,24 @@ struct network {
 /* Whether any stream could meet another from the same source. This is quick. */
 bool graph_has_fork(const struct graph *graph);
 
-/* NULL if the graph has a cycle. */
-struct network *network_build(struct arena *arena, const struct graph *graph);
+/* NULL if the graph has a cycle. `is_faulty` marks, by position, the nodes whose figures are not to
+ * be trusted; it may be NULL. */
+struct network *network_build(struct arena *arena, const struct graph *graph,
+                              const bool *is_faulty);
+
+/* The beats of buffer on the edge into the port. */
+int64_t stated_depth(const struct graph *graph, const struct port *input);
 
 /* Where the depth of a channel into a node is stated, or else where the edge is. */
 static inline struct loc channel_loc(const struct channel *channel)
 {
-    return channel->depth ? channel->to->interface->depth_loc : channel->to->from.loc;
+    const struct interface *interface = channel->to->interface;
+    return interface && interface->fifo_depth ? interface->depth_loc : channel->to->from.loc;
+}
+
+static inline uint32_t far_end(const struct channel *channel, uint32_t hub)
+{
+    return channel->source == hub ? channel->target : channel->source;
 }
 
 static inline const struct node *hub_node(const struct network *network, uint32_t hub)

@@ -309,8 +309,10 @@ static void survey_taps(struct schedule *schedule, struct taps *taps, bool forge
 void schedule_complete(struct arena *arena, struct schedule *schedule)
 {
     static const struct stream_schedule defaults = {UNKNOWN, UNKNOWN, UNKNOWN};
-    if (!has_all_beats(schedule)) {
-        schedule->unknown = "its shapes and lanes do not give the beats in a frame";
+    if (schedule->is_faulty || !has_all_beats(schedule)) {
+        schedule->unknown = schedule->is_faulty
+                                ? "it has an error"
+                                : "its shapes and lanes do not give the beats in a frame";
         return;
     }
     schedule->unknown = follow(arena, schedule);

@@ -47,9 +47,11 @@ struct schedule {
     /* Why it is unknown, or NULL. An unknown node has the default schedule of a user's block, or no
      * beats and no cycles if even that cannot be had. */
     const char *unknown;
+    bool is_faulty; /* it is unknown because an error names the node */
 };
 
-/* Takes a schedule with its node, ports and their beats, and fills in the rest. */
+/* Takes a schedule with its node, is_faulty, and its ports and their beats, and fills in the rest.
+ */
 void schedule_complete(struct arena *arena, struct schedule *schedule);
 
 /* The width converter that a compiler has still to put between two ends. */

@@ -53,6 +53,12 @@ static struct wait room_in(struct sizer *s, const struct channel *channel, enum 
                            s->scenario.storage);
 }
 
+/* A buffer delays every beat alike, so its place along the arm does not matter. */
+static void delay_by_buffer(struct sizer *s, struct arm *arm, int64_t depth)
+{
+    arm->starved = then(s, wait_for_buffered_beat(depth, s->scenario.storage), arm->starved);
+}
+
 /* The arm through a channel, but blocked only as far as the channel's buffer. */
 static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
 {
@@ -66,6 +72,7 @@ static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
         if (place != AT_CONSUMER)
             arm.blocked = then(s, arm.blocked, room_in(s, channel, place));
     }
+    delay_by_buffer(s, &arm, given_depth(channel, s->scenario));
     return arm;
 }
 
@@ -77,6 +84,7 @@ static int64_t hidden_depth(const struct sizer *s, const struct channel *channel
 static void finish_arm(struct sizer *s, struct arm *arm, const struct channel *channel)
 {
     int64_t depth = larger_of(given_depth(channel, s->scenario), s->sizes[channel->id].depth);
+    delay_by_buffer(s, arm, depth);
     /* No deadlock spans two frames, so more than one is of no use. */
     depth = smaller_of(depth + hidden_depth(s, channel), channel->beats);
     arm->blocked =

@@ -27,6 +27,13 @@ struct wait wait_for_output(struct effort *effort, const struct store *store, en
     return wait;
 }
 
+struct wait wait_for_buffered_beat(int64_t depth, enum storage storage)
+{
+    struct wait wait = wait_on_wires(false);
+    wait.is_instant = depth == 0 || storage == MOST_STORAGE;
+    return wait;
+}
+
 struct wait wait_for_buffer(int64_t depth)
 {
     return (struct wait){curve_shift(-depth), depth == 0, true, false, NO_HUB};

@@ -21,6 +21,9 @@ struct wait wait_on_wires(bool is_blocked);
 /* The wait of a store's output for its input, and of its input for its output. NULL is wires. */
 struct wait wait_for_input(struct effort *effort, const struct store *store, enum storage storage);
 struct wait wait_for_output(struct effort *effort, const struct store *store, enum storage storage);
+
+/* The same two for the buffer on an edge. Only with the most storage can a beat fall through it. */
+struct wait wait_for_buffered_beat(int64_t depth, enum storage storage);
 struct wait wait_for_buffer(int64_t depth);
 
 /* One path and then another. They meet at that fork, or at NO_HUB. */

@@ -12,7 +12,7 @@ static struct link *link_of(const struct scene *scene, const struct hwgate_edge 
 
 static void add_cycles(struct scene *scene)
 {
-    const struct network *network = network_build(scene->arena, scene->result->graph);
+    const struct network *network = network_build(scene->arena, scene->result->graph, NULL);
     EACH (schedule, network->schedules) {
         struct box *box = scene_box(scene, (*schedule)->node);
         if (box && (*schedule)->cycles > 0 && !(*schedule)->unknown)

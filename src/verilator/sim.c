@@ -113,7 +113,7 @@ const struct hwgate_simulation *simulate(struct findings *findings, const struct
                                          struct verilator verilator, uint32_t frames)
 {
     struct arena *arena = findings->arena, scratch;
-    const struct network *network = network_build(arena, graph);
+    const struct network *network = network_build(arena, graph, NULL);
     if (!network)
         return NULL;
     if (!network->hubs.count)

@@ -17,11 +17,6 @@ bool stub_has_finished(const struct stub *stub, uint32_t frames)
     return stub->state.taken >= stub->in * frames && stub->state.given >= stub->out * frames;
 }
 
-static uint32_t far_end(const struct channel *channel, uint32_t hub)
-{
-    return channel->source == hub ? channel->target : channel->source;
-}
-
 /* Whether a stub of the channel keeps the hub from a beat that it has still to move. */
 static bool is_held_by(const struct circuit *circuit, const struct channel *channel, uint32_t hub,
                        uint32_t frames)
@@ -53,8 +48,7 @@ static void find_awaited(struct inquest *q, struct arena *scratch, uint32_t fram
         for (uint32_t i = 0; i < hubs[hub].input_count + hubs[hub].output_count; i++) {
             const struct channel *channel = hubs[hub].inputs[i];
             uint32_t other = far_end(channel, hub);
-            bool has_room = channel->depth && channel->source == other;
-            if (q->awaited[other] || has_room || circuit_stubs_of(q->circuit, channel).count)
+            if (q->awaited[other] || circuit_stubs_of(q->circuit, channel).count)
                 continue;
             q->awaited[other] = channel;
             queue[count++] = other;

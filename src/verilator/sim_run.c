@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/process.h"
 #include "verilator/cache.h"
+#include "verilator/messages.h"
 #include "verilator/stubs.h"
 
 #define PROGRAM "Vtop"
@@ -61,12 +62,10 @@ static struct bytes run_tool(const struct build *b, const char *task, const char
         guard_fail(b->arena->guard, "%s (%s) was killed by signal %d", task, argv[0],
                    result.signal);
     if (result.status) {
-        enum {
-            SHOWN = 600
-        };
-        size_t skipped = result.output.size > SHOWN ? result.output.size - SHOWN : 0;
+        const char *error = strstr(result.output.data, "error:"); /* as compilers write it */
+        struct bytes told = error ? (struct bytes){error, strlen(error)} : result.output;
         guard_fail(b->arena->guard, "%s (%s) failed with status %d: %s", task, argv[0],
-                   result.status, result.output.data + skipped);
+                   result.status, output_complaint(b->arena, told));
     }
     return result.output;
 }
