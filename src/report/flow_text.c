@@ -116,7 +116,7 @@ static void add_depths(struct text *out, const struct hwgate_sizing *sizing)
     else if (others)
         text_addf(out, "%zu other edge%s no buffer.\n", others, others == 1 ? " needs" : "s need");
     if (table.count > 1)
-        text_add(out, "The depths for full rate are estimates.\n");
+        text_add(out, "The depths for full rate are generous estimates.\n");
 }
 
 void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing)

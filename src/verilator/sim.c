@@ -11,7 +11,7 @@
 #define MOST_SIMULATED_CYCLES (INT64_C(1) << 60)
 
 /* Stubs times cycles, beyond which optimising saves more time than it takes. */
-#define LONG_RUN INT64_C(50000000)
+#define LONG_RUN INT64_C(10000000)
 
 static const char *file_of(struct findings *findings)
 {

@@ -78,6 +78,20 @@ class Design:
             stream=schedule,
         )[0]
 
+    def weighted(self, op, stream, shape, weight, name=None, **attributes):
+        attributes["weight"] = {**stream.tensor, "shape": weight}
+        return self.unary(op, stream, shape, 1, name=name, attributes=attributes)
+
+    def linear(self, stream, outputs, name=None):
+        rows, inputs = stream.shape
+        return self.weighted("linear", stream, (rows, outputs), [outputs, inputs], name)
+
+    def convolution(self, stream, kernel, padding, stride=1):
+        _, channels, *sides = stream.shape
+        shape = (1, channels, *((side + 2 * padding - kernel) // stride + 1 for side in sides))
+        weight = [channels, channels, kernel, kernel]
+        return self.weighted("conv2d", stream, shape, weight, padding=padding, stride=stride)
+
     def fork(self, stream, name=None):
         """MASE's, which is only wires."""
         return self.add("fork", [stream], [(stream.shape, stream.lanes)] * 2, name, "df_split")

@@ -1,33 +1,69 @@
-"""Deadlocks in FINN's models."""
+"""Deadlocks in FINN's models, on a residual block of two padded 3x3 convolutions."""
 
-import onnx_writer as onnx
-from harness import GateTest, check, covers
+import json
+
+from finn_models import FinnTest, Stored, fifo, layer, mvau, window
+from harness import covers, hwgate
+
+HEIGHT, WIDTH, CHANNELS = 6, 10, 4
+IMAGE = [1, HEIGHT, WIDTH]
+
+# Each convolution waits for a line and a pixel more, and the fork's register holds one beat.
+NEEDS = (2 * (WIDTH + 1) + 1) * CHANNELS - 1
 
 
-class Stages(GateTest):
-    def residual(self, bypass_depth=None):
-        def layer(op, name, inputs, outputs, **attributes):
-            domain = "finn.custom_op.fpgadataflow"
-            return onnx.node(
-                op, inputs, outputs, name, domain, backend="fpgadataflow", **attributes
-            )
+def convolution(name, source):
+    padding = {"ImgDim": IMAGE[1:], "NumChannels": CHANNELS, "Padding": [1] * 4, "SIMD": 1}
+    sizes = {"IFMChannels": CHANNELS, "IFMDim": [HEIGHT + 2, WIDTH + 2], "OFMDim": IMAGE[1:]}
+    matrix = {"MW": 9 * CHANNELS, "MH": CHANNELS, "numInputVectors": IMAGE, "PE": 1, "SIMD": 1}
+    return [
+        layer("FMPadding_rtl", f"{name}_pad", reads=[source], inputDataType="INT4", **padding),
+        window(f"{name}_window", SIMD=1, depthwise=0, **sizes),
+        mvau(name, thresholds=Stored([1, 15], (0,)), **matrix),
+    ]
 
-        stream = {"NumChannels": 64, "PE": 2, "inputDataType": "INT4"}
-        weights = {"weightDataType": "INT4", "inputDataType": "INT4", "outputDataType": "INT4"}
-        sizes = {"MW": 64, "MH": 64, "PE": 2, "SIMD": 2, "ActVal": -8, "cycles_estimate": 1024}
-        fifo = {"depth": bypass_depth, "dataType": "INT4", "folded_shape": [1, 32, 2]}
-        nodes = [
-            layer("DuplicateStreams_hls", "dup", ["x"], ["a", "b"], NumOutputStreams=2, **stream),
-            layer("MVAU_hls", "fc", ["a", "w", "t"], ["c"], **weights, **sizes),
-            *([layer("StreamingFIFO_rtl", "fifo", ["b"], ["d"], **fifo)] if bypass_depth else []),
-            layer("AddStreams_hls", "add", ["c", "d" if bypass_depth else "b"], ["y"], **stream),
-        ]
-        stored = [onnx.tensor("w", [64, 64], [1] * 4096), onnx.tensor("t", [1, 15], range(15))]
-        graph = onnx.graph(nodes, [onnx.value_info("x")], [onnx.value_info("y")], stored)
-        return check(self.write("model.onnx", onnx.model(graph)))
+
+def residual(*depths, **join):
+    stream = {"NumChannels": CHANNELS, "PE": 1, "inputDataType": "INT4", "numInputVectors": IMAGE}
+    layers = [layer("DuplicateStreams_hls", "dup", outputs=2, NumOutputStreams=2, **stream)]
+    layers += convolution("first", "dup") + convolution("second", "first")
+    bypass = "dup.1"
+    for i, depth in enumerate(depths):
+        shape = [*IMAGE, CHANNELS, 1]
+        layers.append(fifo(f"fifo{i}", depth=depth, folded_shape=shape, reads=[bypass]))
+        bypass = f"fifo{i}"
+    return [*layers, layer("AddStreams_hls", "add", reads=["second", bypass], **stream, **join)]
+
+
+class Residual(FinnTest):
+    def flow_findings(self, *layers):
+        findings = self.check(*layers).findings
+        return [f for f in findings if f["rule"] != "unfolded-design"]
+
+    def assert_finds(self, layers, rule, text):
+        (finding,) = self.flow_findings(*layers)
+        self.assertEqual((finding["rule"], finding["nodes"]), (rule, ["dup", "add"]))
+        self.assertIn(text, f"{finding['message']}\n{finding['help']}")
+
+    def run_command(self, command, *layers):
+        self.check(*layers)
+        return json.loads(hwgate(command, "--format", "json", self.folder / "model.onnx").stdout)
 
     @covers("fifo-needed")
     def test_a_model_without_fifos_gets_a_note(self):
-        self.assert_only(self.residual(), "fifo-needed", "add", "a FIFO of 31 beats", "note")
-        self.assert_only(self.residual(16), "deadlock", "add", "by 15 beats")
-        self.assert_clean(self.residual(31))
+        self.assert_finds(residual(), "fifo-needed", f"a FIFO of {NEEDS} beats")
+        self.assertEqual(self.check(*residual()).status, 0)
+        self.assertEqual(self.flow_findings(*residual(inFIFODepths=[2, NEEDS])), [])
+
+    def test_a_chain_of_fifos_adds_up(self):
+        self.assertEqual(self.flow_findings(*residual(NEEDS - 32, 32)), [])
+        self.assert_finds(residual(NEEDS - 33, 32), "possible-deadlock", "by 1 beat")
+        self.assert_finds(residual(NEEDS // 2), "deadlock", "the depth of 'fifo0'")
+        (bypass,) = self.run_command("fifo", *residual(64, 32))["bypasses"]
+        self.assertEqual((bypass["needs"], bypass["has"]), (NEEDS, 96))
+
+    def test_the_simulation_agrees(self):
+        self.assertFalse(self.run_command("sim", *residual(NEEDS - 1))["completed"])
+        run = self.run_command("sim", *residual(NEEDS))
+        self.assertTrue(run["completed"])
+        self.assertEqual([(f["node"], f["peak"]) for f in run["fifos"]], [("fifo0", NEEDS)])

@@ -44,7 +44,15 @@ def random_stage(rng, design, stream, is_exact):
     if kind != "operator":
         return design.block(stream, lanes=lanes if kind == "lanes" else None, **schedule)
 
-    op = rng.choice(["softmax", "width_converter", "fifo", "cat"])
+    op = rng.choice(["softmax", "width_converter", "fifo", "cat", "linear", "conv2d"])
+    if op == "linear":
+        return design.linear(stream, rng.choice(SIDES[1]))
+    if op == "conv2d":
+        image = design.block(
+            stream, (1, rng.randint(1, 2), rng.randint(3, 5), rng.randint(3, 6)), 1
+        )
+        image = design.convolution(image, rng.randint(2, 3), rng.randint(0, 1), rng.randint(1, 2))
+        return design.block(image, stream.shape)
     if op == "cat":
         axis = rng.randrange(2)
         shape = tuple(size * (1 + (i == axis)) for i, size in enumerate(stream.shape))
