@@ -95,7 +95,7 @@ static void link_input(struct fx_reader *r, const struct fx_link *link, const st
         return;
     }
     r->module->graph->unlinked = true;
-    if (producer->incomplete || (count == 0 && node_is(producer, OP_CALL)))
+    if (producer->incomplete)
         return;
     struct finding *finding =
         node_report(r->findings, RULE_DANGLING_INPUT, node, input->from.loc,
@@ -123,6 +123,7 @@ static void check_users(struct fx_reader *r, const struct node *node, const stru
 /* The later node gives up its name, so that the rules do not report the two again. */
 static void report_twin(struct fx_reader *r, struct node *node, const struct node *twin)
 {
+    node->name.text = "";
     struct finding *finding = node_report(r->findings, RULE_DUPLICATE_NAME, node, node->name.loc,
                                           "two nodes of a module are named '%s'", node->label);
     finding_help(finding, "rename one of them");
@@ -130,7 +131,6 @@ static void report_twin(struct fx_reader *r, struct node *node, const struct nod
         finding_add_node(finding, twin);
         finding_note(finding, twin->name.loc, "the other is here");
     }
-    node->name.text = "";
 }
 
 static void link_module(struct fx_reader *r, const struct tree *entries)

@@ -229,8 +229,8 @@ void native_read_node(struct native_reader *r, const struct tree *entry)
         r->findings->section = PASS_ALL;
         node->incomplete |= native_read_defects(r, entry);
         if (is_implied && (node->inputs.count || !node_has(node, OP_BOUNDARY)))
-            field_report_invalid(r, tree_find(entry, "implied"),
-                                 "false, unless the node only stands for a tensor");
+            finding_help(field_report_invalid(r, tree_find(entry, "implied"), "false"),
+                         "only a node with no args that stands for a tensor can be implied");
     } else {
         struct value value = tree_value(r->arena, entry);
         node_report(r->findings, RULE_INVALID_FIELD, node, entry->loc,
