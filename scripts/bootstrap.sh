@@ -33,6 +33,7 @@ need_header pb_decode.h libnanopb-dev
 if [ "$action" != demo ]; then
     need_header cmocka.h libcmocka-dev
     need_program python3 python3
+    [ -d /usr/share/libonnx-testdata ] || missing="$missing libonnx-testdata"
 fi
 # Further arguments are programs to install too, each from the package of its own name.
 for program in "$@"; do

@@ -1,6 +1,6 @@
 """Runs a corpus of real files against the verdicts in its expected.json.
 
-Each file is checked as it is and again after `hwgate convert`, and both must give the same findings.
+Each file is checked as it is and after `hwgate convert`. Both must give the same findings.
 """
 
 import argparse

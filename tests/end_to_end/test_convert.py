@@ -81,7 +81,9 @@ class Content(ModelTest):
 class Hardware(ModelTest):
     def test_layers_keep_their_faults(self):
         model = finn(software("Relu", "before"), mvau(PE=3), fifo(dataType="INT8"))
-        self.assertEqual(rules(self.findings_of(model)), ["indivisible-lanes", "precision-mismatch"])
+        self.assertEqual(
+            rules(self.findings_of(model)), ["indivisible-lanes", "precision-mismatch"]
+        )
 
     def test_what_was_measured_of_the_weights_is_kept(self):
         model = finn(mvau(weights=(9, 1)))

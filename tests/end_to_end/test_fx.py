@@ -45,7 +45,9 @@ def nested(picked=1, outputs=("y", "wide")):
     call = {"name": "call", "op_code": "call_module", "target": "part", "kwargs": {}}
     pick = {"target": "_operator.getitem", "args": [fx_reference("call"), picked]}
     outer = fx_dump(
-        X, call | {"args": [fx_reference("x")]}, fx_node("y", "call_function", **pick, shape="[4, 2]")
+        X,
+        call | {"args": [fx_reference("x")]},
+        fx_node("y", "call_function", **pick, shape="[4, 2]"),
     )
     return outer | {"modules": {"part": inner}}
 

@@ -24,7 +24,7 @@ def typed(values, rest=b""):
 
 
 def branch(reads, result=None):
-    return graph([node("Relu", [reads], ["out"], "inner")], [], [value_info("out", result)])
+    return graph([node("Identity", [reads], ["out"], "inner")], [], [value_info("out", result)])
 
 
 def choice(then, other=None, name="choice", result="y"):
@@ -76,12 +76,12 @@ class Subgraphs(ModelTest):
         self.assert_fault(model, "result-shape", ["inner"], "[2, 3]")
 
     def test_it_is_handed_down_through_a_graph_that_does_not_use_it(self):
-        def nested(result):
-            middle = [choice(branch("x", result), name="deep", result="mid")]
+        def nested(reads):
+            middle = [choice(branch(reads), name="deep", result="mid")]
             return self.choosing(choice(graph(middle, [], [value_info("mid")])))
 
-        self.assert_valid(nested([2, 3]))
-        self.assert_fault(nested([9]), "result-shape", ["inner"], "[2, 3]")
+        self.assert_valid(nested("x"))
+        self.assert_fault(nested("flag"), "result-type", ["inner"], "bool")
 
     def test_a_branch_may_give_an_outer_tensor_as_it_is(self):
         self.assert_valid(self.choosing(choice(graph([], [], [X]))))
@@ -114,7 +114,9 @@ class Operators(ModelTest):
     def test_an_attribute_that_became_an_input(self):
         self.assert_gives([1, 2, 3], node("Unsqueeze", ["x"], ["y"], "n", axes=[0]), opset=11)
         axes = [tensor("axes", [1], [0], INT64)]
-        self.assert_gives([1, 2, 3], node("Unsqueeze", ["x", "axes"], ["y"], "n"), initializers=axes)
+        self.assert_gives(
+            [1, 2, 3], node("Unsqueeze", ["x", "axes"], ["y"], "n"), initializers=axes
+        )
 
     def test_resize_before_it_had_a_region(self):
         scales = [tensor("scales", [2], [1, 2])]

@@ -79,7 +79,9 @@ class Sound(ModelTest):
         unranked = tensor("x", [])
         del unranked[8]
         self.assert_valid(one("RELU", unranked, tensor("y", [3])))
-        self.assert_fault(one("RELU", tensor("x", []), tensor("y", [3])), "result-shape", ["y"], "[]")
+        self.assert_fault(
+            one("RELU", tensor("x", []), tensor("y", [3])), "result-shape", ["y"], "[]"
+        )
 
     def test_an_opcode_beyond_the_old_field(self):
         self.assert_valid(one("GELU", tensor("x", [2]), tensor("y", [2])))
