@@ -42,7 +42,8 @@ enum hwgate_option {
     HWGATE_RTL_INCLUDE_FOLDER, /* as +incdir+; repeatable */
     HWGATE_RTL_DEFINE,         /* NAME or NAME=VALUE; repeatable */
     HWGATE_TOP,                /* a generated top level to hold against the graph */
-    HWGATE_FOLDING             /* a FINN folding file to apply first */
+    HWGATE_FOLDING,            /* a FINN folding file to apply first */
+    HWGATE_WAIVERS             /* a waiver file, which is read at once; repeatable */
 };
 
 /* Returns NULL if memory runs out. */
@@ -55,6 +56,30 @@ HWGATE_API const char *hwgate_options_set(hwgate_options *options, enum hwgate_o
 
 /* The cross-check with Verilator is on by default. */
 HWGATE_API void hwgate_options_cross_check(hwgate_options *options, bool enabled);
+
+enum hwgate_level {
+    HWGATE_LEVEL_DEFAULT,
+    HWGATE_LEVEL_OFF,     /* its findings are only counted, as ignored */
+    HWGATE_LEVEL_WARNING, /* its findings are never errors */
+    HWGATE_LEVEL_ERROR
+};
+
+/* Returns NULL, or why the rule was refused, as hwgate_options_set does. */
+HWGATE_API const char *hwgate_options_rule(hwgate_options *options, const char *rule,
+                                           enum hwgate_level level);
+
+/* For the rules that are at their default level. */
+HWGATE_API void hwgate_options_warnings_as_errors(hwgate_options *options, bool enabled);
+
+/* Takes from a configuration file whatever has not been set yet, so call it last. With a NULL path
+ * it looks for hwgate.yaml as the program does, and need not find one. Returns NULL, or what is
+ * wrong with the file; some of it may then have been taken. */
+HWGATE_API const char *hwgate_options_configure(hwgate_options *options, const char *path);
+
+/* A check that is waiting for Verilator calls `tell`, unless it is NULL, many times a second. */
+HWGATE_API void hwgate_options_on_progress(hwgate_options *options,
+                                           void (*tell)(void *context, const char *activity),
+                                           void *context);
 
 /* A check that is waiting for Verilator stops, and cleans up, once *flag is not 0. */
 HWGATE_API void hwgate_options_cancel_on(hwgate_options *options,
@@ -76,6 +101,12 @@ enum hwgate_status {
 HWGATE_API hwgate_result *hwgate_check_file(const char *path, const hwgate_options *options);
 HWGATE_API hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t size,
                                               const hwgate_options *options);
+
+/* Puts a result for each path in `results`. A waiver is stale only if none of the graphs needs it,
+ * and is reported with the last. */
+HWGATE_API void hwgate_check_files(const char *const *paths, size_t count,
+                                   const hwgate_options *options, hwgate_result **results);
+
 HWGATE_API void hwgate_result_free(hwgate_result *result);
 
 HWGATE_API enum hwgate_status hwgate_result_status(const hwgate_result *result);
@@ -125,6 +156,7 @@ struct hwgate_summary {
     size_t unchecked_edges;          /* between hardware nodes, whose lanes were not compared */
     bool has_hardware;
     size_t unchecked_schedules; /* nodes between a fork and a join whose schedules are unknown */
+    size_t waived, ignored;     /* findings left out, by a waiver and by HWGATE_LEVEL_OFF */
 };
 
 /* In file order. Returns NULL past the last. */
@@ -155,6 +187,20 @@ HWGATE_API char *hwgate_printable(const char *text);
 /* Functions that write a file put it there whole, or leave what was there and return false. Then
  * *trouble, unless that is NULL, says why: a string to free(), or NULL if memory ran out. */
 HWGATE_API bool hwgate_write_file(const char *path, const void *data, size_t size, char **trouble);
+
+/* Adds to a waiver file, or starts one, so that it covers the errors and warnings of the results.
+ * What the file holds already is kept. Refuses results that are HWGATE_UNCHECKED. */
+HWGATE_API bool hwgate_write_waivers(const char *path, const hwgate_result *const *results,
+                                     size_t count, size_t *added, char **trouble);
+
+/* For make. Call it before the check. A stamp is an empty file, and no other is removed. */
+HWGATE_API bool hwgate_remove_stamp(const char *stamp, char **trouble);
+
+/* Writes the stamp, and a rule that makes `target` depend on all that the checks read. Either path
+ * may be NULL; a NULL target is the stamp. Refuses results that are not HWGATE_PASSED. */
+HWGATE_API bool hwgate_write_stamp(const char *stamp, const char *depfile, const char *target,
+                                   const hwgate_result *const *results, size_t count,
+                                   char **trouble);
 
 /* Converting */
 

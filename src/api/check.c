@@ -8,20 +8,29 @@
 #include "report/result.h"
 #include "rules/rules.h"
 
+/* The graphs that are checked together. */
+struct run {
+    const hwgate_options *options;
+    struct waiver_record waivers;
+    bool in_trouble;
+};
+
 struct check {
     hwgate_result *result;
     const hwgate_options *options;
     const char *name;
     const struct bytes *content; /* NULL to read the file */
     struct findings findings;
-    bool is_loaded;
+    struct judge judge;
+    bool is_loaded, reports_stale_waivers;
 };
 
 static void run_cross_check(struct check *check, const struct graph *graph)
 {
     const hwgate_options *options = check->options;
     struct cross_check_request request = {options_verilator(options), options->rtl.items,
-                                          options->rtl.count, options->top_file};
+                                          options->rtl.count, options->top_file,
+                                          &check->result->inputs};
 
     struct cross_check_counts counts = cross_check(&check->findings, graph, &request);
     struct hwgate_summary *summary = &check->result->summary;
@@ -32,6 +41,17 @@ static void run_cross_check(struct check *check, const struct graph *graph)
                                     : summary->unchecked_edges;
 }
 
+static void note_inputs(const struct check *check)
+{
+    const hwgate_options *options = check->options;
+    const char *paths[] = {check->content ? NULL : check->name, options->folding_file,
+                           options->top_file};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i] && !str_equal(paths[i], "-"))
+            inputs_note(&check->result->inputs, paths[i]);
+    inputs_add_all(&check->result->inputs, &options->inputs);
+}
+
 static void run_check(void *context)
 {
     struct check *check = context;
@@ -40,6 +60,10 @@ static void run_check(void *context)
     struct hwgate_summary *summary = &check->result->summary;
     bool is_input = !check->content && str_equal(check->name, "-");
     summary->file = is_input ? "<stdin>" : str_format(arena, "%s", check->name);
+    check->judge.graph_path = waivers_graph_path(arena, summary->file);
+    if (options->verilator.cancelled && *options->verilator.cancelled)
+        guard_fail(arena->guard, "interrupted");
+    note_inputs(check);
 
     struct bytes content =
         check->content ? (struct bytes){str_copy(arena, check->content->data, check->content->size),
@@ -77,39 +101,95 @@ static void run_check(void *context)
     run_cross_check(check, graph);
 }
 
+/* A set of enum pass and enum need, for a check that has run to its end. */
+static unsigned work_done(const struct check *check)
+{
+    const hwgate_options *options = check->options;
+    return check->findings.passes | options->profiles * NEEDS_MASE_2023 |
+           (options->folding_file ? NEEDS_FOLDING : 0U) |
+           (check->result->allows_flow && !options->skips_deadlocks ? NEEDS_FLOW : 0U) |
+           (check->result->simulation ? NEEDS_SIMULATION : 0U) |
+           (options->skips_cross_check ? 0U : NEEDS_RTL) | (options->top_file ? NEEDS_TOP : 0U);
+}
+
+/* Figures need a sound graph, and their absence must not pass for success. */
+static void insist_on_figures(const struct check *check)
+{
+    hwgate_result *result = check->result;
+    if ((check->options->sizes_fifos || check->options->simulates) && !result->sizing &&
+        !result->simulation && hwgate_result_status(result) == HWGATE_PASSED)
+        guard_fail(&result->guard,
+                   "%s: has errors that leave its streams in doubt, though they are accepted",
+                   result->summary.file);
+}
+
 static void publish(void *context)
 {
     struct check *check = context;
+    judge_findings(&check->judge, &check->findings, &check->result->summary);
+    judge_note_rules_run(&check->judge, work_done(check));
+    if (check->reports_stale_waivers && !check->result->in_trouble)
+        judge_report_stale(&check->judge, &check->findings);
     result_publish(check->result, &check->findings);
+    insist_on_figures(check);
 }
 
-static hwgate_result *check_graph(const char *name, const struct bytes *content,
-                                  const hwgate_options *options)
+static hwgate_result *check_graph(const struct run *run, const char *name,
+                                  const struct bytes *content, bool is_last)
 {
-    static const hwgate_options defaults;
     hwgate_result *result = calloc(1, sizeof *result);
     if (!result)
         return NULL;
     result->arena.guard = &result->guard;
+    result->inputs.paths.arena = &result->arena;
     result->summary.file = "";
 
     struct check check = {.result = result,
-                          .options = options ? options : &defaults,
+                          .options = run->options,
                           .name = name,
-                          .content = content};
+                          .content = content,
+                          .judge = {.policy = &run->options->policy, .record = run->waivers},
+                          .reports_stale_waivers = is_last && !run->in_trouble};
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;
     return result;
 }
 
+static void check_graphs(const char *const *names, const struct bytes *content, size_t count,
+                         const hwgate_options *options, hwgate_result **results)
+{
+    static const hwgate_options defaults;
+    struct run run = {options ? options : &defaults};
+    size_t waiver_count = run.options->policy.waivers.list.count;
+    bool *marks = calloc(2 * waiver_count + 1, sizeof *marks);
+    if (marks)
+        run.waivers = (struct waiver_record){marks, marks + waiver_count};
+    for (size_t i = 0; i < count; i++) {
+        results[i] = marks ? check_graph(&run, names[i], content, i + 1 == count) : NULL;
+        run.in_trouble |= hwgate_result_status(results[i]) == HWGATE_UNCHECKED;
+    }
+    free(marks);
+}
+
+void hwgate_check_files(const char *const *paths, size_t count, const hwgate_options *options,
+                        hwgate_result **results)
+{
+    check_graphs(paths, NULL, count, options, results);
+}
+
 hwgate_result *hwgate_check_file(const char *path, const hwgate_options *options)
 {
-    return check_graph(path, NULL, options);
+    hwgate_result *result;
+    check_graphs(&path, NULL, 1, options, &result);
+    return result;
 }
 
 hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t size,
                                    const hwgate_options *options)
 {
-    return check_graph(name ? name : "<memory>", &(struct bytes){data, size}, options);
+    hwgate_result *result;
+    name = name ? name : "<memory>";
+    check_graphs(&name, &(struct bytes){data, size}, 1, options, &result);
+    return result;
 }

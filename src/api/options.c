@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "read/project_file.h"
 #include "rules/rules.h"
 
 /* In the order of their bits. */
@@ -11,8 +12,10 @@ static const char *const profile_names[] = {"mase-2023", "oxfuse", "onert", "luc
 hwgate_options *hwgate_options_new(void)
 {
     hwgate_options *options = calloc(1, sizeof *options);
-    if (options)
+    if (options) {
         options->arena.guard = &options->guard;
+        options->inputs.paths.arena = &options->arena;
+    }
     return options;
 }
 
@@ -46,6 +49,16 @@ static int seconds_in(hwgate_options *options, const char *text)
     if (*end || seconds < 1 || seconds > INT32_MAX)
         guard_fail(&options->guard, "'%s' is not a number of seconds", text);
     return (int)seconds;
+}
+
+static void read_waivers(hwgate_options *options, const char *path)
+{
+    struct arena *arena = &options->arena;
+    inputs_note(&options->inputs, path);
+    struct bytes content = project_load(arena, path);
+    waivers_parse(&(struct waivers){0}, arena, path, content); /* so that it is all or nothing */
+    waivers_parse(&options->policy.waivers, arena, path, content);
+    options->has_waiver_file = true;
 }
 
 static void assign(void *context)
@@ -89,6 +102,9 @@ static void assign(void *context)
     case HWGATE_FOLDING:
         options->folding_file = value;
         return;
+    case HWGATE_WAIVERS:
+        read_waivers(options, value);
+        return;
     case HWGATE_TOP:
         options->top_file = value;
         return;
@@ -106,6 +122,39 @@ const char *hwgate_options_set(hwgate_options *options, enum hwgate_option optio
 void hwgate_options_cross_check(hwgate_options *options, bool enabled)
 {
     options->skips_cross_check = !enabled;
+    options->has_chosen_cross_check = true;
+}
+
+static void refuse_rule(void *context)
+{
+    const struct assignment *assignment = context;
+    hwgate_options *options = assignment->options;
+    guard_fail(&options->guard, "%s", rule_refusal(&options->arena, assignment->value));
+}
+
+const char *hwgate_options_rule(hwgate_options *options, const char *rule, enum hwgate_level level)
+{
+    enum rule found = rule_named(rule);
+    if (found == RULE_COUNT) {
+        guard_try(&options->guard, refuse_rule,
+                  &(struct assignment){.options = options, .value = rule ? rule : ""});
+        return options->guard.message;
+    }
+    options->policy.levels[found] = level;
+    options->has_chosen_level[found] = true;
+    return NULL;
+}
+
+void hwgate_options_warnings_as_errors(hwgate_options *options, bool enabled)
+{
+    options->policy.warnings_are_errors = enabled;
+    options->has_chosen_strictness = true;
+}
+
+void hwgate_options_on_progress(hwgate_options *options,
+                                void (*tell)(void *context, const char *activity), void *context)
+{
+    options->verilator.progress = (struct progress){tell, context};
 }
 
 void hwgate_options_cancel_on(hwgate_options *options, const volatile sig_atomic_t *flag)

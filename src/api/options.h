@@ -2,6 +2,7 @@
 #define HWGATE_API_OPTIONS_H
 
 #include "hwgate/hwgate.h"
+#include "report/policy.h"
 #include "verilator/cross_check.h"
 
 struct hwgate_options {
@@ -15,6 +16,12 @@ struct hwgate_options {
     const char *top_file, *folding_file;
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
+    struct policy policy;
+    struct inputs inputs; /* the configuration and the waivers */
+
+    /* What the caller has set, and a configuration file must leave alone. */
+    bool has_chosen_cross_check, has_chosen_strictness, has_chosen_level[RULE_COUNT];
+    bool has_waiver_file;
 };
 
 /* How to run Verilator, with the defaults filled in. */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -124,6 +125,19 @@ const char *path_folder(struct arena *arena, const char *path)
     if (!slash)
         return ".";
     return slash == path ? "/" : str_copy(arena, path, (size_t)(slash - path));
+}
+
+const char *path_without_dot(const char *path)
+{
+    while (str_after(path, "./"))
+        path += 1 + strspn(path + 1, "/");
+    return path;
+}
+
+const char *path_absolute(struct arena *arena, const char *path)
+{
+    char folder[PATH_MAX];
+    return path[0] != '/' && getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path;
 }
 
 const char *error_text(struct arena *arena, int error)

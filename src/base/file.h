@@ -20,6 +20,10 @@ const char *folder_begin_temporary(struct arena *arena);
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_name(const char *path);
 const char *path_folder(struct arena *arena, const char *path);
+const char *path_without_dot(const char *path); /* without a leading "./" */
+
+/* Links stay as they are. */
+const char *path_absolute(struct arena *arena, const char *path);
 
 /* The system's words for an errno value. */
 const char *error_text(struct arena *arena, int error);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -30,21 +29,15 @@ static bool is_program(const char *path)
 }
 
 /* Links stay as they are: a wrapper may look for its neighbours by the name it was called by. */
-static const char *absolute(struct arena *arena, const char *path)
-{
-    char folder[PATH_MAX];
-    return path[0] != '/' && getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path;
-}
-
 const char *process_locate(struct arena *arena, const char *name)
 {
     if (strchr(name, '/'))
-        return is_program(name) ? absolute(arena, name) : NULL;
+        return is_program(name) ? path_absolute(arena, name) : NULL;
     for (const char *rest = getenv("PATH"); rest && *rest;) {
         size_t size = strcspn(rest, ":");
         const char *path = path_join(arena, size ? str_copy(arena, rest, size) : ".", name);
         if (is_program(path))
-            return absolute(arena, path);
+            return path_absolute(arena, path);
         rest += size + (rest[size] == ':');
     }
     return NULL;
@@ -94,6 +87,8 @@ static time_t seconds_now(void)
 
 static void check_patience(struct guard *guard, const struct process *process, time_t started)
 {
+    if (process->progress.tell)
+        process->progress.tell(process->progress.context, process->activity);
     if (process->cancelled && *process->cancelled)
         guard_fail(guard, "interrupted");
     if (seconds_now() - started > process->seconds_allowed)

@@ -6,11 +6,19 @@
 
 #include "base/text.h"
 
+/* Who is told, many times a second, that a program is still running. Zeroed, nobody is. */
+struct progress {
+    void (*tell)(void *context, const char *activity);
+    void *context;
+};
+
 struct process {
     const char *const *argv; /* argv[0] is an absolute path */
     const char *folder;      /* where it runs */
     int seconds_allowed;
     const volatile sig_atomic_t *cancelled; /* may be NULL */
+    struct progress progress;
+    const char *activity;
 };
 
 struct process_result {

@@ -10,6 +10,11 @@ static void note_signal(int number)
     caught_signal = number;
 }
 
+bool was_interrupted(void)
+{
+    return caught_signal != 0;
+}
+
 static void handle_interrupts(void (*handler)(int))
 {
     static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
@@ -60,8 +65,10 @@ enum hwgate_status check_operands(const struct command_line *line,
     }
     hwgate_options_cancel_on(line->options, &caught_signal);
     hold_interrupts();
-    for (size_t i = 0; i < line->operand_count && !caught_signal; i++)
-        results[i] = hwgate_check_file(line->operands[i], line->options);
+    struct progress_line progress;
+    progress_begin(&progress, line->options);
+    hwgate_check_files(line->operands, line->operand_count, line->options, results);
+    progress_end(&progress, line->options);
     release_interrupts();
 
     struct checked checked = {(const hwgate_result *const *)results, line->operand_count};

@@ -2,6 +2,8 @@
 #ifndef HWGATE_CLI_CLI_H
 #define HWGATE_CLI_CLI_H
 
+#include <time.h>
+
 #include "hwgate/flow.h"
 
 /* The groups of flags that a subcommand may take. */
@@ -44,7 +46,7 @@ struct command_line {
     hwgate_options *options; /* the cross-check is off unless the command takes FLAGS_RTL */
     enum hwgate_format format;
     enum color_choice color;
-    const char *output, *folding;
+    const char *output, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
     const char **operands;
     size_t operand_count;
     bool wants_help;
@@ -80,6 +82,19 @@ enum hwgate_status check_operands(const struct command_line *line,
                                   enum hwgate_status (*finish)(const struct command_line *line,
                                                                const struct checked *checked));
 
+bool was_interrupted(void);
+
+/* progress.c */
+
+struct progress_line {
+    struct timespec start;
+    long seconds_shown;
+};
+
+/* Between the two, checks with these options show their progress, if there is a terminal. */
+void progress_begin(struct progress_line *progress, hwgate_options *options);
+void progress_end(const struct progress_line *progress, hwgate_options *options);
+
 /* terminal.c */
 
 /* Prints on standard error, with control characters escaped. Returns false. */
@@ -94,6 +109,7 @@ bool print_rendered(char *text);
 /* Says what went wrong, the first time that standard output has failed. */
 bool flush_output(void);
 
+bool takes_escapes(int descriptor);
 bool wants_color(enum color_choice choice);
 
 #endif

@@ -87,7 +87,24 @@ static bool settle_options(const struct parser *parser)
                         parser->verilator_flag);
     if (parser->skips_rtl || !(line->command->flags & FLAGS_RTL))
         hwgate_options_cross_check(line->options, false);
-    return true;
+    if (line->depfile && !line->stamp && !line->depfile_target)
+        return complain("--depfile needs --stamp or --depfile-target, to name in its rule");
+    if (line->depfile_target && !line->depfile)
+        return complain("--depfile-target needs --depfile");
+    if (parser->skips_configuration && parser->configuration)
+        return complain("--config and --no-config cannot both be given");
+    if (parser->skips_configuration || !(line->command->flags & FLAGS_RULES))
+        return true;
+    const char *refusal = hwgate_options_configure(line->options, parser->configuration);
+    return !refusal || complain("%s", refusal);
+}
+
+/* However the run ends from here on, the stamp of an earlier pass must not speak for it. */
+static bool remove_stamp(const struct command_line *line)
+{
+    char *trouble;
+    return !line->stamp || line->wants_help || hwgate_remove_stamp(line->stamp, &trouble) ||
+           complain_of(trouble);
 }
 
 bool command_line_parse(struct command_line *line, const struct command *command, char **arguments)
@@ -112,6 +129,7 @@ bool command_line_parse(struct command_line *line, const struct command *command
         else
             is_sound &= parse_flag(&parser, argument, &next);
     }
+    is_sound &= remove_stamp(line);
     return is_sound && (line->wants_help || (has_right_operands(line) && settle_options(&parser)));
 }
 

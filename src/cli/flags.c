@@ -98,10 +98,69 @@ static bool take_frames(struct parser *parser, char *text)
     return true;
 }
 
+static bool take_path(const struct parser *parser, const char **kept, const char *path)
+{
+    *kept = *path ? path : NULL;
+    return *path || complain("%s: the value is empty", parser->flag->name);
+}
+
 static bool take_output(struct parser *parser, char *path)
 {
-    parser->line->output = path;
+    return take_path(parser, &parser->line->output, path);
+}
+
+static bool take_new_waivers(struct parser *parser, char *path)
+{
+    return take_path(parser, &parser->line->new_waivers, path);
+}
+
+static bool take_stamp(struct parser *parser, char *path)
+{
+    return take_path(parser, &parser->line->stamp, path);
+}
+
+static bool take_depfile(struct parser *parser, char *path)
+{
+    return take_path(parser, &parser->line->depfile, path);
+}
+
+static bool take_depfile_target(struct parser *parser, char *path)
+{
+    return take_path(parser, &parser->line->depfile_target, path);
+}
+
+static bool take_configuration(struct parser *parser, char *path)
+{
+    return take_path(parser, &parser->configuration, path);
+}
+
+static bool take_no_configuration(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->skips_configuration = true;
     return true;
+}
+
+static bool take_cross_check(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->verilator_flag = parser->flag->name;
+    hwgate_options_cross_check(parser->line->options, true);
+    return true;
+}
+
+static bool take_strictness(struct parser *parser, char *value)
+{
+    (void)value;
+    hwgate_options_warnings_as_errors(parser->line->options,
+                                      parser->flag->level == HWGATE_LEVEL_ERROR);
+    return true;
+}
+
+static bool take_rule(struct parser *parser, char *rule)
+{
+    const char *refusal = hwgate_options_rule(parser->line->options, rule, parser->flag->level);
+    return !refusal || complain("%s%s: %s", parser->flag->name, rule, refusal);
 }
 
 const struct flag flags[] = {
@@ -112,7 +171,10 @@ const struct flag flags[] = {
     {"--pass", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PASS},
     {"--profile", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PROFILE},
     {"--folding", FLAG_WITH_VALUE, FLAGS_FOLDING, take_folding, HWGATE_FOLDING},
+    {"--config", FLAG_WITH_VALUE, FLAGS_RULES, take_configuration},
+    {"--no-config", FLAG_ALONE, FLAGS_RULES, take_no_configuration},
 
+    {"--cross-check", FLAG_ALONE, FLAGS_RTL, take_cross_check},
     {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL},
     {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST},
     {"-F", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST_RELATIVE},
@@ -124,6 +186,19 @@ const struct flag flags[] = {
 
     {"--format", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_format},
     {"--color", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_color},
+    {"--waivers", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_option, HWGATE_WAIVERS},
+    {"-Werror", FLAG_ALONE, FLAGS_FINDINGS, take_strictness, .level = HWGATE_LEVEL_ERROR},
+    {"-Wno-error", FLAG_ALONE, FLAGS_FINDINGS, take_strictness, .level = HWGATE_LEVEL_WARNING},
+    {"-Werror=", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_ERROR},
+    {"-Werror-", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_ERROR},
+    {"-Wno-error=", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_WARNING},
+    {"-Wno-", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_OFF},
+    {"-W", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_DEFAULT},
+
+    {"--write-waivers", FLAG_WITH_VALUE, FLAGS_GATE, take_new_waivers},
+    {"--stamp", FLAG_WITH_VALUE, FLAGS_GATE, take_stamp},
+    {"--depfile", FLAG_WITH_VALUE, FLAGS_GATE, take_depfile},
+    {"--depfile-target", FLAG_WITH_VALUE, FLAGS_GATE, take_depfile_target},
 
     {"--frames", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_frames},
     {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output},

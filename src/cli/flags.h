@@ -7,7 +7,8 @@
 struct parser {
     struct command_line *line;
     const struct flag *flag; /* the one being taken */
-    bool skips_rtl;
+    bool skips_rtl, skips_configuration;
+    const char *configuration;  /* NULL to look for one */
     const char *verilator_flag; /* one that needs the cross-check */
 };
 
@@ -23,6 +24,7 @@ struct flag {
     unsigned group; /* 0 for a flag of every command */
     bool (*take)(struct parser *parser, char *value);
     enum hwgate_option option; /* for those that only pass their value on */
+    enum hwgate_level level;   /* for those that name a rule */
 };
 
 /* Ends with a NULL name. The first that matches is the one. */

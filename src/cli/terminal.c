@@ -48,7 +48,7 @@ bool print_rendered(char *text)
     return flush_output();
 }
 
-static bool takes_escapes(int descriptor)
+bool takes_escapes(int descriptor)
 {
     const char *terminal = getenv("TERM");
     return isatty(descriptor) && !(terminal && strcmp(terminal, "dumb") == 0);

@@ -55,3 +55,10 @@ size_t text_add_printable(struct text *out, const char *text, size_t size)
     text_add_bytes(out, plain, (size_t)(end - plain));
     return shown;
 }
+
+const char *str_printable(struct arena *arena, const char *string)
+{
+    struct text printable = {.arena = arena};
+    text_add_escaped(&printable, string);
+    return text_string(&printable);
+}

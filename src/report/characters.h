@@ -17,6 +17,8 @@ bool character_is_control(struct character character);
 /* Adds the text with those escaped. Returns the characters that it now takes. */
 size_t text_add_printable(struct text *out, const char *text, size_t size);
 
+const char *str_printable(struct arena *arena, const char *string);
+
 static inline size_t text_add_escaped(struct text *out, const char *string)
 {
     return text_add_printable(out, string, strlen(string));

@@ -31,9 +31,6 @@ void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing);
 /* False if nothing could be checked, which must not read as "0 errors". */
 bool results_have_news(struct results results);
 
-/* Without a leading "./", as code hosts know a file. */
-const char *path_without_dot(const char *path);
-
 /* The sizing and the simulation. Returns false if the result has neither. */
 bool render_flow_text(struct text *out, const hwgate_result *result);
 

@@ -1,4 +1,5 @@
 /* Findings as the workflow commands that GitHub Actions turns into annotations. */
+#include "base/file.h"
 #include "report/characters.h"
 #include "report/formats.h"
 

@@ -24,13 +24,6 @@ bool results_have_news(struct results results)
     return false;
 }
 
-const char *path_without_dot(const char *path)
-{
-    while (str_after(path, "./"))
-        path += 1 + strspn(path + 1, "/");
-    return path;
-}
-
 static void (*const renderers[])(struct text *, struct results) = {
     [HWGATE_FORMAT_TEXT] = render_text,     [HWGATE_FORMAT_JSON] = render_json,
     [HWGATE_FORMAT_SARIF] = render_sarif,   [HWGATE_FORMAT_JUNIT] = render_junit,

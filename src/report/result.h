@@ -2,6 +2,7 @@
 #ifndef HWGATE_REPORT_RESULT_H
 #define HWGATE_REPORT_RESULT_H
 
+#include "base/inputs.h"
 #include "diag/finding.h"
 #include "hwgate/hwgate.h"
 
@@ -10,6 +11,7 @@ struct hwgate_result {
     struct arena arena; /* holds the graph and the findings */
     bool in_trouble;    /* the guard has the reason */
     struct hwgate_summary summary;
+    struct inputs inputs;
     struct {
         struct hwgate_finding *items;
         const struct finding **originals; /* of each item */

@@ -1,4 +1,5 @@
 /* Findings as a SARIF 2.1.0 log of one run. Section numbers are the standard's. */
+#include "base/file.h"
 #include "base/map.h"
 #include "report/characters.h"
 #include "report/json_writer.h"

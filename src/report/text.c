@@ -147,6 +147,10 @@ void text_add_summary(struct text *out, const hwgate_result *result)
     add_count(out, ", ", summary->warnings, "warning");
     add_count(out, " in ", summary->nodes, "node");
     add_count(out, " and ", summary->edges, "edge");
+    if (summary->waived)
+        text_addf(out, "; %zu waived", summary->waived);
+    if (summary->ignored)
+        text_addf(out, "; %zu ignored", summary->ignored);
     if (hwgate_result_trouble(result))
         text_add(out, "; the check did not finish");
     else if (summary->has_hardware)

@@ -190,17 +190,21 @@ static bool is_taken_for_granted(const struct closure *closure, const struct rtl
     return false;
 }
 
-static void open_folders_for(const struct rtl_library *library, const struct rtl_file *file,
+static void open_folders_for(struct rtl_library *library, const struct rtl_file *file,
                              struct design *design)
 {
     if (design->open_folders.count == 0) {
-        EACH (folder, library->include_folders)
+        EACH (folder, library->include_folders) {
             PUSH(library->arena, design->open_folders, *folder);
+            rtl_library_note_open_folder(library, *folder);
+        }
         EACH (folder, library->roots)
             PUSH(library->arena, design->open_folders, *folder);
         PUSH(library->arena, design->open_folders, ".");
     }
-    PUSH(library->arena, design->open_folders, path_folder(library->arena, file->path));
+    const char *own_folder = path_folder(library->arena, file->path);
+    PUSH(library->arena, design->open_folders, own_folder);
+    rtl_library_note_open_folder(library, own_folder);
 }
 
 void closure_stage(struct rtl_library *library, const struct closure *closure,

@@ -210,7 +210,7 @@ struct cross_check_counts cross_check(struct findings *findings, const struct gr
                            .instances =
                                NEW_ARRAY(arena, struct probe_instance *, graph->nodes.count)};
     c.verilator.arena = arena;
-    rtl_library_init(&c.library, arena);
+    rtl_library_init(&c.library, arena, request->files_read);
     for (size_t i = 0; i < request->input_count; i++)
         rtl_library_add_input(&c.library, request->inputs[i]);
     rtl_library_finish(&c.library);

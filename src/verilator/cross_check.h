@@ -9,7 +9,8 @@ struct cross_check_request {
     struct verilator verilator;
     const struct rtl_input *inputs;
     size_t input_count;
-    const char *top_file; /* a generated top level to hold against the graph, or NULL */
+    const char *top_file;      /* a generated top level to hold against the graph, or NULL */
+    struct inputs *files_read; /* gets all that the verdict rests on */
 };
 
 struct cross_check_counts {

@@ -13,16 +13,18 @@ struct known_path {
     struct known_path *next;
 };
 
-void rtl_library_init(struct rtl_library *library, struct arena *arena)
+void rtl_library_init(struct rtl_library *library, struct arena *arena, struct inputs *files_read)
 {
     struct map empty = {.arena = arena};
     *library = (struct rtl_library){.arena = arena,
+                                    .files_read = files_read,
                                     .defines = {.arena = arena},
                                     .units = {empty, empty, empty},
                                     .by_identity = empty,
                                     .by_file_name = empty,
                                     .by_staged_name = empty,
-                                    .stubs = empty};
+                                    .stubs = empty,
+                                    .open_folders = empty};
 }
 
 struct rtl_file *rtl_library_new_file(struct rtl_library *library, const char *path,
@@ -65,6 +67,7 @@ static struct rtl_file *load(struct rtl_library *library, const char *path, bool
     struct stat status;
     if (stat(path, &status) != 0)
         return NULL;
+    inputs_note(library->files_read, path);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
     struct map_entry *entry =
         map_entry(&library->by_identity, (const char *)identity, sizeof identity);
@@ -96,6 +99,9 @@ static void add_folder(struct rtl_library *library, const char *folder)
 {
     PUSH(library->arena, library->roots, folder);
     struct folder_listing listing = folder_walk(library->arena, folder);
+    /* A new file in any of them could define a module again. */
+    EACH (path, listing.folders)
+        inputs_note(library->files_read, *path);
     EACH (path, listing.files) {
         remember_path(library, *path);
         if (has_hdl_extension(*path))
@@ -196,32 +202,45 @@ const struct unit *rtl_library_find(const struct rtl_library *library, struct us
     return best;
 }
 
+static bool is_present(const struct rtl_library *library, const char *folder, const char *name)
+{
+    return inputs_note(library->files_read, path_join(library->arena, folder, name));
+}
+
 bool rtl_library_has_path(const struct rtl_library *library, const char *path)
 {
-    struct stat status;
     if (map_get(&library->by_file_name, path_name(path)))
         return true;
     EACH (folder, library->include_folders)
-        if (stat(path_join(library->arena, *folder, path), &status) == 0)
+        if (is_present(library, *folder, path))
             return true;
     EACH (folder, library->roots)
-        if (stat(path_join(library->arena, *folder, path), &status) == 0)
+        if (is_present(library, *folder, path))
             return true;
-    return stat(path, &status) == 0;
+    return is_present(library, ".", path);
+}
+
+/* A file that appears here later would come before the one that is found now. */
+static struct rtl_file *look_in(struct rtl_library *library, const char *folder, const char *name)
+{
+    const char *path = path_join(library->arena, folder, name);
+    struct rtl_file *file = load(library, path, false);
+    if (!file)
+        inputs_note_absent(library->files_read, path);
+    return file;
 }
 
 /* Where Verilator would look comes first. Then anywhere in the folders that the user gave. */
 static struct rtl_file *find_include(struct rtl_library *library, const struct rtl_file *from,
                                      const char *name)
 {
-    struct arena *arena = library->arena;
     struct rtl_file *file = NULL;
     if (from->is_stub)
         return stub_at(library, name);
     EACH (folder, library->include_folders)
-        if ((file = load(library, path_join(arena, *folder, name), false)))
+        if ((file = look_in(library, *folder, name)))
             return file;
-    if ((file = load(library, path_join(arena, path_folder(arena, from->path), name), false)))
+    if ((file = look_in(library, path_folder(library->arena, from->path), name)))
         return file;
     for (const struct known_path *known = map_get(&library->by_file_name, path_name(name)); known;
          known = known->next)
@@ -238,6 +257,22 @@ void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *
     rtl_file_scan_uses(library->arena, file);
     EACH (include, file->includes)
         include->file = find_include(library, file, include->name);
+}
+
+void rtl_library_note_open_folder(struct rtl_library *library, const char *folder)
+{
+    struct stat status;
+    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode)) {
+        inputs_note_absent(library->files_read, folder);
+        return;
+    }
+    if (map_add(&library->open_folders, folder, folder))
+        return;
+    struct folder_listing listing = folder_walk(library->arena, folder);
+    inputs_note(library->files_read, folder);
+    EACH (path, listing.files)
+        if (has_hdl_extension(*path))
+            inputs_note(library->files_read, *path);
 }
 
 struct loc rtl_file_loc(struct sources *sources, struct rtl_file *file, uint32_t line,

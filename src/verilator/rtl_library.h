@@ -2,11 +2,13 @@
 #ifndef HWGATE_VERILATOR_RTL_LIBRARY_H
 #define HWGATE_VERILATOR_RTL_LIBRARY_H
 
+#include "base/inputs.h"
 #include "ir/graph.h"
 #include "verilator/rtl_file.h"
 
 struct rtl_library {
     struct arena *arena;
+    struct inputs *files_read;
     bool has_user_rtl;
     LIST(const char *) roots;           /* folders that were searched */
     LIST(const char *) include_folders; /* from +incdir+ */
@@ -17,10 +19,11 @@ struct rtl_library {
     struct map by_file_name;          /* a list of paths for each last component */
     struct map by_staged_name;
     struct map stubs;
+    struct map open_folders; /* those that are noted among the files read */
     size_t visit;
 };
 
-void rtl_library_init(struct rtl_library *library, struct arena *arena);
+void rtl_library_init(struct rtl_library *library, struct arena *arena, struct inputs *files_read);
 
 /* A file, or a folder searched recursively. Fails the check if it cannot be read. */
 void rtl_library_add_path(struct rtl_library *library, const char *path);
@@ -45,6 +48,9 @@ const struct unit *rtl_library_find(const struct rtl_library *library, struct us
 bool rtl_library_has_path(const struct rtl_library *library, const char *path);
 
 void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *file);
+
+/* For a folder in which Verilator looks for includes itself: any RTL there may count. */
+void rtl_library_note_open_folder(struct rtl_library *library, const char *folder);
 
 /* A place in the file, as findings show it. */
 struct loc rtl_file_loc(struct sources *sources, struct rtl_file *file, uint32_t line,

@@ -22,6 +22,7 @@ struct list_reader {
     struct arena *arena;
     struct open_list lists[LIST_DEPTH_LIMIT];
     size_t depth;
+    const char *working_folder;
     bool after_unknown_option;
 };
 
@@ -38,11 +39,12 @@ static void open_list(struct list_reader *reader, const char *path, bool is_rela
 {
     if (reader->depth == LIST_DEPTH_LIMIT)
         refuse(reader, "file lists nest too deeply; does one name itself?");
+    inputs_note(reader->library->files_read, path);
     const char *text = file_read(reader->arena, path).data;
     const char *after_mark = str_after(text, "\uFEFF");
-    reader->lists[reader->depth++] =
-        (struct open_list){path, is_relative ? path_folder(reader->arena, path) : ".", text,
-                           after_mark ? after_mark : text, text};
+    reader->lists[reader->depth++] = (struct open_list){
+        path, is_relative ? path_folder(reader->arena, path) : reader->working_folder, text,
+        after_mark ? after_mark : text, text};
     reader->library->has_user_rtl = true;
 }
 
@@ -160,10 +162,13 @@ static void take_word(struct list_reader *reader, const char *word)
         rtl_library_add_path(reader->library, existing_path(reader, word));
 }
 
-static void read_list(struct rtl_library *library, const char *path, bool is_relative)
+static void read_list(struct rtl_library *library, struct rtl_input input)
 {
-    struct list_reader reader = {.library = library, .arena = library->arena};
-    open_list(&reader, path, is_relative);
+    struct list_reader reader = {.library = library,
+                                 .arena = library->arena,
+                                 .working_folder =
+                                     input.working_folder ? input.working_folder : "."};
+    open_list(&reader, input.text, input.kind == RTL_RELATIVE_FILE_LIST);
     while (reader.depth) {
         const char *word = next_word(&reader);
         if (word)
@@ -186,6 +191,6 @@ void rtl_library_add_input(struct rtl_library *library, struct rtl_input input)
         add_define(library, input.text);
         break;
     default:
-        read_list(library, input.text, input.kind == RTL_RELATIVE_FILE_LIST);
+        read_list(library, input);
     }
 }

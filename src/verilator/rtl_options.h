@@ -15,6 +15,7 @@ enum rtl_input_kind {
 struct rtl_input {
     enum rtl_input_kind kind;
     const char *text;
+    const char *working_folder; /* for a list; NULL for the process's own */
 };
 
 /* Fails the check if a list, or a file that it names, cannot be read. */

@@ -20,6 +20,15 @@ static const char *const json_options[] = {
     "--json-only", "--json-only-output", "netlist", "--json-only-meta-output", "metadata", NULL};
 static const char *const xml_options[] = {"--xml-only", "--xml-output", "netlist", NULL};
 
+struct process_result verilator_run_program(const struct verilator *verilator, struct arena *arena,
+                                            const char *const *argv, const char *folder,
+                                            const char *activity)
+{
+    return process_run(arena,
+                       &(struct process){argv, folder, verilator->seconds_allowed,
+                                         verilator->cancelled, verilator->progress, activity});
+}
+
 static struct process_result start(struct verilator *verilator, struct arena *arena,
                                    const struct design *design, const char *folder)
 {
@@ -40,8 +49,7 @@ static struct process_result start(struct verilator *verilator, struct arena *ar
         if (!file->is_header)
             PUSH(arena, argv, file->name);
     PUSH(arena, argv, NULL);
-    return process_run(arena, &(struct process){argv.items, folder, verilator->seconds_allowed,
-                                                verilator->cancelled});
+    return verilator_run_program(verilator, arena, argv.items, folder, "elaborating the RTL");
 }
 
 static bool refuses_dump(struct process_result result)
@@ -60,8 +68,7 @@ static bool likely_dumps_xml(const struct verilator *verilator, struct arena *sc
     const char *const argv[] = {program, json_options[0], "--version", NULL};
     return program && str_equal(path_name(verilator->path), "verilator") &&
            refuses_dump(
-               process_run(scratch, &(struct process){argv, folder, verilator->seconds_allowed,
-                                                      verilator->cancelled}));
+               verilator_run_program(verilator, scratch, argv, folder, "starting Verilator"));
 }
 
 static struct netlist *read_netlist(struct verilator *verilator, struct arena *scratch,

@@ -8,6 +8,7 @@
 
 #include <signal.h>
 
+#include "base/process.h"
 #include "verilator/messages.h"
 
 #define VERILATOR_PROGRAM "verilator_bin" /* what the usual wrapper script runs */
@@ -18,6 +19,7 @@ struct verilator {
     const char *cache_folder; /* NULL for no cache */
     int seconds_allowed;
     const volatile sig_atomic_t *cancelled;
+    struct progress progress;
 
     const char *path; /* found on first use */
     bool has_run;
@@ -42,6 +44,11 @@ struct elaboration {
     struct netlist *netlist; /* NULL if errors stopped it */
     struct messages errors;  /* not empty in that case */
 };
+
+/* Runs it, or a program of its making, within the time allowed. */
+struct process_result verilator_run_program(const struct verilator *verilator, struct arena *arena,
+                                            const char *const *argv, const char *folder,
+                                            const char *activity);
 
 /* Fails the check if Verilator is missing, or fails without naming a place in the design. */
 struct elaboration verilator_elaborate(struct verilator *verilator, const struct design *design);

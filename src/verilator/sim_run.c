@@ -56,8 +56,7 @@ struct build {
 static struct bytes run_tool(const struct build *b, const char *task, const char *const *argv)
 {
     struct process_result result =
-        process_run(b->arena, &(struct process){argv, b->folder, b->verilator->seconds_allowed,
-                                                b->verilator->cancelled});
+        verilator_run_program(b->verilator, b->arena, argv, b->folder, task);
     if (result.signal)
         guard_fail(b->arena->guard, "%s (%s) was killed by signal %d", task, argv[0],
                    result.signal);

@@ -1,0 +1,172 @@
+/* hwgate.yaml. It names no program to run, since it comes with whatever was checked out. */
+#include <unistd.h>
+
+#include "api/options.h"
+#include "base/file.h"
+#include "read/project_file.h"
+#include "read/yaml_value.h"
+
+#define FILE_NAME "hwgate.yaml"
+
+static const char *const keys[] = {
+    "version",         "passes",  "profiles",   "folding",
+    "no_rtl",          "rtl",     "file_lists", "relative_file_lists",
+    "include_folders", "defines", "top",        "warnings_as_errors",
+    "rules",           "waivers", NULL};
+
+struct configuration {
+    hwgate_options *options;
+    const char *path;
+    struct project_file file;
+    const struct tree *root;
+};
+
+static bool is_defined(const hwgate_options *options, const char *define)
+{
+    size_t size = strcspn(define, "=");
+    EACH (input, options->rtl)
+        if (input->kind == RTL_DEFINE && strcspn(input->text, "=") == size &&
+            strncmp(input->text, define, size) == 0)
+            return true;
+    return false;
+}
+
+/* A value that a flag overrides must still be of the right kind. */
+static void take_value(const struct configuration *c, const struct tree *tree, const char *key,
+                       enum hwgate_option option, bool applies)
+{
+    hwgate_options *options = c->options;
+    struct arena *arena = &options->arena;
+    const char *value = project_text(c->file, tree, key), *folder = path_folder(arena, c->path);
+    if (!value || !applies || (option == HWGATE_RTL_DEFINE && is_defined(options, value)))
+        return;
+    if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE)
+        value = path_join(arena, folder, value);
+    const char *refusal = hwgate_options_set(options, option, value);
+    if (refusal)
+        project_refuse(c->file, tree->loc, "%s", refusal);
+    if (option == HWGATE_RTL_LIST)
+        options->rtl.items[options->rtl.count - 1].working_folder = folder;
+}
+
+static void take_one(const struct configuration *c, const char *key, enum hwgate_option option,
+                     bool applies)
+{
+    take_value(c, project_find(c->root, key), key, option, applies);
+}
+
+static void take_each(const struct configuration *c, const char *key, enum hwgate_option option,
+                      bool applies)
+{
+    EACH (item, project_items(project_find(c->root, key)))
+        take_value(c, item, key, option, applies);
+}
+
+static bool has_rtl_sources(const hwgate_options *options)
+{
+    EACH (input, options->rtl)
+        if (input->kind != RTL_DEFINE && input->kind != RTL_INCLUDE_FOLDER)
+            return true;
+    return false;
+}
+
+static void take_rtl(const struct configuration *c)
+{
+    hwgate_options *options = c->options;
+    bool has_sources = has_rtl_sources(options);
+    const struct tree *no_rtl = project_find(c->root, "no_rtl");
+    if (no_rtl && project_truth(c->file, no_rtl, "no_rtl") && !options->has_chosen_cross_check &&
+        !has_sources && !options->top_file)
+        options->skips_cross_check = true;
+    take_each(c, "rtl", HWGATE_RTL, !has_sources);
+    take_each(c, "file_lists", HWGATE_RTL_LIST, !has_sources);
+    take_each(c, "relative_file_lists", HWGATE_RTL_LIST_RELATIVE, !has_sources);
+    take_each(c, "include_folders", HWGATE_RTL_INCLUDE_FOLDER, true);
+    take_each(c, "defines", HWGATE_RTL_DEFINE, true);
+    take_one(c, "top", HWGATE_TOP,
+             !options->top_file && !options->skips_cross_check &&
+                 (!options->passes || options->passes & PASS_HARDWARE));
+}
+
+/* A YAML library that has loaded the file writes "on" and "off" back as true and false. */
+static enum hwgate_level level_in(const struct configuration *c, const struct tree_pair *entry)
+{
+    bool is_on;
+    if (tree_read_bool(&entry->value, &is_on))
+        return is_on ? HWGATE_LEVEL_DEFAULT : HWGATE_LEVEL_OFF;
+    const char *word = entry->value.kind == TREE_SCALAR ? entry->value.text : "";
+    if (!str_in_words(word, "warning error"))
+        project_refuse(c->file, entry->value.loc, "'%s' must be off, on, warning or error",
+                       entry->key.text);
+    return str_equal(word, "error") ? HWGATE_LEVEL_ERROR : HWGATE_LEVEL_WARNING;
+}
+
+static void take_levels(const struct configuration *c)
+{
+    hwgate_options *options = c->options;
+    const struct tree *strict = project_find(c->root, "warnings_as_errors");
+    if (strict && project_truth(c->file, strict, "warnings_as_errors") &&
+        !options->has_chosen_strictness)
+        options->policy.warnings_are_errors = true;
+
+    const struct tree *rules = project_find(c->root, "rules");
+    if (!rules)
+        return;
+    if (rules->kind != TREE_MAPPING)
+        project_refuse(c->file, rules->loc,
+                       "'rules' must be a mapping, such as {unread-stream: error}");
+    EACH_PAIR (entry, rules) {
+        enum rule rule = project_rule(c->file, &entry->key);
+        enum hwgate_level level = level_in(c, entry);
+        if (!options->has_chosen_level[rule])
+            options->policy.levels[rule] = level;
+    }
+}
+
+static void take_root(void *context, struct project_file file, const struct tree *root)
+{
+    struct configuration *c = context;
+    const hwgate_options *options = c->options;
+    c->file = file;
+    c->root = root;
+    take_each(c, "passes", HWGATE_PASS, !options->passes);
+    take_each(c, "profiles", HWGATE_PROFILE, !options->profiles);
+    take_one(c, "folding", HWGATE_FOLDING, !options->folding_file);
+    take_rtl(c);
+    take_levels(c);
+    take_each(c, "waivers", HWGATE_WAIVERS, !options->has_waiver_file);
+}
+
+/* Upward from the working folder, but not out of a repository. NULL if there is none. */
+static const char *find_file(struct arena *arena)
+{
+    const char *folder = ".";
+    for (const char *place = path_folder(arena, path_absolute(arena, FILE_NAME));;
+         place = path_folder(arena, place)) {
+        const char *path = path_join(arena, folder, FILE_NAME);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            return path;
+        if (access(path_join(arena, folder, ".git"), F_OK) == 0 || str_in_words(place, ". /"))
+            return NULL;
+        folder = path_join(arena, folder, "..");
+    }
+}
+
+static void configure(void *context)
+{
+    static const struct project_format format = {"a configuration file", 1, keys};
+    struct configuration *c = context;
+    struct arena *arena = &c->options->arena;
+    c->path = c->path ? str_format(arena, "%s", c->path) : find_file(arena);
+    if (!c->path)
+        return;
+    inputs_note(&c->options->inputs, c->path);
+    project_parse(arena, c->path, project_load(arena, c->path), &format, take_root, c);
+}
+
+const char *hwgate_options_configure(hwgate_options *options, const char *path)
+{
+    struct configuration configuration = {.options = options, .path = path};
+    return guard_try(&options->guard, configure, &configuration) ? NULL : options->guard.message;
+}
