@@ -33,8 +33,11 @@ void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size
     struct port *ports = NEW_ARRAY(arena, struct port, inputs + outputs);
     node->inputs = (struct ports){ports, inputs};
     node->outputs = (struct ports){ports + inputs, outputs};
-    for (size_t i = 0; i < inputs + outputs; i++)
-        ports[i] = (struct port){.node = node, .is_output = i >= inputs, .index = -1};
+    for (size_t i = 0; i < inputs + outputs; i++) {
+        ports[i].node = node;
+        ports[i].is_output = i >= inputs;
+        ports[i].index = -1;
+    }
 }
 
 /* The input whose stream an implicit node hands on, or NULL if it starts or merges streams. */
@@ -70,14 +73,6 @@ void graph_trace_origins(struct graph *graph)
     }
 }
 
-bool node_has(const struct node *node, unsigned traits)
-{
-    unsigned held = node->op ? node->op->traits : 0;
-    if (node_module_is(node, MODULE_BUFFER))
-        held |= OP_COPIES;
-    return (held & traits) == traits;
-}
-
 bool node_is_disputed(const struct node *node)
 {
     EACH_PORT (port, node)
@@ -90,7 +85,7 @@ bool node_is_disputed(const struct node *node)
 struct port *ports_find(const struct ports *ports, const char *name)
 {
     /* Usually where the number in its name says, which keeps a node with many ports linear. */
-    const char *number = name ? strrchr(name, '_') : NULL;
+    const char *number = name && ports->count > 4 ? strrchr(name, '_') : NULL;
     size_t position = number ? strtoul(number + 1, NULL, 10) : 0;
     if (position < ports->count && str_equal(ports->items[position].name, name))
         return &ports->items[position];

@@ -96,14 +96,14 @@ struct hardware {
 #define NO_POSITION UINT32_MAX
 
 struct node {
-    uint32_t id;       /* its index in its own graph */
-    uint32_t position; /* among all the nodes of the file, or NO_POSITION if it is none of them */
-    bool implicit;     /* only wires, or nothing, in hardware */
-    bool software;     /* implicit, but run outside the hardware: no stream passes through */
-    bool incomplete;   /* its args or results were unreadable */
-    bool misshapen;    /* its shapes were reported, so sizes derived from them are in doubt */
-    struct word name;  /* the text is empty if it has none */
-    const char *label; /* for messages: the name, or else the position */
+    uint32_t id;        /* its index in its own graph */
+    uint32_t position;  /* among all the nodes of the file, or NO_POSITION if it is none of them */
+    bool implicit;      /* only wires, or nothing, in hardware */
+    bool software;      /* implicit, but run outside the hardware: no stream passes through */
+    bool incomplete;    /* its args or results were unreadable */
+    bool misshapen;     /* its shapes were reported, so sizes derived from them are in doubt */
+    struct word name;   /* the text is empty if it has none */
+    const char *label;  /* for messages: the name, or else the position */
     const char *handle; /* what a native file's edges call it, if not by its name; may be NULL */
     struct word op_name;
     const struct op *op; /* NULL if unknown */
@@ -184,9 +184,13 @@ struct graph {
     LIST(struct node *) nodes;
 };
 
+/* Over the nodes that the graph has when the loop starts. */
 #define EACH_NODE(node_, graph_)                                                                   \
-    for (struct node * (node_) = graph_node(graph_, 0); node_;                                     \
-         (node_) = graph_node(graph_, (node_)->id + 1))
+    for (struct node * (node_),                                                                    \
+         **node_##_at = (graph_)->nodes.items,                                                     \
+         **node_##_end = node_##_at ? node_##_at + (graph_)->nodes.count : NULL;                   \
+         node_##_at != node_##_end && ((node_) = node_fetch(node_##_at, node_##_end), true);       \
+         node_##_at++)
 #define EACH_INPUT(port_, node_) EACH (port_, (node_)->inputs)
 #define EACH_OUTPUT(port_, node_) EACH (port_, (node_)->outputs)
 
@@ -194,6 +198,23 @@ struct graph {
 #define EACH_PORT(port_, node_)                                                                    \
     for (struct port * (port_) = (node_)->inputs.items;                                            \
          (port_) && (port_) < (node_)->outputs.items + (node_)->outputs.count; (port_)++)
+
+/* A large graph is far beyond the caches, and each rule walks all of it. */
+static inline struct node *node_fetch(struct node *const *at, struct node *const *end)
+{
+    enum {
+        NEAR = 4,
+        FAR = 10,
+        CACHE_LINE = 64
+    };
+    if (end - at > FAR) {
+        for (size_t offset = 0; offset < sizeof(struct node); offset += CACHE_LINE)
+            __builtin_prefetch((const char *)at[FAR] + offset);
+        __builtin_prefetch(at[NEAR]->inputs.items);
+        __builtin_prefetch(at[NEAR]->outputs.items);
+    }
+    return *at;
+}
 
 static inline struct node *graph_node(const struct graph *graph, size_t id)
 {
@@ -243,7 +264,13 @@ static inline bool node_module_is(const struct node *node, enum module_kind kind
 }
 
 /* Whether its operator, or the module that stands for it, has all of these op_traits. */
-bool node_has(const struct node *node, unsigned traits);
+static inline bool node_has(const struct node *node, unsigned traits)
+{
+    unsigned held = node->op ? node->op->traits : 0;
+    if (traits & OP_COPIES && node_module_is(node, MODULE_BUFFER))
+        held |= OP_COPIES;
+    return (held & traits) == traits;
+}
 
 /* Whether a rule has reported one of its formats or shapes. */
 bool node_is_disputed(const struct node *node);

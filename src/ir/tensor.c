@@ -10,7 +10,8 @@ enum format_difference format_compare(const struct format *a, const struct forma
         return FORMATS_DIFFER_IN_KIND;
     if (a->width != b->width || a->fraction != b->fraction)
         return FORMATS_DIFFER_IN_PRECISION;
-    if (a->kind == FORMAT_CODED && !value_equal(&a->precision, &b->precision))
+    if (a->kind == FORMAT_CODED && a->precision && b->precision &&
+        !value_equal(a->precision, b->precision))
         return FORMATS_DIFFER_IN_PRECISION;
     return a->is_signed == b->is_signed ? FORMATS_AGREE : FORMATS_DIFFER_IN_SIGN;
 }
@@ -40,18 +41,18 @@ int64_t format_precision(const struct format *format, unsigned index)
         return format->width;
     if (index == 1 && (format->kind == FORMAT_FIXED || format->kind == FORMAT_BLOCK))
         return format->fraction;
-    if (index >= format->precision.count)
+    if (!format->precision || index >= format->precision->count)
         return UNKNOWN;
     for (unsigned i = 0; i <= index; i++)
-        if (format->precision.items[i].opens)
+        if (format->precision->items[i].opens)
             return UNKNOWN;
-    const struct value *entry = &format->precision.items[index];
+    const struct value *entry = &format->precision->items[index];
     return value_is_number(entry) ? entry->integer : UNKNOWN;
 }
 
 const char *format_text(struct arena *arena, const struct format *format)
 {
-    if (format->precision.count == 0)
+    if (!format->precision)
         return format->name;
     if (format->kind == FORMAT_FIXED)
         return str_format(arena, "%s<%d,%d>", format->is_signed ? "fixed" : "ufixed", format->width,
@@ -59,7 +60,7 @@ const char *format_text(struct arena *arena, const struct format *format)
 
     struct text text = {.arena = arena};
     text_addf(&text, "%s<", format->name);
-    const char *list = value_text(arena, &format->precision);
+    const char *list = value_text(arena, format->precision);
     for (const char *at = list + 1; at[1]; at++)
         if (*at != ' ')
             text_add_bytes(&text, at, 1);

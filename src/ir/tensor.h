@@ -23,9 +23,9 @@ struct format {
     uint8_t element; /* an enum element_type */
     bool is_signed;
     int32_t width, fraction;
-    const char *name;       /* the type, as the file spells it */
-    struct value precision; /* the file's list; empty where the name says it all */
     struct loc name_loc, loc;
+    const char *name;              /* the type, as the file spells it */
+    const struct value *precision; /* the file's list; NULL where the name says it all */
     const struct format *rival;
 };
 

@@ -143,7 +143,8 @@ void native_read(struct findings *findings, struct graph *graph)
     struct native_reader r = {.arena = findings->arena,
                               .findings = findings,
                               .graph = graph,
-                              .ops = {.arena = findings->arena}};
+                              .ops = {.arena = findings->arena},
+                              .shared_lists = {.arena = findings->arena}};
     ops_index(&r.ops);
     yaml_read(&(struct yaml_request){.sources = &findings->sources,
                                      .streamed_key = "nodes",

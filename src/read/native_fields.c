@@ -1,5 +1,9 @@
 #include "read/native_fields.h"
 
+enum {
+    LONGEST_SHARED_LIST = 8
+};
+
 const char *reader_subject(struct native_reader *r)
 {
     return r->node ? str_format(r->arena, "'%s'", r->node->label) : "the graph";
@@ -10,27 +14,23 @@ void fields_check_keys(struct native_reader *r, const struct tree *mapping,
 {
     EACH_PAIR (pair, mapping) {
         const char *key = pair->key.text;
+        struct accepted_key *accepted =
+            &r->accepted[(pair->key.sketch + (uintptr_t)known / 8) % ACCEPTED_KEYS];
+        if (accepted->key == key && accepted->among == known)
+            continue;
         const char *meant = str_in(key, known) || strlen(key) < 3 ? NULL : str_typo_of(key, known);
-        if (meant)
+        if (!meant)
+            *accepted = (struct accepted_key){key, known};
+        else
             finding_help(node_report(r->findings, RULE_MISSPELT_KEY, r->node, pair->key.loc,
                                      "unknown key '%s' in %s is ignored", key, reader_subject(r)),
                          "did you mean '%s'?", meant);
     }
 }
 
-static const struct tree_pair *find_stated(const struct tree *mapping, const char *key)
+const struct tree_pair *field_of_two(struct native_reader *r, const struct tree_pair *field,
+                                     const struct tree_pair *twin)
 {
-    const struct tree_pair *field = key ? tree_find(mapping, key) : NULL;
-    return field && !tree_is_null(&field->value) ? field : NULL;
-}
-
-const struct tree_pair *field_find(struct native_reader *r, const struct tree *mapping,
-                                   const char *key, const char *other)
-{
-    const struct tree_pair *field = find_stated(mapping, key), *twin = find_stated(mapping, other);
-    if (!field || !twin)
-        return field ? field : twin;
-
     struct value value = tree_value(r->arena, &field->value);
     struct value twin_value = tree_value(r->arena, &twin->value);
     if (value.kind == VALUE_MAPPING && field->value.count == 0)
@@ -39,8 +39,8 @@ const struct tree_pair *field_find(struct native_reader *r, const struct tree *m
         struct finding *finding =
             node_report(r->findings, RULE_INVALID_FIELD, r->node, twin->key.loc,
                         "%s has both '%s' and '%s', which are two spellings of one field",
-                        reader_subject(r), key, other);
-        finding_note(finding, field->key.loc, "'%s' is here", key);
+                        reader_subject(r), field->key.text, twin->key.text);
+        finding_note(finding, field->key.loc, "'%s' is here", field->key.text);
         finding_help(finding, "keep one of them");
     }
     return field;
@@ -116,4 +116,24 @@ struct setting field_setting(struct native_reader *r, const struct tree_pair *fi
                             .value = tree_value(r->arena, &field->value),
                             .key = field->key.loc,
                             .loc = field->value.loc};
+}
+
+struct shared_list *field_shared_list(struct native_reader *r, const struct tree *list)
+{
+    /* Texts are interned, so their addresses tell the list. */
+    const char *texts[LONGEST_SHARED_LIST];
+    uint32_t count = 0;
+    for (; list->kind == TREE_SEQUENCE && count < list->count && count < COUNT_OF(texts); count++) {
+        if (list->items[count].kind != TREE_SCALAR || list->items[count].quoted)
+            break;
+        texts[count] = list->items[count].text;
+    }
+    struct map_entry unshared = {0}, *entry = &unshared;
+    if (count > 0 && count == list->count)
+        entry = map_entry(&r->shared_lists, (const char *)texts, count * sizeof *texts);
+    if (!entry->value) {
+        struct shared_list *shared = entry->value = NEW(r->arena, struct shared_list);
+        shared->value = tree_value(r->arena, list);
+    }
+    return entry->value;
 }

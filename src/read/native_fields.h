@@ -17,11 +17,28 @@ struct pending_subject {
     const char *handle;
 };
 
+enum {
+    ACCEPTED_KEYS = 256
+};
+
+/* A key that was found to be no typo of those in a list. */
+struct accepted_key {
+    const char *key;
+    const char *const *among;
+};
+
+/* A graph repeats a few shapes and precisions, which are read and kept once. */
+struct shared_list {
+    struct value value;
+    const int64_t *sizes; /* set once it has been read as a shape with no size below 1 */
+};
+
 struct native_reader {
     struct arena *arena;
     struct findings *findings;
     struct graph *graph;
-    struct map ops;
+    struct map ops, shared_lists;
+    struct accepted_key accepted[ACCEPTED_KEYS];
     struct node *node; /* the one being read, or NULL */
     bool says_mase_op;
     LIST(struct pending_link) named_results;
@@ -35,9 +52,26 @@ struct native_reader {
 void fields_check_keys(struct native_reader *r, const struct tree *mapping,
                        const char *const *known);
 
+ALWAYS_INLINE const struct tree_pair *field_stated(const struct tree *mapping, const char *key)
+{
+    const struct tree_pair *field = key ? tree_find(mapping, key) : NULL;
+    return field && !tree_is_null(&field->value) ? field : NULL;
+}
+
+/* Chooses between two spellings of a field, and reports them if they differ. */
+const struct tree_pair *field_of_two(struct native_reader *r, const struct tree_pair *field,
+                                     const struct tree_pair *twin);
+
 /* The entry under either spelling, or NULL if it is absent or null. other may be NULL. */
-const struct tree_pair *field_find(struct native_reader *r, const struct tree *mapping,
-                                   const char *key, const char *other);
+ALWAYS_INLINE const struct tree_pair *
+field_find(struct native_reader *r, const struct tree *mapping, const char *key, const char *other)
+{
+    const struct tree_pair *field = field_stated(mapping, key),
+                           *twin = field_stated(mapping, other);
+    return field && twin ? field_of_two(r, field, twin) : field ? field : twin;
+}
+
+struct shared_list *field_shared_list(struct native_reader *r, const struct tree *list);
 
 /* owner names what lacks the key, such as "'weight' of 'fc1'". */
 void field_report_missing(struct native_reader *r, struct loc loc, const char *owner,

@@ -12,6 +12,7 @@ static const struct node ambiguous;
 
 static void index_nodes(struct native_reader *r, struct map *by_name)
 {
+    map_reserve(by_name, r->graph->nodes.count);
     EACH_NODE (node, r->graph) {
         const char *handle = node->handle ? node->handle : node->name.text;
         const struct node *twin = *handle ? map_add(by_name, handle, node) : NULL;

@@ -104,9 +104,9 @@ static void read_precision(struct native_reader *r, struct port *port, const str
         field_report_missing(r, port->loc, port_subject(r, port), "precision");
         return;
     }
-    struct value precision = tree_value(r->arena, &field->value);
+    const struct value *precision = &field_shared_list(r, &field->value)->value;
     bool is_pair = type->kind == FORMAT_FIXED || type->kind == FORMAT_BLOCK;
-    if (!starts_with_integers(&precision, is_pair ? 2 : 1) || (is_pair && precision.count > 2)) {
+    if (!starts_with_integers(precision, is_pair ? 2 : 1) || (is_pair && precision->count > 2)) {
         field_report_invalid(r, field,
                              type->kind == FORMAT_FIXED   ? "two integers, [width, fraction]"
                              : type->kind == FORMAT_BLOCK ? "two integers, [mantissa, exponent]"
@@ -114,12 +114,12 @@ static void read_precision(struct native_reader *r, struct port *port, const str
         return;
     }
 
-    int64_t width = precision.items[0].integer, second = is_pair ? precision.items[1].integer : 0;
+    int64_t width = precision->items[0].integer, second = is_pair ? precision->items[1].integer : 0;
     const char *fault = precision_fault(type->kind, width, second);
     if (fault) {
         finding_help(node_report(r->findings, RULE_INVALID_PRECISION, r->node, field->value.loc,
                                  "%s has the precision %s, which the type %s does not allow",
-                                 port_subject(r, port), value_text(r->arena, &precision),
+                                 port_subject(r, port), value_text(r->arena, precision),
                                  type->name),
                      "%s", fault);
         return;
@@ -136,7 +136,10 @@ static void read_precision(struct native_reader *r, struct port *port, const str
 static void read_format(struct native_reader *r, struct port *port, const struct tree *fields,
                         struct word type_word)
 {
-    enum element_type element = element_named(type_word.text);
+    /* The commonest type is spared the search. */
+    enum element_type element = str_equal(type_word.text, type_names[0].name)
+                                    ? ELEMENT_NONE
+                                    : element_named(type_word.text);
     const struct tree_pair *precision = element ? field_find(r, fields, "precision", NULL) : NULL;
     if (precision) {
         finding_help(node_report(r->findings, RULE_INVALID_PRECISION, r->node, precision->value.loc,
@@ -168,6 +171,13 @@ static void read_shape(struct native_reader *r, struct port *port, const struct 
         return;
     }
 
+    struct shared_list *shared = field_shared_list(r, list);
+    if (shared->sizes) {
+        port->shape =
+            (struct shape){.dims = shared->sizes, .rank = list->count, .loc = field->value.loc};
+        return;
+    }
+
     int64_t *dims = NEW_ARRAY(r->arena, int64_t, list->count);
     struct shape shape = {.dims = dims, .rank = list->count, .loc = field->value.loc};
     bool huge = false, positive = true;
@@ -188,12 +198,13 @@ static void read_shape(struct native_reader *r, struct port *port, const struct 
     bool overflows = huge || shape_overflows(&shape);
     if (positive && !overflows && shape.rank <= MAX_RANK) {
         port->shape = shape;
+        shared->sizes = shape_count_from(&shape, 0) > 0 ? dims : NULL;
         return;
     }
-    struct value written = tree_value(r->arena, list);
-    struct finding *finding = node_report(
-        r->findings, positive && overflows ? RULE_SIZE_OVERFLOW : RULE_INVALID_SHAPE, r->node,
-        shape.loc, "%s has the shape %s", port_subject(r, port), value_text(r->arena, &written));
+    struct finding *finding =
+        node_report(r->findings, positive && overflows ? RULE_SIZE_OVERFLOW : RULE_INVALID_SHAPE,
+                    r->node, shape.loc, "%s has the shape %s", port_subject(r, port),
+                    value_text(r->arena, &shared->value));
     if (!positive)
         finding_help(finding, least
                                   ? "every dimension must be at least 1"

@@ -60,18 +60,22 @@ struct yaml_request {
 /* Fails the check, with the place and the cause, unless the file is one sound document. */
 void yaml_read(const struct yaml_request *request);
 
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 /* Tells most keys apart, and for a literal key the compiler works it out. */
 static inline uint8_t key_sketch(const char *key, size_t size)
 {
     return size ? (uint8_t)(size * 37 + (size_t)key[0] * 5 + (size_t)key[size - 1]) : 0;
 }
 
-static inline const struct tree_pair *tree_find(const struct tree *mapping, const char *key)
+ALWAYS_INLINE const struct tree_pair *tree_find(const struct tree *mapping, const char *key)
 {
-    uint8_t sketch = key_sketch(key, strlen(key));
+    size_t size = strlen(key);
+    uint8_t sketch = key_sketch(key, size);
     if (mapping && mapping->kind == TREE_MAPPING)
         EACH_PAIR (pair, mapping)
-            if (pair->key.sketch == sketch && strcmp(pair->key.text, key) == 0)
+            if (pair->key.sketch == sketch && map_entry_of_key(pair->key.text)->size == size &&
+                memcmp(pair->key.text, key, size) == 0)
                 return pair;
     return NULL;
 }

@@ -182,6 +182,7 @@ void check_derived_names(struct checker *c)
                           .signals = {.arena = &scratch},
                           .modules = {.arena = &scratch}};
 
+    map_reserve(&scope.nodes, c->graph->nodes.count);
     EACH_NODE (node, c->graph)
         if (is_emitted(node))
             map_add(&scope.nodes, mangled_name(&scratch, node->name.text), node);

@@ -118,10 +118,10 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
             annotation ? str_format(c->arena, " with the tensor's annotation, %s", annotation)
                        : "");
     } else {
-        bool by_precision = finding->rule == RULE_PRECISION_MISMATCH && written->precision.count;
+        bool by_precision = finding->rule == RULE_PRECISION_MISMATCH && written->precision;
         finding_help(finding, "%s; use %s here, or put a cast between them",
                      consequence(c->arena, &to->format, written),
-                     by_precision ? value_text(c->arena, &written->precision)
+                     by_precision ? value_text(c->arena, written->precision)
                                   : format_text(c->arena, written));
     }
 }

@@ -74,6 +74,7 @@ void check_node_names(struct checker *c)
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct map by_mangled_name = {.arena = &scratch};
+    map_reserve(&by_mangled_name, c->graph->nodes.count);
     bool is_mangled = is_bound_for_verilog(c->graph);
     const char **unique_names = NEW_ARRAY(&scratch, const char *, c->graph->nodes.count);
 
@@ -94,41 +95,54 @@ void check_node_names(struct checker *c)
     guard_release(c->arena->guard);
 }
 
-static bool is_faulty(struct checker *c, const struct node *node, const char *what,
-                      struct word word)
+/* The same few names recur on every node, and readers intern them. */
+struct sound_names {
+    struct checker *c;
+    const char *by_address[256];
+};
+
+static bool is_faulty(struct sound_names *sound, const struct node *node, const char *what,
+                      const char *name, const struct loc *loc)
 {
-    return check_identifier(c, node, what, word, word.text) != NULL;
+    const char **known = &sound->by_address[(uintptr_t)name / 8 % COUNT_OF(sound->by_address)];
+    if (!name || *known == name)
+        return false;
+    if (check_identifier(sound->c, node, what, (struct word){name, *loc}, name))
+        return true;
+    *known = name;
+    return false;
 }
 
-static void check_port_identifiers(struct checker *c, struct port *port)
+static void check_port_identifiers(struct sound_names *sound, struct port *port)
 {
-    static const struct interface usual;
-    const struct interface *interface = port->interface ? port->interface : &usual;
-    struct word data =
-        interface->data.text ? interface->data : (struct word){port->name, port->loc};
-    const struct word names[] = {data, interface->valid, interface->ready};
+    const struct interface *interface = port->interface;
+    if (!interface || !interface->data.text)
+        port->unmatchable |= is_faulty(sound, port->node, "port name", port->name, &port->loc);
+    if (!interface)
+        return;
+    const struct word *names[] = {&interface->data, &interface->valid, &interface->ready};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (is_faulty(c, port->node, "port name", names[i]))
-            port->unmatchable = true;
+        port->unmatchable |=
+            is_faulty(sound, port->node, "port name", names[i]->text, &names[i]->loc);
 }
 
 void check_identifiers(struct checker *c)
 {
+    struct sound_names sound = {c};
     EACH_NODE (node, c->graph) {
         struct hardware *hardware = &node->hardware;
         if (!node_is_hardware(node) || hardware->layer)
             continue;
-        if (is_faulty(c, node, "module name", hardware->module)) {
+        if (is_faulty(&sound, node, "module name", hardware->module.text, &hardware->module.loc)) {
             hardware->module.text = NULL;
             hardware->incomplete = true;
         }
-        is_faulty(c, node, "instance name", hardware->instance);
+        is_faulty(&sound, node, "instance name", hardware->instance.text, &hardware->instance.loc);
         EACH (parameter, hardware->parameters)
-            if (is_faulty(c, node, "parameter name",
-                          (struct word){parameter->name, parameter->key}))
+            if (is_faulty(&sound, node, "parameter name", parameter->name, &parameter->key))
                 parameter->rejected = hardware->faulted = true;
         EACH_PORT (port, node)
             if (port_is_tensor(port))
-                check_port_identifiers(c, port);
+                check_port_identifiers(&sound, port);
     }
 }
