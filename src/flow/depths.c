@@ -84,12 +84,18 @@ static const struct hwgate_bypass *new_bypass(const struct survey *s,
     real frames = frames_buffered(channel) + at_end->frames -
                   (at_fork->root == at_end->root ? at_fork->frames : 0);
     const struct node *fork = hub_node(s->network, size->fork), *join = channel->to->node;
+    /* Before a change of rate, a FIFO can be worth more or less than its share of the frame. */
+    const struct size *stated = &s->verdict.sizes[channel->id];
+    int64_t lacking = stated->depth - (stated->is_bound ? 0 : stated->spare) - channel->depth;
+    real needed = frames + (real)lacking / channel->beats,
+         bare = (real)size->depth / channel->beats;
+    needed = lacking > 0 || (needed > 0 && needed < bare) ? needed : bare;
     struct hwgate_bypass bypass = {fork->name.text,
                                    join->name.text,
                                    public_id(fork),
                                    public_id(join),
                                    last->edge,
-                                   elements_in(channel, (real)size->depth / channel->beats),
+                                   elements_in(channel, needed),
                                    elements_in(channel, frames)};
     return arena_copy(s->arena, &bypass, 1, sizeof bypass);
 }

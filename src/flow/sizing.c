@@ -105,8 +105,9 @@ static void size_join(struct sizer *s, struct block inputs, const struct arm *ar
                                        source->is_fork ? source->hub : NO_HUB);
         struct wait loop = then(s, room_in(s, channel, AT_CONSUMER), around);
         int64_t depth = wait_depth_needed(&s->effort, loop) - hidden_depth(s, channel);
-        s->sizes[channel->id] = (struct size){
-            larger_of(depth, 0), around.fork == NO_HUB ? s->sites[source->hub].fork : around.fork};
+        s->sizes[channel->id] =
+            (struct size){larger_of(depth, 0), larger_of(-depth, 0),
+                          around.fork == NO_HUB ? s->sites[source->hub].fork : around.fork};
     }
 }
 

@@ -18,6 +18,7 @@ struct scenario {
 
 struct size {
     int64_t depth; /* the least that is safe, once earlier joins have theirs */
+    int64_t spare; /* where that is 0, the beats that the arm could lose */
     uint32_t fork; /* where the arm that needs it parts from the one that it waits for */
 
     /* The arithmetic was cut short. With the least storage the depth is then enough but may not be

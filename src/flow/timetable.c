@@ -8,6 +8,7 @@
 struct slot {
     real early, late;
     real stall; /* how far its own input may put it behind its even pace */
+    real rigid; /* the part of that storage that cannot be given in a burst */
 };
 
 struct timetable {
@@ -35,7 +36,7 @@ static struct slot arrival(const struct timetable *timetable, const struct chann
     struct slot slot = timetable->slots[channel->source];
     /* A fork cannot wait for one arm without starving the others. */
     if (timetable->network->hubs.items[channel->source].output_count > 1 && slot.late > slot.early)
-        slot.late = slot.early;
+        slot = (struct slot){slot.early, slot.early, slot.stall};
     for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
         const struct store *store = given_store(channel, place, scenario);
         if (!store)
@@ -105,6 +106,17 @@ static int64_t depth_for(const struct channel *channel, real wait, real cycle)
                : beats_above((wait + cycle) * channel->beats - TOLERANCE, channel, MOST_FRAMES);
 }
 
+/* Whether a block on it takes more than a cycle for each beat that it gives. */
+static bool is_throttled(const struct channel *channel)
+{
+    for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
+        const struct store *store = channel->stores[place];
+        if (store && store->cycles > store->paces[LEAST_STORAGE]->out)
+            return true;
+    }
+    return false;
+}
+
 static void time_inputs(struct timetable *timetable, struct block inputs, real cycle,
                         int64_t *depths)
 {
@@ -113,10 +125,12 @@ static void time_inputs(struct timetable *timetable, struct block inputs, real c
     for (size_t i = 0; i < inputs.count; i++) {
         const struct channel *channel = inputs.items[i];
         struct slot slot = arrival(timetable, channel, bare, cycle);
-        depths[channel->id] = depth_for(channel, slot.early - slot.late, cycle);
+        depths[channel->id] = depth_for(channel, slot.early - slot.late + slot.rigid, cycle);
         if (depths[channel->id])
-            slot.late = slot.early + cycle;
+            slot.late = slot.early + slot.rigid + cycle;
         slot.early += depths[channel->id] || channel->depth ? cycle : 0;
+        if (is_throttled(channel) && slot.late > slot.early)
+            slot.rigid = slot.late - slot.early;
         if (inputs.count > 1)
             slot = (struct slot){slot.early + slot.stall, slot.early + slot.stall};
         if (i == 0 || slot.early > joined.early)

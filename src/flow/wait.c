@@ -86,6 +86,5 @@ bool wait_merge(struct effort *effort, struct wait *worst, struct wait other)
 
 int64_t wait_depth_needed(struct effort *effort, struct wait loop)
 {
-    return loop.is_instant ? 0
-                           : larger_of(curve_gap(effort, loop.curve, curve_shift(0)).high + 1, 0);
+    return loop.is_instant ? 0 : curve_gap(effort, loop.curve, curve_shift(0)).high + 1;
 }

@@ -32,7 +32,8 @@ struct wait wait_then(struct effort *effort, struct wait first, struct wait seco
 /* Makes *worst the worse of the two at each beat. Returns whether it changed. */
 bool wait_merge(struct effort *effort, struct wait *worst, struct wait other);
 
-/* The buffer that keeps a path from a stream back to itself from being a deadlock. */
+/* The buffer that keeps a path from a stream back to itself from being a deadlock. Below 0,
+ * it is what the path has to spare. */
 int64_t wait_depth_needed(struct effort *effort, struct wait loop);
 
 #endif

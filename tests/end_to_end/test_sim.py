@@ -1,4 +1,4 @@
-"""hwgate sim. The designs are wired alike, so that one build serves them all."""
+"""hwgate sim. Most designs are wired alike, so that one build serves them all."""
 
 import json
 import os
@@ -40,6 +40,15 @@ class Verdicts(StreamTest):
             self.assert_clean(outcome)
             self.assertEqual(json.loads(outcome.stdout)["cycles_per_frame"], cycles)
             self.assertEqual(bypass_of(outcome), (12, False))
+
+    def test_a_slow_block_cannot_make_up_for_a_wait(self):
+        design = Design()
+        long, bypass = design.fork(design.source((2, 6), 3))
+        slow = design.block(long, lanes=1, lookahead=3, holds=3, cycles=142)
+        design.join(design.linear(slow, 6), bypass)
+        design.apply(self.sizing(design)["edges"], "full_rate_depth")
+        outcome = self.simulate(design, "--frames", 8)
+        self.assertEqual(json.loads(outcome.stdout)["cycles_per_frame"], 142)
 
     def test_text(self):
         outcome = hwgate("sim", "--frames", 5, self.saved(residual(40)))
