@@ -270,10 +270,24 @@ static bool sort_network(struct arena *arena, struct network *network)
     return true;
 }
 
+/* Growing the two large lists would leave as much again behind in the arena. */
+static void reserve(struct builder *b)
+{
+    struct network *network = b->network;
+    size_t ends = 0;
+    EACH_NODE (node, b->graph)
+        ends += node->inputs.count + node->outputs.count;
+    network->channels.items = NEW_ARRAY(b->arena, struct channel, ends);
+    network->channels.capacity = ends;
+    network->hubs.items = NEW_ARRAY(b->arena, struct hub, ends);
+    network->hubs.capacity = ends;
+}
+
 struct network *network_build(struct arena *arena, const struct graph *graph, const bool *is_faulty)
 {
     struct builder b = {arena, graph, NEW(arena, struct network),
                         NEW_ARRAY(arena, struct member, graph->nodes.count)};
+    reserve(&b);
     EACH_NODE (node, graph)
         if (carries_streams(&b, node))
             enlist(&b, node);
