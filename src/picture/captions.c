@@ -19,7 +19,9 @@ static const char *format_of(struct arena *arena, const struct port *port)
 
 static const char *shape_of(struct arena *arena, const struct port *port)
 {
-    return port && port->shape.dims ? shape_text(arena, &port->shape) : NULL;
+    if (!port || !port->shape.dims)
+        return NULL;
+    return port->shape.rank ? shape_text(arena, &port->shape) : "scalar";
 }
 
 static const char *both_ends(struct arena *arena, const char *written, const char *read)

@@ -5,11 +5,14 @@
 
 enum {
     LONGEST_NAME = 40,
+    LONGEST_PAIR = 30, /* of lanes and a format, on one line */
     LONGEST_LINE = 64,
     LONGEST_CAPTION = 200,
-    MOST_RULES_NAMED = 3
+    MOST_RULES_NAMED = 3,
+    SPINE_WEIGHT = 20
 };
 
+#define FONT "fontname=\"Arial,Helvetica,sans-serif\""
 #define INK "#1c2530"
 #define GREY "#5b6675"
 #define PURPLE "#6d3fc0"
@@ -134,8 +137,8 @@ static struct label box_label(const struct scene *scene, const struct box *box)
     } else {
         const char *module = box->node ? box->node->hardware.module.text : NULL;
         add_row(&label, (struct font){14, INK, LONGEST_NAME, true}, box->name);
-        add_detail(&label, GREY,
-                   captions_joined(arena, box->role, str_equal(module, box->role) ? NULL : module));
+        bool is_in_name = box->role && str_after(box->name, box->role) && !module;
+        add_detail(&label, GREY, captions_joined(arena, is_in_name ? NULL : box->role, module));
     }
     if (box == scene->bottleneck)
         add_row(&label, (struct font){11, PURPLE, LONGEST_LINE, true},
@@ -199,13 +202,19 @@ static void add_link(struct text *out, const struct scene *scene, const struct l
     struct arena *arena = scene->arena;
     struct label label = {{.arena = arena}, "left"};
     add_detail(&label, GREY, link->call);
-    add_detail(&label, INK,
-               captions_joined(arena, link_lanes(arena, link), link_format(arena, link)));
+    const char *lanes = link_lanes(arena, link), *format = link_format(arena, link);
+    const char *both = captions_joined(arena, lanes, format);
+    bool is_long = both && strlen(both) > LONGEST_PAIR;
+    add_detail(&label, INK, is_long ? lanes : both);
+    add_detail(&label, INK, is_long ? format : NULL);
     add_detail(&label, GREY, link_shape(arena, link));
     add_row(&label, (struct font){11, TEAL, LONGEST_LINE, true}, link_buffer(arena, link));
     add_rules(&label, scene, &link->marks, true);
 
     text_addf(out, "  n%zu -> n%zu [id=e%zu ", link->from->id, link->to->id, link->id);
+    /* The arm that waits is pulled down to its join, where a finding on it is shown. */
+    if (link->is_spine || link->bypass)
+        text_addf(out, "weight=%d ", link->is_spine ? SPINE_WEIGHT : 2);
     if (link->marks.count)
         text_addf(out, "color=\"%s\" penwidth=2.5 ", severity_looks[link->marks.worst].line);
     if (link->call)
@@ -232,9 +241,9 @@ const char *scene_dot(const struct scene *scene, enum caption caption)
 {
     struct text out = {.arena = scene->arena};
     text_add(&out, "digraph hwgate {\n"
-                   "  graph [fontname=Helvetica compound=true ranksep=0.22 nodesep=0.35 pad=0.25]\n"
-                   "  node [fontname=Helvetica shape=box height=0.3 margin=\"0.16,0.06\"]\n"
-                   "  edge [fontname=Helvetica color=\"#7b8797\" arrowsize=0.7]\n");
+                   "  graph [" FONT " compound=true ranksep=0.22 nodesep=0.35 pad=0.25]\n"
+                   "  node [" FONT " shape=box height=0.3 margin=\"0.16,0.06\"]\n"
+                   "  edge [" FONT " color=\"#7b8797\" arrowsize=0.7]\n");
     if (caption == WITH_CAPTION)
         add_caption(&out, scene);
     add_boxes(&out, scene);

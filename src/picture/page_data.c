@@ -97,13 +97,13 @@ static void put_link(const struct writer *w, const struct link *link)
     put_marks(w, &link->marks);
     if (link->bypass) {
         open_mapping(w->json, "bypass");
-        put_words(w, "fork", link->bypass->fork);
         put_count(w->json, "needs", (size_t)link->bypass->needs);
         put_count(w->json, "has", (size_t)link->bypass->has);
         yajl_gen_map_close(w->json);
     }
     open_list(w->json, "facts");
     put_fact(w, "runs it as", link->call);
+    put_fact(w, "bypass from", link->bypass ? link->bypass->fork : NULL);
     put_fact(w, "result", link->writer ? link->writer->name : NULL);
     put_fact(w, "input", link->reader ? link->reader->name : NULL);
     put_fact(w, "lanes", link_lanes(w->arena, link));

@@ -39,6 +39,7 @@ struct link {
     const char *call;                   /* the attribute by which `from` runs the graph of `to` */
     const struct hwgate_sized_edge *sized; /* may be NULL */
     const struct hwgate_bypass *bypass;    /* the one that it ends; may be NULL */
+    bool is_spine; /* it is on a longest path, which should be drawn straight */
     struct marks marks;
 };
 
@@ -68,9 +69,13 @@ struct link *scene_link(const struct scene *scene, const struct port *input);
 
 void scene_add_flow(struct scene *scene);
 
+/* spines.c */
+
+void scene_find_spines(struct scene *scene);
+
 /* captions.c. Each returns NULL if there is nothing to say. */
 
-/* These give both ends, as "2 → 4 lanes", where they differ. */
+/* These give both ends, as "2 lanes → 4 lanes", where they differ. */
 const char *link_lanes(struct arena *arena, const struct link *link);
 const char *link_format(struct arena *arena, const struct link *link);
 const char *link_shape(struct arena *arena, const struct link *link);

@@ -35,7 +35,7 @@ fillHeading();
 fillLists();
 updateRail();
 fit();
-if (scale < READABLE_SCALE) zoomTo(rail.hidden ? READABLE_SCALE : 1);
+if (scale < READABLE_SCALE) zoomTo(1);
 if (nodes.length) bring({ x: middleOf(nodes[0].area).x, y: 0 });
 const worst = findings.find((finding) => finding.severity === "error") ?? findings[0];
 if (worst) selectFinding(worst);

@@ -19,7 +19,9 @@ const figure = (count) => count.toLocaleString("en");
 
 function fillHeading() {
   const [verdict, tone] = [
-    ["Passed", "passed"],
+    findings.some((finding) => finding.severity === "warning")
+      ? ["Passed with warnings", "warning"]
+      : ["Passed", "passed"],
     ["Failed", "error"],
     ["Not fully checked", "warning"],
   ][report.status];
@@ -57,8 +59,8 @@ function fillList(id, entries) {
 function fillLists() {
   fillList("findings", findings.length ? findings.map(findingEntry) : [element("p", null, "None")]);
   fillList("bypasses", edges.filter((edge) => edge.bypass).map((edge) => {
-    const { fork, has, needs } = edge.bypass;
-    return rowEntry(edge, edge.severity, `${fork} … ${edge.to.name}`, `${figure(has)} / ${figure(needs)}`);
+    const { has, needs } = edge.bypass;
+    return rowEntry(edge, edge.severity, `into ${edge.to.name}`, `${figure(has)} / ${figure(needs)}`);
   }));
   const timed = nodes.filter((node) => node.cycles);
   timed.sort((a, b) => b.cycles - a.cycles || (b === bottleneck) - (a === bottleneck));

@@ -3,7 +3,7 @@
 const view = byId("view");
 const extent = { width: svg.viewBox.baseVal.width, height: svg.viewBox.baseVal.height };
 const LARGEST_SCALE = 4;
-const NATURAL_SCALE = 1.15;
+const NATURAL_SCALE = 1.3;
 const READABLE_SCALE = 0.75;
 let scale = 1;
 
@@ -72,7 +72,7 @@ function heartOf(item) {
 // Shows them all if they can be read together, and otherwise the last.
 function reveal(shown) {
   if (!shown.length) return;
-  if (scale < READABLE_SCALE * 0.8) zoomTo(1);
+  if (scale < READABLE_SCALE) zoomTo(1);
   const all = areaAround(shown);
   const area = scaleToFit(all) >= scale ? all : heartOf(shown.at(-1));
   if (!isInView(area)) bring(middleOf(area));
