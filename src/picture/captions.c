@@ -64,10 +64,11 @@ const char *link_buffer(struct arena *arena, const struct link *link)
         depth ? str_format(arena, "FIFO of %s", count_caption(arena, depth, "beat")) : NULL;
     if (!link->sized || link->sized->min_depth <= depth)
         return has;
-    return str_format(arena, "%s %s%s",
-                      has ? str_format(arena, "%s; needs", has) : "needs a FIFO of",
-                      link->sized->is_exact ? "" : "up to ",
-                      count_caption(arena, link->sized->min_depth, "beat"));
+    bool has_fifo = depth || link->from->kind == BOX_FIFO;
+    return captions_joined(arena, has,
+                           str_format(arena, "needs %s%s %s", link->sized->is_exact ? "" : "up to ",
+                                      count_caption(arena, link->sized->min_depth - depth, "beat"),
+                                      has_fifo ? "more" : "of FIFO"));
 }
 
 const char *port_caption(struct arena *arena, const struct port *port)

@@ -9,7 +9,8 @@ enum {
     LONGEST_LINE = 64,
     LONGEST_CAPTION = 200,
     MOST_RULES_NAMED = 3,
-    SPINE_WEIGHT = 20
+    SPINE_WEIGHT = 20,
+    STRAIGHTENING_STEPS = 2000 /* Graphviz takes the limit for each node */
 };
 
 #define FONT "fontname=\"Arial,Helvetica,sans-serif\""
@@ -137,14 +138,18 @@ static struct label box_label(const struct scene *scene, const struct box *box)
     } else {
         const char *module = box->node ? box->node->hardware.module.text : NULL;
         add_row(&label, (struct font){14, INK, LONGEST_NAME, true}, box->name);
-        bool is_in_name = box->role && str_after(box->name, box->role) && !module;
-        add_detail(&label, GREY, captions_joined(arena, is_in_name ? NULL : box->role, module));
+        bool is_said = box->role && str_after(module ? module : box->name, box->role);
+        add_detail(&label, GREY, captions_joined(arena, is_said ? NULL : box->role, module));
     }
     if (box == scene->bottleneck)
         add_row(&label, (struct font){11, PURPLE, LONGEST_LINE, true},
                 captions_joined(arena, "bottleneck", cycles));
     else if (box->kind != BOX_FIFO)
         add_detail(&label, GREY, cycles);
+    if (box->cut_links)
+        add_detail(&label, GREY,
+                   str_format(arena, "also feeds %s below",
+                              count_caption(arena, (int64_t)box->cut_links, "tag")));
     add_rules(&label, scene, &box->marks, false);
     return label;
 }
@@ -197,6 +202,19 @@ static void add_beside_line(struct text *out, const struct label *label)
     add_label(out, &spaced, 0);
 }
 
+static void add_tag(struct text *out, const struct link *link)
+{
+    struct label label = {{.arena = out->arena}, "center"};
+    add_row(&label, (struct font){11, GREY, LONGEST_NAME},
+            str_format(out->arena, "from %s", link->from->name));
+    if (link->to->graph->index)
+        text_addf(out, "  subgraph cluster%" PRIu32, link->to->graph->index);
+    text_addf(out, "  { t%zu [id=t%zu style=\"rounded,dashed\" color=\"%s\" ", link->id, link->id,
+              box_looks[BOX_IMPLICIT].look.line);
+    add_label(out, &label, 1);
+    text_add(out, "] }\n");
+}
+
 static void add_link(struct text *out, const struct scene *scene, const struct link *link)
 {
     struct arena *arena = scene->arena;
@@ -211,7 +229,10 @@ static void add_link(struct text *out, const struct scene *scene, const struct l
     add_row(&label, (struct font){11, TEAL, LONGEST_LINE, true}, link_buffer(arena, link));
     add_rules(&label, scene, &link->marks, true);
 
-    text_addf(out, "  n%zu -> n%zu [id=e%zu ", link->from->id, link->to->id, link->id);
+    if (link->is_cut)
+        add_tag(out, link);
+    text_addf(out, "  %c%zu -> n%zu [id=e%zu ", link->is_cut ? 't' : 'n',
+              link->is_cut ? link->id : link->from->id, link->to->id, link->id);
     /* The arm that waits is pulled down to its join, where a finding on it is shown. */
     if (link->is_spine || link->bypass)
         text_addf(out, "weight=%d ", link->is_spine ? SPINE_WEIGHT : 2);
@@ -242,8 +263,9 @@ const char *scene_dot(const struct scene *scene, enum caption caption)
     struct text out = {.arena = scene->arena};
     text_add(&out, "digraph hwgate {\n"
                    "  graph [" FONT " compound=true ranksep=0.22 nodesep=0.35 pad=0.25]\n"
-                   "  node [" FONT " shape=box height=0.3 margin=\"0.16,0.06\"]\n"
+                   "  node [" FONT " shape=box height=0.3 margin=\"0.2,0.06\"]\n"
                    "  edge [" FONT " color=\"#7b8797\" arrowsize=0.7]\n");
+    text_addf(&out, "  graph [nslimit=%zu]\n", 1 + STRAIGHTENING_STEPS / (scene->boxes.count + 1));
     if (caption == WITH_CAPTION)
         add_caption(&out, scene);
     add_boxes(&out, scene);

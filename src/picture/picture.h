@@ -11,7 +11,7 @@ enum caption {
     WITH_CAPTION
 };
 
-/* Box 3 has the id "n3", and link 3 has "e3". */
+/* Box 3 has the id "n3", link 3 has "e3", and its tag, if it is cut, has "t3". */
 const char *scene_dot(const struct scene *scene, enum caption caption);
 
 /* Takes the time limit and the cancel flag of `limits`. */

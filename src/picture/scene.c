@@ -201,7 +201,7 @@ const struct scene *scene_of(struct arena *arena, const hwgate_result *result)
         if ((*box)->node)
             add_calls(scene, *box, entries);
     mark_findings(scene);
-    scene_find_spines(scene);
+    scene_arrange(scene);
     scene_add_flow(scene);
     return scene;
 }

@@ -29,6 +29,7 @@ struct box {
     const struct node *node; /* NULL for a missing producer or a declared output */
     const char *name, *role; /* the role is its operator, if it has one */
     int64_t cycles, depth;   /* per frame, and of a FIFO; either may be UNKNOWN */
+    size_t cut_links;        /* that start here */
     struct marks marks;
 };
 
@@ -40,6 +41,7 @@ struct link {
     const struct hwgate_sized_edge *sized; /* may be NULL */
     const struct hwgate_bypass *bypass;    /* the one that it ends; may be NULL */
     bool is_spine; /* it is on a longest path, which should be drawn straight */
+    bool is_cut;   /* it is too long to draw, and starts instead at a tag that names `from` */
     struct marks marks;
 };
 
@@ -69,9 +71,9 @@ struct link *scene_link(const struct scene *scene, const struct port *input);
 
 void scene_add_flow(struct scene *scene);
 
-/* spines.c */
+/* arrange.c */
 
-void scene_find_spines(struct scene *scene);
+void scene_arrange(struct scene *scene);
 
 /* captions.c. Each returns NULL if there is nothing to say. */
 
@@ -80,7 +82,7 @@ const char *link_lanes(struct arena *arena, const struct link *link);
 const char *link_format(struct arena *arena, const struct link *link);
 const char *link_shape(struct arena *arena, const struct link *link);
 
-/* Its depth, and the depth that it needs if that is more. */
+/* Its depth, and by how much that falls short. */
 const char *link_buffer(struct arena *arena, const struct link *link);
 
 const char *port_caption(struct arena *arena, const struct port *port);

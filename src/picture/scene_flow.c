@@ -60,9 +60,10 @@ void scene_add_flow(struct scene *scene)
         return;
     /* The findings are still worth a picture when the figures cannot be had. */
     if (!scene->result->allows_flow)
-        scene->throughput = scene->result->summary.errors
-? "Throughput and FIFO sizes are worked out once the errors are fixed"
-: "Throughput and FIFO sizes need the hardware pass";
+        scene->throughput =
+            scene->result->summary.errors
+                ? "Throughput and FIFO sizes are worked out once the errors are fixed"
+                : "Throughput and FIFO sizes need the hardware pass";
     else if (!guard_try(guard, analyse, scene))
         scene->throughput = str_format(scene->arena, "No throughput: %s", guard->message);
 }

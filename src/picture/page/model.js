@@ -53,6 +53,11 @@ edges.forEach((edge, index) => {
   edge.from.outputs.push(edge);
   edge.to.inputs.push(edge);
   bind(edge, `e${index}`);
+  const tag = byId(`t${index}`); // where an edge that is too long to draw starts
+  if (tag) {
+    tag.querySelector("title").textContent = edge.from.name;
+    itemOfShape.set(tag, edge);
+  }
 });
 const items = [...nodes, ...edges];
 const drawnFrom = svg.querySelector(".graph").transform.baseVal.consolidate().matrix;
