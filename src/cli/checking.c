@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 static volatile sig_atomic_t caught_signal;
 
@@ -36,6 +37,13 @@ static void release_interrupts(void)
     handle_interrupts(SIG_DFL);
     if (caught_signal)
         raise(caught_signal);
+}
+
+bool is_same_file(const char *one, const char *other)
+{
+    struct stat a, b;
+    return other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
 static bool print_results(const struct command_line *line, struct checked *checked)

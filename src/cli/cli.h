@@ -95,6 +95,9 @@ struct progress_line {
 void progress_begin(struct progress_line *progress, hwgate_options *options);
 void progress_end(const struct progress_line *progress, hwgate_options *options);
 
+/* Whether writing the one would destroy the other, which may be NULL. */
+bool is_same_file(const char *one, const char *other);
+
 /* terminal.c */
 
 /* Prints on standard error, with control characters escaped. Returns false. */

@@ -35,13 +35,18 @@ static enum hwgate_status write_picture(const struct command_line *line,
     return is_written ? checked->status : HWGATE_UNCHECKED;
 }
 
+static bool accepts_output(const struct command_line *line)
+{
+    if (!line->output)
+        return complain("report needs -o FILE, ending in .html, .svg or .dot");
+    if (format_of(line->output) < 0)
+        return complain("-o: '%s' must end in .html, .svg or .dot", line->output);
+    if (is_same_file(line->output, line->operands[0]))
+        return complain("%s: is the graph itself; write to another file", line->output);
+    return true;
+}
+
 enum hwgate_status run_report(const struct command_line *line)
 {
-    if (line->output && format_of(line->output) >= 0)
-        return check_operands(line, write_picture);
-    if (line->output)
-        complain("-o: '%s' must end in .html, .svg or .dot", line->output);
-    else
-        complain("report needs -o FILE, ending in .html, .svg or .dot");
-    return HWGATE_UNCHECKED;
+    return accepts_output(line) ? check_operands(line, write_picture) : HWGATE_UNCHECKED;
 }

@@ -63,6 +63,7 @@ static void report_shortfall(struct findings *findings, const struct graph *grap
         add_remedy(finding, graph, network, shortfall);
     }
     finding_add_node(finding, join);
+    finding_mark_edge(finding, channel->to);
     finding_note(finding, fork->name.loc, "the stream forks at '%s'", fork->label);
 }
 

@@ -58,8 +58,7 @@ const char *link_shape(struct arena *arena, const struct link *link)
 
 const char *link_buffer(struct arena *arena, const struct link *link)
 {
-    const struct interface *interface = link->reader ? link->reader->interface : NULL;
-    int64_t depth = interface ? larger_of(interface->fifo_depth, 0) : 0;
+    int64_t depth = link->depth;
     const char *has =
         depth ? str_format(arena, "FIFO of %s", count_caption(arena, depth, "beat")) : NULL;
     if (!link->sized || link->sized->min_depth <= depth)

@@ -90,7 +90,6 @@ static void put_depth_facts(const struct writer *w, const struct hwgate_sized_ed
 
 static void put_link(const struct writer *w, const struct link *link)
 {
-    const struct interface *interface = link->reader ? link->reader->interface : NULL;
     yajl_gen_map_open(w->json);
     put_count(w->json, "from", link->from->id);
     put_count(w->json, "to", link->to->id);
@@ -109,9 +108,8 @@ static void put_link(const struct writer *w, const struct link *link)
     put_fact(w, "lanes", link_lanes(w->arena, link));
     put_fact(w, "format", link_format(w->arena, link));
     put_fact(w, "shape", link_shape(w->arena, link));
-    if (link->sized || (interface && interface->fifo_depth > 0))
-        put_fact(w, "FIFO depth",
-                 count_caption(w->arena, interface ? interface->fifo_depth : 0, "beat"));
+    if (link->sized || link->depth)
+        put_fact(w, "FIFO depth", count_caption(w->arena, link->depth, "beat"));
     if (link->sized)
         put_depth_facts(w, link->sized);
     yajl_gen_array_close(w->json);

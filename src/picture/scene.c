@@ -1,6 +1,7 @@
 #include "picture/scene.h"
 
 #include "flow/motions.h"
+#include "flow/network.h"
 #include "ir/finn_graph.h"
 #include "rules/calls.h"
 
@@ -107,9 +108,11 @@ static void add_inputs(struct scene *scene, const struct box *to, struct map *by
                                  : input->from.text
                                      ? box_named(scene, to->graph, by_name, input->from.text)
                                      : NULL;
-        if (from)
-            file_under(scene, input,
-                       add_link(scene, (struct link){0, from, to, input->producer, input}));
+        if (!from)
+            continue;
+        struct link link = {
+            0, from, to, input->producer, input, larger_of(stated_depth(to->graph, input), 0)};
+        file_under(scene, input, add_link(scene, link));
     }
 }
 

@@ -37,6 +37,7 @@ struct link {
     size_t id;
     const struct box *from, *to;
     const struct port *writer, *reader; /* either may be NULL */
+    int64_t depth;                      /* of its buffer, as stated */
     const char *call;                   /* the attribute by which `from` runs the graph of `to` */
     const struct hwgate_sized_edge *sized; /* may be NULL */
     const struct hwgate_bypass *bypass;    /* the one that it ends; may be NULL */

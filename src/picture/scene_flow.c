@@ -63,7 +63,7 @@ void scene_add_flow(struct scene *scene)
         scene->throughput =
             scene->result->summary.errors
                 ? "Throughput and FIFO sizes are worked out once the errors are fixed"
-                : "Throughput and FIFO sizes need the hardware pass";
+                : "Throughput and FIFO sizes need the hardware pass and no errors, even waived";
     else if (!guard_try(guard, analyse, scene))
         scene->throughput = str_format(scene->arena, "No throughput: %s", guard->message);
 }
