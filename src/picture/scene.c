@@ -171,6 +171,28 @@ static void mark(struct scene *scene, struct marks *marks, size_t index)
     marks->worst = severity > marks->worst ? severity : marks->worst;
 }
 
+static void mark_link(struct scene *scene, const struct port *input, size_t index)
+{
+    struct link *link = scene_link(scene, input);
+    if (link) {
+        mark(scene, &link->marks, index);
+        scene->is_on_a_link[index] = true;
+    }
+}
+
+/* Readers report these before there is an edge to name. */
+static void mark_dangling_links(struct scene *scene, const struct box *box)
+{
+    EACH (index, box->marks) {
+        if (scene->result->findings.originals[*index]->rule != RULE_DANGLING_INPUT)
+            continue;
+        EACH_INPUT (input, box->node)
+            if (!input->producer)
+                mark_link(scene, input, *index);
+        return;
+    }
+}
+
 static void mark_findings(struct scene *scene)
 {
     const hwgate_result *result = scene->result;
@@ -180,14 +202,11 @@ static void mark_findings(struct scene *scene)
         EACH (subject, finding->subjects)
             if (scene_box_at(scene, subject->id))
                 mark(scene, &scene_box_at(scene, subject->id)->marks, index);
-        EACH (input, finding->edges) {
-            struct link *link = scene_link(scene, *input);
-            if (link) {
-                mark(scene, &link->marks, index);
-                scene->is_on_a_link[index] = true;
-            }
-        }
+        EACH (input, finding->edges)
+            mark_link(scene, *input, index);
     }
+    EACH (box, scene->boxes)
+        mark_dangling_links(scene, *box);
 }
 
 const struct scene *scene_of(struct arena *arena, const hwgate_result *result)

@@ -168,7 +168,10 @@ class Page(GateTest):
         self.assertEqual(self.texts("#bypasses span"), ["into add", "4 / 12"])
         self.click("#bypasses .row")
         facts = dict(zip(self.texts("#inspector dt"), self.texts("#inspector dd"), strict=True))
-        self.assertEqual((facts["FIFO depth"], facts["least safe depth"]), ("4 beats", "12 beats"))
+        self.assertEqual(
+            (facts["FIFO depth"], facts["least safe depth"]),
+            ("4 beats", "12 beats, but less may do"),
+        )
         self.assertEqual(self.texts(".finding.selected b"), ["error: deadlock"])
 
     def test_names_stay_text_everywhere(self):

@@ -5,6 +5,7 @@ import xml.etree.ElementTree as ET
 from dataclasses import dataclass
 
 import finn_models as finn
+import onnx_writer as onnx
 from harness import ROOT
 
 FAULTY = ROOT / "examples" / "faulty.yaml"
@@ -38,9 +39,20 @@ AWKWARD_NAMES = {
 }
 
 
+def fifos(names, **changes):
+    """A FINN model that is a chain of FIFOs. A name may be any bytes."""
+    marks = {"domain": "finn.custom_op.fpgadataflow", "backend": "fpgadataflow"}
+    attributes = {**marks, **finn.fifo(**changes).attributes}
+    nodes = [
+        onnx.node("StreamingFIFO_rtl", [f"t{index}"], [f"t{index + 1}"], name, **attributes)
+        for index, name in enumerate(names)
+    ]
+    ends = ([onnx.value_info(f"t{index}")] for index in (0, len(nodes)))
+    return onnx.model(onnx.graph(nodes, *ends))
+
+
 def awkward_model():
-    """A chain of FIFOs with those names, each of which gets a finding."""
-    return finn.network(*(finn.fifo(name, dataType="INT4", depth=2) for name in AWKWARD_NAMES))
+    return fifos(AWKWARD_NAMES)
 
 
 def chain(length, reads=lambda index: [index - 1], hardware=lambda index: {}):

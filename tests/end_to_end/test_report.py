@@ -5,10 +5,20 @@ import os
 import re
 import subprocess
 
-import finn_models as finn
 import tflite_writer as tflite
 from harness import ROOT, GateTest, hwgate
-from pictures import AMBER, AWKWARD_NAMES, CASES, FAULTY, PURPLE, RED, Picture, awkward_model, chain
+from pictures import (
+    AMBER,
+    AWKWARD_NAMES,
+    CASES,
+    FAULTY,
+    PURPLE,
+    RED,
+    Picture,
+    awkward_model,
+    chain,
+    fifos,
+)
 
 CLEAN = ROOT / "examples" / "clean.yaml"
 
@@ -150,14 +160,14 @@ class Content(ReportTest):
         self.assertEqual(picture.coloured(RED), (["add", "split"], [("split", "add")]))
         self.assertEqual(
             picture.edge("split", "add").lines[-2:],
-            ["FIFO of 4 beats · needs 8 beats more", "error: deadlock"],
+            ["FIFO of 4 beats · needs up to 8 beats more", "error: deadlock"],
         )
         sound = self.draw(CASES / "deadlock" / "pass.yaml")
         self.assertEqual(sound.edge("split", "add").lines[-1], "FIFO of 12 beats")
 
     def test_a_fifo_node_shows_its_depth(self):
-        picture = self.draw(self.write("m.onnx", finn.network(finn.fifo(depth=48), finn.mvau())))
-        self.assertEqual(picture.node("fifo").lines, ["fifo", "FIFO of 48 beats"])
+        picture = self.draw(self.write("m.onnx", fifos(["first", "fifo"], depth=48)))
+        self.assertEqual(picture.node("fifo").lines[:2], ["fifo", "FIFO of 48 beats"])
 
     def test_edges_that_dangle_or_close_a_cycle_are_drawn(self):
         dangling = chain(3, reads=lambda index: [0] if index == 1 else [1, 77])
@@ -184,7 +194,7 @@ class Content(ReportTest):
             ]
             return tflite.subgraph(tensors, [tflite.operator("ADD", [0, 1], [2])], [0], [2], name)
 
-        if_options = 92, [tflite.i32(1), tflite.i32(2)]
+        if_options = 92, [1, 2]
         main = tflite.subgraph(
             [
                 tflite.tensor("c", [1], tflite.BOOL),
@@ -195,7 +205,8 @@ class Content(ReportTest):
             [0, 1],
             [2],
         )
-        picture = self.draw(self.write("if.tflite", tflite.model(main, branch("a"), branch("b"))))
+        model = tflite.encode(tflite.model(main, branch("a"), branch("b")))
+        picture = self.draw(self.write("if.tflite", model))
         self.assertEqual([cluster.lines for cluster in picture.clusters], [["a"], ["b"]])
         self.assertEqual(picture.edge("y", "a_in").lines, ["then"])
         self.assertEqual(picture.edge("y", "b_in").lines, ["else"])
@@ -226,7 +237,7 @@ class Names(ReportTest):
 
     def test_long_blank_and_forbidden_ones_are_drawn(self):
         long = "start" + "é" * 40000 + "finish"
-        model = finn.network(*(finn.fifo(name, depth=2) for name in (long, "  ", "no\uffff")))
+        model = fifos([long, "  ", "no\uffff"])
         names = [node.lines[0] for node in self.draw(self.write("m.onnx", model)).nodes]
         self.assertEqual(
             names[1:-1],
