@@ -17,9 +17,9 @@ from pathlib import Path
 
 FILES_PER_RUN = 500
 SOURCES = ("placeholder", "constant", "variable", "buffer", "capture", "output")
-NODE = re.compile(r"^( *)- name: (.*)\n(?:\1  .*\n)*?\1    op: (.*)\n(?:\1  .*\n)*", re.MULTILINE)
+NODE = re.compile(r"(?m)^( *)- (?:name|id): (.*)\n(?:\1  .*\n){1,3}?\1    op: (.*)\n(?:\1  .*\n)*")
 RESULT = re.compile(r"data_out_\d+: \{.*?type: (\w+), shape: (\[[^\]]*\]|\"\?\")")
-OPERAND = re.compile(r"data_in_\d+: \{from: (\"(?:[^\"\\]|\\.)*\"|[^,}]*)\}")
+OPERAND = re.compile(r"data_in_\d+: \{from: ('[^']*'|[^,}]*)\}")
 
 
 @dataclass

@@ -297,6 +297,9 @@ static bool check_plain_call(const struct pairing *p, const struct call *call, s
         return false;
     pair_types(p, inputs, operands);
     pair_types(p, results, outputs);
+    /* One that is called from several places can state the shapes of only one of them. */
+    if (p->c->callers[call->callees[0]->index] == 1)
+        pair_shapes(p, inputs, operands, 0);
     return true;
 }
 

@@ -194,6 +194,9 @@ void check_edge_tensors(struct checker *c)
                     !node_has(node, OP_KEEPS_TYPE) || converted[to->producer->node->id];
             if (to->bare || (to->details && to->details->view))
                 continue;
+            /* Inference compares these, once it knows whether the producer itself is right. */
+            if (!c->graph->has_hardware && to->producer->format.element)
+                continue;
             if (to->derivation || to->producer->derivation) {
                 check_derived_edge(c, to);
                 continue;
