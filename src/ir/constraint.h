@@ -27,7 +27,7 @@ enum constraint_kind {
     CONSTRAINT_TYPE,         /* is among the types */
     CONSTRAINT_SAME_TYPE,    /* as the other port, or the two make one of the exceptions */
     CONSTRAINT_NAMED_TYPE,   /* is the attribute dtype, or else that of the other port */
-    CONSTRAINT_FLOAT_KEPT,   /* is the float type that all operands have, if they have one */
+    CONSTRAINT_FLOAT_KEPT,   /* is the float type that all operands have, barring a dtype */
     CONSTRAINT_QUANTISATION, /* is that of the other port, if both have one of the types */
     CONSTRAINT_SYMMETRIC,    /* has zero points of 0, if it is a constant of one of the types */
     CONSTRAINT_CONSTANT,

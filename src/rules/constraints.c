@@ -122,7 +122,8 @@ static void check_float_kept(struct judge *j, struct port *port)
         if (element_of(input) != element_of(first))
             return;
     }
-    if (element_in(element_of(first), j->constraint->types))
+    if (element_in(element_of(first), j->constraint->types) &&
+        !node_argument(j->scratch, j->node, "dtype").present)
         check_same_type(j, port, first);
 }
 
@@ -251,23 +252,23 @@ static void check_axis(struct judge *j, const struct port *port)
                str_format(j->scratch, "its input is %s", shape_text(j->scratch, &port->shape)));
 }
 
-static void check_port(struct judge *j, struct port *port)
+static void check_port(struct judge *j, struct port *port, const struct port *other)
 {
     switch (j->constraint->kind) {
     case CONSTRAINT_TYPE:
         check_type(j, port);
         break;
     case CONSTRAINT_SAME_TYPE:
-        check_same_type(j, port, port_meant(j->node, j->constraint->other));
+        check_same_type(j, port, other);
         break;
     case CONSTRAINT_NAMED_TYPE:
-        check_named_type(j, port, port_meant(j->node, j->constraint->other));
+        check_named_type(j, port, other);
         break;
     case CONSTRAINT_FLOAT_KEPT:
         check_float_kept(j, port);
         break;
     case CONSTRAINT_QUANTISATION:
-        check_quantisation(j, port, port_meant(j->node, j->constraint->other));
+        check_quantisation(j, port, other);
         break;
     case CONSTRAINT_SYMMETRIC:
         check_symmetric(j, port);
@@ -287,15 +288,16 @@ static void check_port(struct judge *j, struct port *port)
 static void check_ports(struct judge *j)
 {
     unsigned subject = j->constraint->subject;
+    const struct port *other = port_meant(j->node, j->constraint->other);
     if (subject != EVERY_OPERAND && subject != EVERY_RESULT) {
         struct port *port = port_meant(j->node, subject);
         if (port)
-            check_port(j, port);
+            check_port(j, port, other);
         return;
     }
     EACH_PORT (port, j->node)
         if (subject == EVERY_RESULT ? port->is_output : !port->is_output && port_is_operand(port))
-            check_port(j, port);
+            check_port(j, port, other);
 }
 
 static void check_range(struct judge *j, const struct argument *argument)

@@ -2,7 +2,8 @@
 #include "rules/inference.h"
 
 enum {
-    LABELS = 'z' + 1
+    LABELS = 'z' + 1,
+    MOST_OPERANDS = 256 /* finding each is a search, so a node with more is left unchecked */
 };
 
 struct equation {
@@ -96,9 +97,9 @@ void infer_einsum(struct inference *in)
     struct equation *e = NEW(in->arena, struct equation);
     e->argument = argument(in, "equation");
     const char *at = e->argument.word;
-    if (!at)
-        return;
     size_t terms = 0, operands = node_operand_count(in->node);
+    if (!at || operands > MOST_OPERANDS)
+        return;
     bool is_ranked = true;
     const char *term;
     do {

@@ -99,8 +99,11 @@ void infer_optimiser(struct inference *in)
     int results = (int)in->node->outputs.count;
     int tensors = (int)node_operand_count(in->node) - first - results;
     for (int i = 0; tensors > 0 && i < results; i++) {
-        int position = first + i + (i < tensors ? 0 : tensors);
-        give_like(in, (size_t)i, tensor_of(in, node_operand_at(in->node, position)));
+        const struct port *port =
+            ports_at(&in->node->inputs, first + i + (i < tensors ? 0 : tensors));
+        if (!port)
+            return;
+        give_like(in, (size_t)i, tensor_of(in, port));
     }
 }
 

@@ -7,7 +7,7 @@
  *   name  the value of that argument               #     the rank of the first operand
  *   An operand with no terms may have any shape, and of such a result nothing follows.
  *
- * "A | name=value: B" uses B if the argument has that value.
+ * "A | name=value: B" uses B if the argument has that value, and "A | B" if only B fits.
  */
 #include <stdlib.h>
 
@@ -138,38 +138,58 @@ static void give_terms(struct inference *in, size_t result, const struct binding
     }
 }
 
+/* Returns the results' part of the pattern. NULL if an operand does not fit, which is then *odd. */
+static const char *match_operands(const struct inference *in, const char *at,
+                                  struct bindings *bound, struct tensor *odd, struct tensor *other)
+{
+    *bound = nothing_bound();
+    for (int position = 0; *at && *at != '-'; position++, at += *at == ',') {
+        struct terms terms;
+        at = read_terms(at, &terms);
+        *odd = tensor_of(in, node_operand_at(in->node, position));
+        *other = (struct tensor){0};
+        if (!terms.is_any && odd->dims && !match(bound, &terms, *odd, other))
+            return NULL;
+    }
+    return at + strspn(at, "->");
+}
+
+static bool fits_operands(const struct inference *in, const char *pattern)
+{
+    struct bindings bound;
+    struct tensor odd, other;
+    return match_operands(in, pattern, &bound, &odd, &other) != NULL;
+}
+
 static const char *chosen_pattern(const struct inference *in)
 {
-    const char *first = in->node->op->pattern;
-    for (const char *at = strchr(first, '|'); at; at = strchr(at, '|')) {
-        at += 2;
-        size_t name = strcspn(at, "="), all = strcspn(at, ":");
-        struct argument found = argument(in, str_copy(in->arena, at, name));
-        const char *value = found.word ? found.word : argument_text(in->arena, &found);
-        if (str_equal(value, str_copy(in->arena, at + name + 1, all - name - 1)))
-            return at + all + 1;
-    }
-    return first;
+    const char *first = in->node->op->pattern, *second = strchr(first, '|');
+    if (!second)
+        return first;
+    second += strlen("| ");
+    size_t name = strcspn(second, "="), all = strcspn(second, ":");
+    if (!second[name])
+        return !fits_operands(in, first) && fits_operands(in, second) ? second : first;
+    struct argument found = argument(in, str_copy(in->arena, second, name));
+    const char *value = found.word ? found.word : argument_text(in->arena, &found);
+    return str_equal(value, str_copy(in->arena, second + name + 1, all - name - 1))
+               ? second + all + strlen(": ")
+               : first;
 }
 
 void infer_pattern(struct inference *in)
 {
-    struct bindings bound = nothing_bound();
-    struct terms terms;
-    const char *start = chosen_pattern(in), *at = start;
-    for (int position = 0; *at && *at != '-'; position++, at += *at == ',') {
-        at = read_terms(at, &terms);
-        struct tensor tensor = tensor_of(in, node_operand_at(in->node, position)), other = {0};
-        if (terms.is_any || !tensor.dims || match(&bound, &terms, tensor, &other))
-            continue;
-        start += strspn(start, " ");
-        misfit(in, tensor, other.port == tensor.port ? (struct tensor){0} : other,
+    struct bindings bound;
+    struct tensor odd, other;
+    const char *start = chosen_pattern(in), *at = match_operands(in, start, &bound, &odd, &other);
+    if (!at) {
+        misfit(in, odd, other.port == odd.port ? (struct tensor){0} : other,
                str_format(in->arena, "the operands' shapes must follow the pattern '%.*s'",
                           (int)strcspn(start, "-") - 1, start));
         return;
     }
-    at += strspn(at, "->");
     for (size_t result = 0; *at && *at != '|'; result++, at += *at == ',') {
+        struct terms terms;
         at = read_terms(at, &terms);
         give_terms(in, result, &bound, &terms);
     }

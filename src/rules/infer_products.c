@@ -102,6 +102,8 @@ void infer_matmul(struct inference *in)
 void infer_svdf(struct inference *in)
 {
     struct tensor input = operand(in, "input"), weight = operand(in, "weight");
+    struct tensor time = operand(in, "time"), bias = operand(in, "bias");
+    struct tensor state = operand(in, "state");
     struct argument rank = argument(in, "rank");
     if (!has_rank(in, input, 2, 2) || !has_rank(in, weight, 2, 2))
         return;
@@ -112,5 +114,12 @@ void infer_svdf(struct inference *in)
         bad_argument(in, &rank, "it must divide the %" PRId64 " filters", filters);
     int64_t *dims = give(in, 0, 2);
     dims[0] = input.dims[0];
-    dims[1] = rank.present ? count_ceil_div(filters, per_unit) : element_count(operand(in, "bias"));
+    dims[1] = rank.present ? count_ceil_div(filters, per_unit) : element_count(bias);
+    if (has_rank(in, time, 2, 2) && counts_differ(time.dims[0], filters))
+        misfit(in, time, weight, "the weights over time are [filters, memory]");
+    else if (time.rank == 2 && has_rank(in, state, 2, 2) &&
+             counts_differ(state.dims[1], count_mul(filters, time.dims[1])))
+        misfit(in, state, time, "the state is [batch, filters times memory]");
+    if (counts_differ(element_count(bias), dims[1]))
+        misfit(in, bias, weight, "a bias has an entry for each unit, the filters over the rank");
 }

@@ -160,8 +160,9 @@ static enum coverage coverage_of(const struct inference *in)
         is_inferred &= is_dynamic ? in->results[i].dims != NULL : is_fully_known(&in->results[i]);
     if (is_inferred)
         return COVERAGE_INFERRED;
-    return in->count != UNKNOWN && element_count(declared(in)) != UNKNOWN ? COVERAGE_COUNTED
-                                                                          : COVERAGE_NONE;
+    /* To a stream the number of elements is all that matters. */
+    bool is_counted = in->count != UNKNOWN && element_count(declared(in)) != UNKNOWN;
+    return is_counted && !declared(in).port->format.element ? COVERAGE_COUNTED : COVERAGE_NONE;
 }
 
 enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node)

@@ -1,12 +1,14 @@
 """Each shape rule gives its operator's shape, and only as far as that follows."""
 
+import json
 import random
 import re
 
-from harness import ROOT, GateTest
-from model_writer import calling, findings_of, graph, node, one, source
+from harness import ROOT, GateTest, check
+from model_writer import calling, findings_of, graph, node, one, source, tensor
 
 IMAGE, NHWC = "f32[1,4,9,9]", "f32[1,9,9,4]"
+LSTM = "tflite.UNIDIRECTIONAL_SEQUENCE_LSTM f32[2,7,3] " + "f32[5,3] " * 4
 INT, PAIR = "i32[]=1", "f32[2] f32[3] "
 
 # fmt: off
@@ -78,6 +80,8 @@ RIGHT = [
     ("tflite.RANGE i32[]=9 i32[]=2 i32[]=-3 -> i32[3]", {}),
     ("onnx.Shape f32[2,3,4] -> i64[2]", {"start": 1}),
     ("onnx.LSTM f32[7,2,3] f32[1,20,3] f32[1,20,5] -> f32[7,1,2,5] f32[1,2,5]", {}),
+    (f"{LSTM}{'f32[5,4] ' * 4}-> f32[2,7,4]", {}),
+    (f"{LSTM}{'f32[5] ' * 4}-> f32[2,7,5]", {}),
     ("onnx.RoiAlign f32[1,3,9,9] f32[5,4] i64[5] -> f32[5,3,2,1]", {"output_height": 2}),
 ]
 
@@ -88,6 +92,10 @@ WRONG = [
     ("torch.linear f32[2,3] f32[5,4]", {}, "input features"),
     ("torch.linear f32[2,3] f32[5,3] f32[4]", {}, "a bias"),
     ("tflite.FULLY_CONNECTED f32[2,3] f32[5,4]", {}, "whole rows"),
+    ("tflite.SVDF f32[2,3] f32[8,3] f32[7,5]", {"rank": 2}, "over time"),
+    ("tflite.SVDF f32[2,3] f32[8,3] f32[8,5] f32[8]", {"rank": 2}, "each unit"),
+    ("tflite.SVDF f32[2,3] f32[8,3] f32[8,5] - f32[2,20]", {"rank": 2}, "the state"),
+    ("torch.batch_norm f32[2,3,4] f32[3] f32[4]", {}, "pattern"),
     ("matmul f32[7,2,3] f32[5,3,4]", {}, "one must be 1"),
     ("onnx.Gemm f32[2,3] f32[3,4] f32[3]", {}, "broadcast"),
     ("onnx.Gemm f32[7,2,3] f32[3,4]", {}, "2 dimensions"),
@@ -220,6 +228,33 @@ class Shapes(GateTest):
 
         self.assert_rules(models(2))
         self.assert_rules(models(6), "result-shape")
+
+    def test_a_wrong_result_is_reported_where_it_is_made_and_not_where_it_is_read(self):
+        for result, rule in (("f32[3]", "result-shape"), ("i32[2]", "result-type")):
+            made = one(f"relu f32[2] -> {result}")
+            reader = node("z", "relu", ["y"], ["f32[2]"])
+            reader["common"]["args"]["data_in_0"] |= tensor("f32[2]")
+            self.assert_rules([graph(*made["nodes"], reader)], rule)
+
+    def test_the_only_caller_passes_the_shape_that_its_callee_states(self):
+        wrong = calling("call f32[8] -> ?", {"callee": "f32[9] -> f32[2]"})
+        self.assert_rules([wrong], "subgraph-signature")
+
+    def test_the_summary_counts_what_did_not_follow(self):
+        made = graph(
+            source("x", "f32[2,3]"),
+            source("sizes", "i64[2]"),
+            node("known", "onnx.Relu", ["x"], ["?"]),
+            node("dynamic", "onnx.Reshape", ["known", "sizes"], ["f32[3,2]"]),
+            node("foreign", "onnx.com.example.Block", ["dynamic", "nowhere"], ["f32[9]"]),
+        )
+        outcome = check(self.write("model.json", json.dumps(made)))
+        self.assertEqual(
+            outcome.brief,
+            [("warning", "unknown-operator", ["foreign"]), ("error", "dangling-input", ["foreign"])],
+        )
+        counts = ("inferred_nodes", "unchecked_nodes", "has_hardware")
+        self.assertEqual([outcome.summary[count] for count in counts], [1, 2, False])
 
     def test_a_value_may_grow_in_a_loop(self):
         self.assert_rules([repeating("concat", "f32[48]")])
