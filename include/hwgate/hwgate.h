@@ -156,6 +156,7 @@ struct hwgate_summary {
     size_t unchecked_edges;          /* between hardware nodes, whose lanes were not compared */
     bool has_hardware;
     size_t unchecked_schedules; /* nodes between a fork and a join whose schedules are unknown */
+    size_t inferred_nodes;      /* the shapes of whose results followed from their operands */
     size_t waived, ignored;     /* findings left out, by a waiver and by HWGATE_LEVEL_OFF */
 };
 

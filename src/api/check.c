@@ -76,6 +76,7 @@ static void run_check(void *context)
 
     summary->nodes = graph->model->node_count;
     summary->unchecked_nodes = unchecked.nodes;
+    summary->inferred_nodes = unchecked.inferred_nodes;
     summary->unchecked_edges = unchecked.edges;
     EACH (each, graph->model->graphs) {
         summary->edges += (*each)->edge_count;

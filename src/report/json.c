@@ -56,7 +56,7 @@ void put_summary(yajl_gen json, struct results results)
         COUNT(errors),          COUNT(warnings),        COUNT(nodes),
         COUNT(edges),           COUNT(rtl_checked),     COUNT(rtl_skipped),
         COUNT(unchecked_nodes), COUNT(unchecked_edges), COUNT(unchecked_schedules),
-        COUNT(waived),          COUNT(ignored),
+        COUNT(inferred_nodes),  COUNT(waived),          COUNT(ignored),
 #undef COUNT
     };
     open_mapping(json, "summary");

@@ -150,14 +150,23 @@ static void keep_values(struct checker *c, struct port *result, struct integers 
     port_add_details(c->arena, result)->folded = values;
 }
 
-/* Sizes may stay unknown only because those of an operand are. */
+static bool has_known_size(const struct shape *shape)
+{
+    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
+        if (shape->dims[axis] != UNKNOWN)
+            return true;
+    return false;
+}
+
+/* Some sizes may stay unknown, but only because those of an operand are. */
 static enum coverage coverage_of(const struct inference *in)
 {
     bool is_dynamic = false, is_inferred = true;
     EACH_INPUT (input, in->node)
         is_dynamic |= input->shape.dims && !is_fully_known(&input->shape);
     for (size_t i = 0; i < in->node->outputs.count; i++)
-        is_inferred &= is_dynamic ? in->results[i].dims != NULL : is_fully_known(&in->results[i]);
+        is_inferred &=
+            is_fully_known(&in->results[i]) || (is_dynamic && has_known_size(&in->results[i]));
     if (is_inferred)
         return COVERAGE_INFERRED;
     /* To a stream the number of elements is all that matters. */

@@ -251,7 +251,10 @@ class Shapes(GateTest):
         outcome = check(self.write("model.json", json.dumps(made)))
         self.assertEqual(
             outcome.brief,
-            [("warning", "unknown-operator", ["foreign"]), ("error", "dangling-input", ["foreign"])],
+            [
+                ("warning", "unknown-operator", ["foreign"]),
+                ("error", "dangling-input", ["foreign"]),
+            ],
         )
         counts = ("inferred_nodes", "unchecked_nodes", "has_hardware")
         self.assertEqual([outcome.summary[count] for count in counts], [1, 2, False])
