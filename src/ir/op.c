@@ -79,7 +79,7 @@
 
 static const struct op ops[] = {
 #define OP(id, names, fewest_in, most_in, fewest_out, most_out, shape, ...) \
-    {OP_##id, names, {fewest_in, most_in}, {fewest_out, most_out}, SHAPE_##shape, __VA_ARGS__},
+    {names, {fewest_in, most_in}, {fewest_out, most_out}, OP_##id, SHAPE_##shape, __VA_ARGS__},
 #define ALSO OP
 #include "ir/ops.def"
 #undef ALSO

@@ -53,16 +53,16 @@ struct arity {
 };
 
 struct op {
-    enum op_id id;
     const char *names; /* separated by spaces */
     struct arity inputs, results;
+    enum op_id id;
     enum shape_rule shape;
     unsigned traits;
+    enum fold folds;
     const char *tflite, *onnx, *torch; /* its names there; a graph writes tflite.ADD */
     const char *operands;              /* their names by position; "input" if NULL */
     const char *defaults;              /* name=value, for attributes left out under those names */
     const char *pattern;               /* of SHAPE_PATTERN: see rules/infer_pattern.c */
-    enum fold folds;
     const struct constraint *constraints; /* NULL, or ended by CONSTRAINT_END */
 };
 

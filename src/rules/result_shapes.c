@@ -1,4 +1,6 @@
 /* A result has the shape that its operator's rule gives. Where it states none, it gets that one. */
+#include <assert.h>
+
 #include "rules/checker.h"
 #include "rules/inference.h"
 
@@ -34,7 +36,9 @@ static bool infer(struct inference *in)
 {
     in->results = NEW_ARRAY(in->arena, struct shape, in->node->outputs.count + 1);
     in->count = UNKNOWN;
-    shape_rules[shape_rule_of(in->node)](in);
+    void (*rule)(struct inference *) = shape_rules[shape_rule_of(in->node)];
+    assert(rule);
+    rule(in);
     bool is_consistent = !in->reason;
     for (size_t i = 0; i < in->node->outputs.count; i++) {
         if (shape_overflows(&in->results[i]))
