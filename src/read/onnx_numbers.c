@@ -138,7 +138,7 @@ bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number)
     if (encoding->kind == REAL) {
         *number = (struct onnx_number){real_value(bits, encoding->size), 0};
     } else if (encoding->kind == SIGNED) {
-        unsigned spare = 64 - 8 * encoding->size;
+        unsigned spare = (64 - 8 * encoding->size) % 64;
         int64_t integer = (int64_t)(bits << spare) >> spare;
         *number = (struct onnx_number){(double)integer, integer};
     } else {

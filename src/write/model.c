@@ -43,10 +43,7 @@ static void choose_handles(struct page *p)
 static void write_source(const struct page *p, const struct port *port, const char *missing)
 {
     out_text_entry(p->out, "from", port ? p->handles[port->node->id] : free_handle(p, missing, 0));
-    if (port && port->index > 0) {
-        out_text(p->out, "from_result");
-        out_integer(p->out, port->index);
-    }
+    out_text_entry(p->out, "from_result", port && port->index > 0 ? port->name : NULL);
 }
 
 static void write_input(const struct page *p, const struct port *input)
