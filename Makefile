@@ -102,9 +102,12 @@ corpus: $(BUILD)/hwgate
 bench: $(BUILD)/hwgate
 	@for bench in scripts/bench_*.py; do $(PYTHON) $$bench $(BUILD)/hwgate || exit 1; done
 
+# The analyser's own default, 225000 states for each function, takes ten minutes.
+TIDY_STATES ?= 30000
 FILES ?= $(filter %.c,$(C_FILES))
 tidy:
-	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS)
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 
 lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
