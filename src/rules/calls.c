@@ -2,6 +2,7 @@
 #include "rules/calls.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "ir/arguments.h"
 
@@ -51,14 +52,10 @@ static struct port *captured(const struct node *caller, const struct node *captu
     snprintf(name, sizeof name, "capture_%" PRId64,
              setting_integer(settings_find(&capture->attributes, "index"), UNKNOWN));
     /* Captures follow the operands, so this is where one usually is. */
-    size_t first = caller->inputs.count;
-    int last;
-    if (first &&
-        str_read_index(str_after(caller->inputs.items[first - 1].name, "capture_"), &last) &&
-        (size_t)last < first)
-        first -= (size_t)last + 1;
-    else
-        first = 0;
+    size_t count = caller->inputs.count;
+    const char *number = count ? str_after(caller->inputs.items[count - 1].name, "capture_") : NULL;
+    size_t last = number ? strtoul(number, NULL, 10) : count;
+    size_t first = last < count ? count - last - 1 : 0;
     struct port *port = ports_find(
         &(struct ports){caller->inputs.items + first, caller->inputs.count - first}, name);
     return port ? port : ports_find(&caller->inputs, name);

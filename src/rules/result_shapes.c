@@ -178,15 +178,25 @@ static enum coverage coverage_of(const struct inference *in)
     return is_counted && !declared(in).port->format.element ? COVERAGE_COUNTED : COVERAGE_NONE;
 }
 
+/* What follows from a shape that is in dispute would only be a second mistake. */
+static void pass_on(struct checker *c, struct inference *in)
+{
+    const struct node *node = in->node;
+    EACH_INPUT (input, node)
+        if (input->shape.rival)
+            return;
+    for (size_t i = 0; i < node->outputs.count; i++)
+        refine(c, node_result_at(node, i), in->results[i]);
+    fold_values(in);
+    if (node->outputs.count)
+        keep_values(c, node_result_at(node, 0), in->values);
+}
+
 enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node)
 {
     struct inference in = {scratch, c->graph, node};
     if (infer(&in)) {
-        for (size_t i = 0; i < node->outputs.count; i++)
-            refine(c, node_result_at(node, i), in.results[i]);
-        fold_values(&in);
-        if (node->outputs.count)
-            keep_values(c, node_result_at(node, 0), in.values);
+        pass_on(c, &in);
     } else if (!is_settled_by_rivals(&in)) {
         node->misshapen = node->hardware.faulted = true;
         if (in.reason) {

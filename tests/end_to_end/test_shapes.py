@@ -236,6 +236,10 @@ class Shapes(GateTest):
             reader["common"]["args"]["data_in_0"] |= tensor("f32[2]")
             self.assert_rules([graph(*made["nodes"], reader)], rule)
 
+    def test_a_wrong_shape_is_not_passed_on(self):
+        later = node("z", "relu", ["y"], ["?"]), node("w", "add", ["z", "x0"], ["f32[2]"])
+        self.assert_rules([graph(*one("relu f32[2] -> f32[3]")["nodes"], *later)], "result-shape")
+
     def test_the_only_caller_passes_the_shape_that_its_callee_states(self):
         wrong = calling("call f32[8] -> ?", {"callee": "f32[9] -> f32[2]"})
         self.assert_rules([wrong], "subgraph-signature")
