@@ -97,7 +97,7 @@ static void report_missing_node(struct native_reader *r, const struct port *inpu
     }
     const struct node *likely = likely_producer(r->graph, input);
     /* A producer that has lost its name, or been given another's, is reported for that. */
-    if (likely && is_unread(likely) &&
+    if (likely && is_unread(likely) && !likely->handle &&
         (!*likely->name.text || map_get(by_name, likely->name.text) == &ambiguous))
         return;
 
