@@ -3,6 +3,7 @@
 # make browser     the report's page, in Chromium
 # make corpus      the real files in $(CORPUS) against their expected verdicts
 # make bench       the benchmarks
+# make manual   docs/rules.md, from the rule table
 # make lint        clang-format, clang-tidy, ShellCheck and the stubs
 # make install     into $(DESTDIR)$(PREFIX); make uninstall removes it
 # make dist        the source as $(DIST)
@@ -34,12 +35,14 @@ TEST_SOURCES := $(wildcard tests/unit/test_*.c)
 TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
 PAGE := $(sort $(wildcard src/picture/page/*))
+RULE_EXAMPLES := $(wildcard tests/cases/*/fail.yaml tests/cases/*/pass.yaml tests/examples/*)
 C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
 
-LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/stubs.o $(BUILD)/page.o
+EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
+LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test-programs check unit end-to-end browser corpus bench tidy lint format clean
+.PHONY: all test-programs check unit end-to-end browser corpus bench tidy lint format manual clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -57,7 +60,11 @@ $(BUILD)/page.c: scripts/embed.sh $(PAGE)
 	@mkdir -p $(@D)
 	sh scripts/embed.sh embedded_page src/picture/page $(PAGE) > $@
 
-$(BUILD)/stubs.o $(BUILD)/page.o: %.o: %.c
+$(BUILD)/rule_examples.c: scripts/embed.sh scripts/rule-examples.sh $(RULE_EXAMPLES)
+	sh scripts/rule-examples.sh $(BUILD)/rule-examples
+	sh scripts/embed.sh embedded_rule_examples $(BUILD)/rule-examples $(BUILD)/rule-examples/* > $@
+
+$(EMBEDDED): %.o: %.c
 	$(COMPILE) -c $< -o $@
 
 # One object with only the API visible, so that no inner name can clash with a user's.
@@ -116,6 +123,10 @@ lint: tidy
 
 format:
 	clang-format -i $(C_FILES)
+
+manual: $(BUILD)/hwgate
+	$(BUILD)/hwgate rules --manual > $(BUILD)/rules.md
+	mv $(BUILD)/rules.md docs/rules.md
 
 clean:
 	rm -rf $(BUILD)

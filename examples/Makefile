@@ -10,10 +10,16 @@ GRAPH ?= clean.yaml
 OUT ?= ../build/examples
 EMIT ?= printf '// Stands in for the Verilog of %s\nmodule top;\nendmodule\n'
 
+DESIGN := $(OUT)/$(basename $(notdir $(GRAPH)))
+
 .DELETE_ON_ERROR:
 
-# The old file goes first, so that a failed check cannot leave stale Verilog to be synthesised.
-$(OUT)/$(basename $(notdir $(GRAPH))).sv: $(GRAPH)
-	@mkdir -p $(@D) && rm -f $@
-	$(HWGATE) check $<
-	$(EMIT) $< > $@
+$(DESIGN).sv: $(DESIGN).checked
+	$(EMIT) $(GRAPH) > $@
+
+# The old Verilog goes first, so that a failed check cannot leave it to be synthesised.
+$(DESIGN).checked: $(GRAPH) $(wildcard hwgate.yaml)
+	@mkdir -p $(@D) && rm -f $(DESIGN).sv
+	$(HWGATE) check $(GRAPH) --stamp $@ --depfile $@.d
+
+-include $(DESIGN).checked.d

@@ -11,14 +11,22 @@ HEADERS := $(wildcard rtl/include/*.svh)
 .PHONY: clean
 .DELETE_ON_ERROR:
 
-build/design.sv: build/top.sv
-	"$(HWGATE)" check graph.json --rtl rtl --top $<
-	sed '/^`include/d' $(HEADERS) $(SOURCES) $< > $@
+build/design.sv: build/top.checked
+	sed '/^`include/d' $(HEADERS) $(SOURCES) build/top.sv > $@
 
-build/top.sv: graph.json emit_top.py $(SOURCES) $(HEADERS)
-	"$(HWGATE)" check graph.json --rtl rtl
-	@mkdir -p $(@D)
+build/top.checked: build/top.sv
+	@rm -f build/design.sv
+	"$(HWGATE)" check graph.json --rtl rtl --top build/top.sv --stamp $@ --depfile $@.d
+
+build/top.sv: build/graph.checked emit_top.py
 	$(PYTHON) emit_top.py graph.json > $@
+
+build/graph.checked: graph.json
+	@mkdir -p $(@D) && rm -f build/design.sv
+	"$(HWGATE)" check graph.json --rtl rtl --stamp $@ --depfile $@.d
+
+# All that each check read, so that any change to the RTL makes it run again.
+-include build/graph.checked.d build/top.checked.d
 
 clean:
 	rm -rf build

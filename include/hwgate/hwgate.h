@@ -220,6 +220,13 @@ HWGATE_API const char *hwgate_rule_name(size_t index);
 HWGATE_API const char *hwgate_rule_summary(size_t index);
 HWGATE_API enum hwgate_severity hwgate_rule_severity(size_t index);
 
+/* What a rule means, why it matters, and a faulty and a corrected example. Returns a string to
+ * free(); or NULL, with *trouble set as by hwgate_write_file. */
+HWGATE_API char *hwgate_explain(const char *rule, bool has_color, char **trouble);
+
+/* The manual of all rules, in Markdown. Returns a string to free(), or NULL if memory runs out. */
+HWGATE_API char *hwgate_rule_manual(void);
+
 #ifdef __cplusplus
 }
 #endif

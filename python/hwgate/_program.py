@@ -31,6 +31,10 @@ class Options(TypedDict, total=False):
     folding: PathName | None
     profile: str | Iterable[str]
     no_rtl: bool
+    config: PathName | None
+    no_config: bool
+    waivers: PathName | Iterable[PathName]
+    write_waivers: PathName | None
     arguments: PathName | Iterable[PathName]
 
 
@@ -44,20 +48,27 @@ def check(
     folding: PathName | None = None,
     profile: str | Iterable[str] = (),
     no_rtl: bool = False,
+    config: PathName | None = None,
+    no_config: bool = False,
+    waivers: PathName | Iterable[PathName] = (),
+    write_waivers: PathName | None = None,
     arguments: PathName | Iterable[PathName] = (),
 ) -> Result:
     """Run `hwgate check` on a file and return what it found, errors included.
 
     `program` defaults to $HWGATE, then to `hwgate` on PATH. `arguments` are further words for
-    the command line, and the other keywords are its options. Raises CannotCheckError if there is
-    no verdict.
+    the command line, and the other keywords are its options, which override the nearest
+    hwgate.yaml. Raises CannotCheckError if there is no verdict.
     """
     command = [_find_program(program), "check", "--format=json"]
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
+    options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
     for name, values in options.items():
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
     if no_rtl:
         command.append("--no-rtl")
+    if no_config:
+        command.append("--no-config")
     command += (os.fspath(word) for word in _each(arguments))
     # Even after "--", a lone dash would be standard input.
     return _run([*command, "--", "./-" if os.fspath(file) == "-" else os.fspath(file)])

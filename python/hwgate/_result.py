@@ -53,10 +53,16 @@ class Summary:
     unchecked_nodes: int
     unchecked_edges: int
     has_hardware: bool
+    waived: int
+    ignored: int
 
     def __str__(self) -> str:
         text = f"{_count(self.errors, 'error')}, {_count(self.warnings, 'warning')}"
         text += f" in {_count(self.nodes, 'node')}"
+        if self.waived:
+            text += f"; {self.waived} waived"
+        if self.ignored:
+            text += f"; {self.ignored} ignored"
         if self.has_hardware:
             text += f"; RTL: {self.rtl_checked} checked, {self.rtl_skipped} skipped"
         unchecked = [

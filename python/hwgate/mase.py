@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._mase_dump import dump
-from hwgate._program import PathName, logger, verify
+from hwgate._program import Options, PathName, logger, verify
 from hwgate._result import Finding, Result
 
 __all__ = [
@@ -26,7 +26,8 @@ __all__ = [
 _Graph = TypeVar("_Graph")
 _PassArgs = Mapping[str, Any] | None
 
-_OPTIONS = ("program", "rtl", "top", "profile", "no_rtl", "arguments")
+# A pass chooses its own `passes`, and a folding is for FINN.
+_OPTIONS = tuple(key for key in Options.__annotations__ if key not in ("passes", "folding"))
 
 
 def verify_common_metadata_analysis_pass(

@@ -125,3 +125,13 @@ def test_warnings_and_unknown_options_are_logged(caplog):
     ignored, warning = caplog.messages
     assert "'rlt'" in ignored
     assert "warning:" in warning and "home_grown" in warning
+
+
+def test_waivers_hold_from_one_temporary_dump_to_the_next(caplog):
+    graph = Graph(hardware=True)
+    graph["fc2"]["hardware"]["toolchain"] = "nonesuch"
+    error_of(all_passes, graph, {"write_waivers": "waivers.yaml", "no_rtl": True})
+    Path("hwgate.yaml").write_text("version: 1\nwaivers: waivers.yaml\nno_rtl: true")
+    for run in (common_pass, software_pass, hardware_pass, all_passes):
+        assert run(graph, {}) == (graph, {})
+    assert caplog.messages == []

@@ -161,3 +161,25 @@ def test_program_is_the_argument_then_the_variable_then_on_path(monkeypatch, pro
     with pytest.raises(hwgate.CannotCheckError, match=r"\$HWGATE names 'absent'"):
         hwgate.check(graph)
     assert hwgate.check(graph, program=program).summary.nodes == 3
+
+
+def test_waivers_are_written_read_and_counted():
+    graph = write(FAULTY)
+    assert hwgate.check(graph, write_waivers="waivers.yaml").summary.errors == 1
+    result = hwgate.verify(graph, waivers=Path("waivers.yaml"))
+    assert (result.findings, result.summary.waived) == ((), 1)
+    assert "; 1 waived" in str(result)
+    (stale,) = hwgate.verify(write(GRAPH), waivers=["waivers.yaml"]).findings
+    assert (stale.rule, stale.file, stale.nodes) == ("stale-waiver", "waivers.yaml", ())
+
+
+def test_the_nearest_configuration_applies_unless_told_otherwise():
+    graph = write(FAULTY)
+    write("version: 1\nrules: {shape-mismatch: off}", "hwgate.yaml")
+    assert hwgate.verify(graph).summary.ignored == 1
+    assert hwgate.check(graph, no_config=True).summary.errors == 1
+    other = write("version: 1\nrules: {shape-mismatch: warning}", "other.yaml")
+    assert hwgate.check(graph, config=other).summary.warnings == 1
+    write("version: 2", "hwgate.yaml")
+    with pytest.raises(hwgate.CannotCheckError, match=r"hwgate\.yaml:1:10: .* is newer"):
+        hwgate.check(graph)

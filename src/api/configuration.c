@@ -1,4 +1,5 @@
 /* hwgate.yaml. It names no program to run, since it comes with whatever was checked out. */
+#include <strings.h>
 #include <unistd.h>
 
 #include "api/options.h"
@@ -95,10 +96,11 @@ static enum hwgate_level level_in(const struct configuration *c, const struct tr
     if (tree_read_bool(&entry->value, &is_on))
         return is_on ? HWGATE_LEVEL_DEFAULT : HWGATE_LEVEL_OFF;
     const char *word = entry->value.kind == TREE_SCALAR ? entry->value.text : "";
-    if (!str_in_words(word, "warning error"))
+    bool is_error = strcasecmp(word, "error") == 0;
+    if (!is_error && strcasecmp(word, "warning") != 0)
         project_refuse(c->file, entry->value.loc, "'%s' must be off, on, warning or error",
                        entry->key.text);
-    return str_equal(word, "error") ? HWGATE_LEVEL_ERROR : HWGATE_LEVEL_WARNING;
+    return is_error ? HWGATE_LEVEL_ERROR : HWGATE_LEVEL_WARNING;
 }
 
 static void take_levels(const struct configuration *c)

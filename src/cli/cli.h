@@ -8,13 +8,16 @@
 
 /* The groups of flags that a subcommand may take. */
 enum {
-    FLAGS_RULES = 1 << 0,    /* which of them to run */
-    FLAGS_FINDINGS = 1 << 1, /* which findings to show, and how */
+    FLAGS_RULES = 1 << 0,     /* which of them to run */
+    FLAGS_REPORTING = 1 << 1, /* which findings to show, and how */
     FLAGS_RTL = 1 << 2,
     FLAGS_GATE = 1 << 3, /* the files that a check leaves for a build */
     FLAGS_SIMULATION = 1 << 4,
     FLAGS_OUTPUT = 1 << 5, /* -o */
     FLAGS_FOLDING = 1 << 6,
+    FLAGS_COLOR = 1 << 7,
+    FLAGS_MANUAL = 1 << 8,
+    FLAGS_FINDINGS = FLAGS_REPORTING | FLAGS_COLOR,
     FLAGS_GRAPH = FLAGS_RULES | FLAGS_FOLDING
 };
 
@@ -49,7 +52,7 @@ struct command_line {
     const char *output, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
     const char **operands;
     size_t operand_count;
-    bool wants_help;
+    bool wants_help, wants_manual;
 };
 
 /* command_line.c */
@@ -67,6 +70,7 @@ enum hwgate_status run_sim(const struct command_line *line);
 enum hwgate_status run_report(const struct command_line *line);
 enum hwgate_status run_convert(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
+enum hwgate_status run_explain(const struct command_line *line);
 
 /* checking.c */
 

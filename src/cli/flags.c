@@ -51,6 +51,13 @@ static bool take_help(struct parser *parser, char *value)
     return true;
 }
 
+static bool take_manual(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->line->wants_manual = true;
+    return true;
+}
+
 /* -1 if it is not there. */
 static int position_of(const char *name, const char *const *names)
 {
@@ -184,16 +191,16 @@ const struct flag flags[] = {
     {"-I", FLAG_PREFIX, FLAGS_RTL, take_option, HWGATE_RTL_INCLUDE_FOLDER},
     {"-D", FLAG_PREFIX, FLAGS_RTL, take_option, HWGATE_RTL_DEFINE},
 
-    {"--format", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_format},
-    {"--color", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_color},
-    {"--waivers", FLAG_WITH_VALUE, FLAGS_FINDINGS, take_option, HWGATE_WAIVERS},
-    {"-Werror", FLAG_ALONE, FLAGS_FINDINGS, take_strictness, .level = HWGATE_LEVEL_ERROR},
-    {"-Wno-error", FLAG_ALONE, FLAGS_FINDINGS, take_strictness, .level = HWGATE_LEVEL_WARNING},
-    {"-Werror=", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_ERROR},
-    {"-Werror-", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_ERROR},
-    {"-Wno-error=", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_WARNING},
-    {"-Wno-", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_OFF},
-    {"-W", FLAG_PREFIX, FLAGS_FINDINGS, take_rule, .level = HWGATE_LEVEL_DEFAULT},
+    {"--format", FLAG_WITH_VALUE, FLAGS_REPORTING, take_format},
+    {"--color", FLAG_WITH_VALUE, FLAGS_COLOR, take_color},
+    {"--waivers", FLAG_WITH_VALUE, FLAGS_REPORTING, take_option, HWGATE_WAIVERS},
+    {"-Werror", FLAG_ALONE, FLAGS_REPORTING, take_strictness, .level = HWGATE_LEVEL_ERROR},
+    {"-Wno-error", FLAG_ALONE, FLAGS_REPORTING, take_strictness, .level = HWGATE_LEVEL_WARNING},
+    {"-Werror=", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_ERROR},
+    {"-Werror-", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_ERROR},
+    {"-Wno-error=", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_WARNING},
+    {"-Wno-", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_OFF},
+    {"-W", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_DEFAULT},
 
     {"--write-waivers", FLAG_WITH_VALUE, FLAGS_GATE, take_new_waivers},
     {"--stamp", FLAG_WITH_VALUE, FLAGS_GATE, take_stamp},
@@ -201,6 +208,7 @@ const struct flag flags[] = {
     {"--depfile-target", FLAG_WITH_VALUE, FLAGS_GATE, take_depfile_target},
 
     {"--frames", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_frames},
+    {"--manual", FLAG_ALONE, FLAGS_MANUAL, take_manual},
     {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output},
     {NULL},
 };

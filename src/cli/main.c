@@ -14,7 +14,10 @@ static const struct command commands[] = {
      "file", "FILE -o X", "check, and draw the result: .html, .svg or .dot"},
     {"convert", run_convert, FLAGS_FOLDING | FLAGS_OUTPUT, ONE_OPERAND, "file", "FILE -o X.yaml",
      "write any input as native YAML"},
-    {"rules", run_rules, 0, NO_OPERANDS, NULL, "", "list the rules"},
+    {"rules", run_rules, FLAGS_MANUAL, NO_OPERANDS, NULL, "[--manual]",
+     "list the rules, or print their manual"},
+    {"explain", run_explain, FLAGS_COLOR, SOME_OPERANDS, "rule", "RULE...",
+     "what a rule means, with an example"},
     {NULL},
 };
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 
 static const struct rule_info rules[RULE_COUNT] = {
-#define RULE(id, name, severity, passes, summary) {name, SEVERITY_##severity, passes, summary},
+#define RULE(id, name, severity, passes, ...) {name, SEVERITY_##severity, passes, __VA_ARGS__},
 #include "diag/rules.def"
 #undef RULE
 };

@@ -43,6 +43,7 @@ struct rule_info {
     enum severity severity;
     unsigned passes;
     const char *summary;
+    const char *meaning, *consequence; /* a paragraph each */
 };
 
 const struct rule_info *rule_info(enum rule rule);

@@ -50,7 +50,8 @@ static void check_version(const struct reading *reading, const struct tree *root
                        "%s of version %s is newer than this hwgate, which reads version %d",
                        format->name, version.text, format->version);
     if (version.kind != VALUE_INTEGER || version.integer < 1)
-        project_refuse(reading->file, field->loc, "'version' must be %d", format->version);
+        project_refuse(reading->file, field->loc, "'version' must be the whole number %d",
+                       format->version);
 }
 
 static void take_root(void *context, const struct tree *root)

@@ -5,6 +5,9 @@
 /* Stands for the inputs that cannot be spelt. No such file exists, so make always checks again. */
 static const char always[] = "hwgate-input-that-make-cannot-name";
 
+static const char directives[] = "define endef undefine ifdef ifndef ifeq ifneq else endif include "
+                                 "sinclude export unexport override private vpath load";
+
 static bool can_be_spelt(const char *path)
 {
     for (const char *at = path; *at; at++)
@@ -16,7 +19,7 @@ static bool can_be_spelt(const char *path)
 
 static void add_path(struct text *out, const char *path, bool is_target)
 {
-    if (!strpbrk(path, "./")) /* it may be a word of make's, such as "define" */
+    if (str_in_words(path, directives))
         text_add(out, "./");
     for (const char *at = path; *at; at++) {
         if (*at == '=') {

@@ -1,6 +1,7 @@
 /* Findings as a SARIF 2.1.0 log of one run. Section numbers are the standard's. */
 #include "base/file.h"
 #include "base/map.h"
+#include "diag/rule.h"
 #include "report/characters.h"
 #include "report/json_writer.h"
 
@@ -121,6 +122,13 @@ static void put_rule(struct log *log, size_t rule)
     yajl_gen_map_open(json);
     put_text(json, "id", hwgate_rule_name(rule));
     put_message(log, "shortDescription", hwgate_rule_summary(rule));
+    const struct rule_info *info = rule_info((enum rule)rule);
+    if (info->meaning && info->consequence) {
+        put_message(log, "fullDescription", info->meaning);
+        put_message(log, "help",
+                    str_format(log->plain.arena, "%s %s 'hwgate explain %s' shows an example.",
+                               info->meaning, info->consequence, info->name));
+    }
     open_mapping(json, "defaultConfiguration");
     put_text(json, "level", severity_name(hwgate_rule_severity(rule)));
     yajl_gen_map_close(json);

@@ -12,7 +12,7 @@ class Settings(ProjectTest):
     def test_rules(self):
         self.configure(
             "warnings_as_errors: true\n"
-            "rules: {lane-mismatch: off, bias-mismatch: warning, indivisible-lanes: false}"
+            "rules: {lane-mismatch: off, bias-mismatch: Warning, indivisible-lanes: false}"
         )
         self.assertEqual(
             [finding[:2] for finding in self.check("faulty.yaml", "warned.yaml").brief],

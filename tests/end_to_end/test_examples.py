@@ -40,6 +40,7 @@ class Examples(GateTest):
         run = self.make("clean.yaml")
         self.assertEqual(run.returncode, 0, run.stdout + run.stderr)
         self.assertIn("module top;", (self.folder / "clean.sv").read_text())
+        self.assertIn("is up to date", self.make("clean.yaml").stdout)
 
     def test_make_leaves_no_verilog_for_a_faulty_graph(self):
         stale = self.write("faulty.sv", "module top; endmodule\n")

@@ -32,6 +32,13 @@ class OwnFlow(FlowTest):
         lint = [os.environ.get("VERILATOR") or "verilator", "--lint-only", "build/design.sv"]
         subprocess.run(lint, cwd=self.folder, capture_output=True, check=True)
 
+    def test_checks_again_when_the_rtl_changes_and_not_before(self):
+        self.make()
+        self.assertNotIn("check graph.json", self.make().stdout)
+        self.edit("rtl/axis_gain.sv", "m_axis_tvalid", "m_axis_valid")
+        self.assert_stops("rtl-missing-port", "build/design.sv")
+        self.assertFalse((self.folder / "build" / "graph.checked").exists())
+
     def test_emits_nothing_when_the_rtl_disagrees(self):
         self.edit("rtl/axis_gain.sv", "m_axis_tvalid", "m_axis_valid")
         self.assert_stops("rtl-missing-port", "build/top.sv")

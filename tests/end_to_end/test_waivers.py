@@ -106,7 +106,7 @@ class Reading(WaiverTest):
             ("Nothing to waive.", "1:1: a waiver file must be a mapping with 'version: 1'"),
             ("waivers: []", "1:1: a waiver file must be a mapping with 'version: 1'"),
             ("scopes: []\nversion: 2", "2:10: a waiver file of version 2 is newer than this"),
-            ("version: one", "1:10: 'version' must be 1"),
+            ("version: one", "1:10: 'version' must be the whole number 1"),
             ("version: 1\nwavers: []", "2:1: a waiver file has no key 'wavers'; did you mean"),
             (HEAD + "  rule: cycle", "3:3: 'waivers' must be a list"),
             (HEAD + "- cycle", "3:3: a waiver must be a mapping"),
