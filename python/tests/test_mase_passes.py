@@ -131,6 +131,7 @@ def test_waivers_hold_from_one_temporary_dump_to_the_next(caplog):
     graph = Graph(hardware=True)
     graph["fc2"]["hardware"]["toolchain"] = "nonesuch"
     error_of(all_passes, graph, {"write_waivers": "waivers.yaml", "no_rtl": True})
+    caplog.clear()
     Path("hwgate.yaml").write_text("version: 1\nwaivers: waivers.yaml\nno_rtl: true")
     for run in (common_pass, software_pass, hardware_pass, all_passes):
         assert run(graph, {}) == (graph, {})
