@@ -4,6 +4,7 @@
 #include "api/flow.h"
 #include "api/options.h"
 #include "base/file.h"
+#include "flow/flow.h"
 #include "read/read.h"
 #include "report/result.h"
 #include "rules/rules.h"
@@ -52,6 +53,15 @@ static void note_inputs(const struct check *check)
     inputs_add_all(&check->result->inputs, &options->inputs);
 }
 
+static bool allows_flow(const struct check *check)
+{
+    EACH (finding, check->findings.list)
+        if ((*finding)->severity == SEVERITY_ERROR &&
+            !(flow_is_spared_by((*finding)->rule) && judge_accepts(&check->judge, *finding)))
+            return false;
+    return check->findings.passes & PASS_HARDWARE;
+}
+
 static void run_check(void *context)
 {
     struct check *check = context;
@@ -86,8 +96,7 @@ static void run_check(void *context)
     }
     check->is_loaded = true;
     check->result->graph = graph;
-    check->result->allows_flow =
-        (check->findings.passes & PASS_HARDWARE) && !findings_have_errors(&check->findings);
+    check->result->allows_flow = allows_flow(check);
     run_flow_tasks(check->result, &check->findings, graph, options);
 
     if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {

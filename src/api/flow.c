@@ -24,8 +24,8 @@ void hwgate_options_frames(hwgate_options *options, uint32_t frames)
 void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
                     const hwgate_options *options)
 {
-    bool wants_figures =
-        (options->sizes_fifos || options->simulates) && !findings_have_errors(findings);
+    bool wants_figures = (options->sizes_fifos || options->simulates) &&
+                         (result->allows_flow || !findings_have_errors(findings));
     bool covers_hardware = findings->passes & PASS_HARDWARE;
     if (covers_hardware && !options->skips_deadlocks)
         result->summary.unchecked_schedules = flow_check(findings, graph->model);

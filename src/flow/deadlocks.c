@@ -81,8 +81,7 @@ static void report_unknown(struct findings *findings, const struct graph *graph,
                      "state it, as in 'stream: {lookahead: 1, holds: 0}' under 'hardware'");
 }
 
-/* Errors in what the beats mean, or in what things are called, leave their timing as it is. */
-static bool spares_schedules(enum rule rule)
+bool flow_is_spared_by(enum rule rule)
 {
     static const enum rule rules[] = {
         RULE_TYPE_MISMATCH,        RULE_PRECISION_MISMATCH,    RULE_SIGN_MISMATCH,
@@ -101,7 +100,7 @@ static const bool *find_faulty(struct arena *arena, const struct findings *findi
 {
     bool *is_faulty = NEW_ARRAY(arena, bool, model->node_count);
     EACH (finding, findings->list)
-        if ((*finding)->severity == SEVERITY_ERROR && !spares_schedules((*finding)->rule))
+        if ((*finding)->severity == SEVERITY_ERROR && !flow_is_spared_by((*finding)->rule))
             EACH (subject, (*finding)->subjects)
                 if (subject->id < model->node_count)
                     is_faulty[subject->id] = true;

@@ -20,6 +20,13 @@ static bool is_off(const struct judge *judge, enum rule rule)
     return judge->policy->levels[rule] == HWGATE_LEVEL_OFF;
 }
 
+bool judge_accepts(const struct judge *judge, const struct finding *finding)
+{
+    return is_off(judge, finding->rule) ||
+           judge->policy->levels[finding->rule] == HWGATE_LEVEL_WARNING ||
+           is_waived(judge, finding);
+}
+
 static void grade(const struct policy *policy, struct finding *finding)
 {
     enum hwgate_level level = policy->levels[finding->rule];

@@ -23,6 +23,9 @@ struct judge {
     struct waiver_record record;
 };
 
+/* Whether the finding is waived, turned off, or held down to a warning. */
+bool judge_accepts(const struct judge *judge, const struct finding *finding);
+
 /* Takes out and counts the findings that are waived or turned off, and grades the rest. */
 void judge_findings(const struct judge *judge, struct findings *findings,
                     struct hwgate_summary *summary);

@@ -93,6 +93,18 @@ class Formats(GateTest):
         self.assertEqual(self.assert_same_as_text(["clean.yaml"], EXAMPLES, 0), [])
         self.assertEqual(len(self.assert_same_as_text(["absent", "faulty.yaml"], EXAMPLES, 2)), 4)
 
+    def test_levels_and_waivers_apply_to_all(self):
+        waivers = "version: 1\nwaivers:\n- {rule: %s, node: fc2, reason: r}\n"
+        self.write("used.yaml", waivers % "lane-mismatch")
+        self.write("stale.yaml", waivers % "cycle")
+        settings = "waivers: [used.yaml, stale.yaml]\nrules: {bias-mismatch: off}"
+        self.write("hwgate.yaml", f"version: 1\n{settings}")
+        findings = self.assert_same_as_text([EXAMPLES / "faulty.yaml"], self.folder, 1)
+        self.assertEqual(
+            [finding[5] for finding in findings],
+            ["precision-mismatch", "indivisible-lanes", "stale-waiver"],
+        )
+
     def test_names_stay_text(self):
         quoted = '"' + "".join(f"\\U{ord(character):08x}" for character in AWKWARD_NAME) + '"'
         file = "::a b,c%41#&<é>##[x].yaml"

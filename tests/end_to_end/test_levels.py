@@ -55,6 +55,13 @@ class Levels(ProjectTest):
 
 
 class AcceptedErrors(ProjectTest):
+    def test_one_in_a_number_format_does_not_stop_the_figures(self):
+        graph = self.write("g.yaml", DEADLOCKED.replace("[8, 3]", "[8, 5]", 1))
+        self.assertNotIn("min_depth", hwgate("fifo", "--format=json", graph).stdout)
+        for flag in ("-Wno-precision-mismatch", "-Wno-error=precision-mismatch"):
+            outcome = hwgate("fifo", "--format=json", flag, graph)
+            self.assertIn('"min_depth":12,', outcome.stdout)
+
     def test_missing_figures_are_no_success(self):
         graph = self.write("g.yaml", DEADLOCKED.replace("from: slow", "from: gone"))
         outcome = hwgate("fifo", "-Wno-dangling-input", graph)

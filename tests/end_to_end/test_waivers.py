@@ -203,10 +203,8 @@ class Writing(WaiverTest):
         self.assertEqual(rules_of(self.check("--waivers=w.yaml", "clean.yaml")), FAULTS)
 
     def test_every_faulty_case_can_be_waived(self):
-        # A second round, for the deadlocks that only show once the other errors are accepted.
         cases = sorted((ROOT / "tests" / "cases").glob("*/fail*.yaml"))
-        self.check("--write-waivers=w.yaml", *cases)
-        self.write_waivers("--waivers=w.yaml", *cases)
+        self.write_waivers(*cases)
 
     def test_nothing_is_lost_when_it_cannot_be_done(self):
         self.write("w.yaml", HEAD + BIAS)
