@@ -1,5 +1,7 @@
 /* The words on a picture. */
 #include "picture/scene.h"
+#include "report/characters.h"
+#include "report/formats.h"
 
 static const struct port *with_lanes(const struct port *port)
 {
@@ -68,6 +70,14 @@ const char *link_buffer(struct arena *arena, const struct link *link)
                            str_format(arena, "needs %s%s %s", link->sized->is_exact ? "" : "up to ",
                                       count_caption(arena, link->sized->min_depth - depth, "beat"),
                                       has_fifo ? "more" : "of FIFO"));
+}
+
+const char *summary_caption(struct arena *arena, const hwgate_result *result)
+{
+    struct text summary = {.arena = arena}, file = {.arena = arena};
+    text_add_summary(&summary, result);
+    text_add_escaped(&file, result->summary.file);
+    return text_string(&summary) + file.size + strlen(": ");
 }
 
 const char *port_caption(struct arena *arena, const struct port *port)

@@ -138,7 +138,8 @@ static struct label box_label(const struct scene *scene, const struct box *box)
     } else {
         const char *module = box->node ? box->node->hardware.module.text : NULL;
         add_row(&label, (struct font){14, INK, LONGEST_NAME, true}, box->name);
-        bool is_said = box->role && str_after(module ? module : box->name, box->role);
+        bool is_said =
+            module ? str_equal(module, box->role) : box->role && str_after(box->name, box->role);
         add_detail(&label, GREY, captions_joined(arena, is_said ? NULL : box->role, module));
     }
     if (box == scene->bottleneck)
@@ -196,7 +197,7 @@ static void add_beside_line(struct text *out, const struct label *label)
     struct label spaced = {{.arena = out->arena}};
     if (label->rows.size)
         text_addf(&spaced.rows,
-                  "<tr><td width=\"6\"></td><td><table border=\"0\" cellspacing=\"0\""
+                  "<tr><td width=\"9\"></td><td><table border=\"0\" cellspacing=\"0\""
                   " cellpadding=\"0\">%s</table></td></tr>",
                   text_string(&label->rows));
     add_label(out, &spaced, 0);
@@ -248,10 +249,10 @@ static void add_link(struct text *out, const struct scene *scene, const struct l
 
 static void add_caption(struct text *out, const struct scene *scene)
 {
-    struct text summary = {.arena = scene->arena};
-    text_add_summary(&summary, scene->result);
     struct label label = {{.arena = scene->arena}, "center"};
-    add_row(&label, (struct font){12, INK, LONGEST_CAPTION, true}, text_string(&summary));
+    add_row(&label, (struct font){12, INK, LONGEST_CAPTION, true}, scene->result->summary.file);
+    add_row(&label, (struct font){12, INK, LONGEST_CAPTION},
+            summary_caption(scene->arena, scene->result));
     add_row(&label, (struct font){12, GREY, LONGEST_CAPTION}, scene->throughput);
     text_add(out, "  graph [labelloc=t ");
     add_label(out, &label, 3);

@@ -144,13 +144,8 @@ static void put_finding(const struct writer *w, const struct hwgate_finding *fin
 static void put_heading(const struct writer *w)
 {
     const hwgate_result *result = w->scene->result;
-    const char *file = hwgate_result_summary(result)->file;
-    struct text summary = {.arena = w->arena}, shown_file = {.arena = w->arena};
-    text_add_summary(&summary, result);
-    text_add_escaped(&shown_file, file);
-
-    put_words(w, "file", file);
-    put_text(w->json, "summary", text_string(&summary) + shown_file.size + strlen(": "));
+    put_words(w, "file", result->summary.file);
+    put_words(w, "summary", summary_caption(w->arena, result));
     put_count(w->json, "status", hwgate_result_status(result));
     put_words(w, "trouble", hwgate_result_trouble(result));
     put_words(w, "throughput", w->scene->throughput);

@@ -86,6 +86,9 @@ const char *link_shape(struct arena *arena, const struct link *link);
 /* Its depth, and by how much that falls short. */
 const char *link_buffer(struct arena *arena, const struct link *link);
 
+/* As the text format has it, without the file's name. */
+const char *summary_caption(struct arena *arena, const hwgate_result *result);
+
 const char *port_caption(struct arena *arena, const struct port *port);
 const char *graph_caption(struct arena *arena, const struct graph *graph);
 

@@ -118,7 +118,7 @@ class Content(ReportTest):
         self.assertEqual(picture.edge("x", "fc1").lines, ["4 lanes · fixed<8,3>", "[1, 16]"])
         self.assertEqual((len(picture.nodes), len(picture.edges)), (5, 4))
         self.assertEqual(picture.coloured(RED), ([], []))
-        self.assertIn("0 errors", picture.caption[0])
+        self.assertRegex(picture.caption[1], "^0 errors, 0 warnings")
 
     def test_faults_are_marked_and_named_where_they_are(self):
         picture = self.draw(FAULTY)
@@ -135,7 +135,7 @@ class Content(ReportTest):
             ],
         )
         self.assertEqual(picture.coloured(PURPLE), ([], []))
-        self.assertIn("once the errors are fixed", picture.caption[1])
+        self.assertIn("once the errors are fixed", picture.caption[2])
 
     def test_a_warning_has_a_colour_of_its_own(self):
         picture = self.draw(FAULTY, "-Wno-error=bias-mismatch")
@@ -228,7 +228,7 @@ class Names(ReportTest):
             self.assertEqual(sorted(names[1:-1]), sorted(AWKWARD_NAMES.values()))
             self.assertEqual(len(picture.edges), len(AWKWARD_NAMES) + 1)
             self.assertEqual(picture.tags, {"svg", "g", "title", "path", "polygon", "text"})
-            self.assertIn("<i>&.onnx: ", picture.caption[0])
+            self.assertIn("<i>&.onnx", picture.caption[0])
 
     def test_they_stay_text_in_the_page(self):
         self.report(self.write("m.onnx", awkward_model()), "page.html")

@@ -31,7 +31,7 @@ function fillHeading() {
 }
 
 function findingEntry(finding) {
-  const remarks = finding.notes.map(([place, message]) => (place ? `${place}: ${message}` : message));
+  const remarks = finding.notes.map(([place, text]) => (place ? `${place}: ${text}` : text));
   if (finding.help) remarks.push(`help: ${finding.help}`);
   finding.entry = button(
     `finding ${finding.severity}`,
@@ -59,8 +59,8 @@ function fillList(id, entries) {
 function fillLists() {
   fillList("findings", findings.length ? findings.map(findingEntry) : [element("p", null, "None")]);
   fillList("bypasses", edges.filter((edge) => edge.bypass).map((edge) => {
-    const { has, needs } = edge.bypass;
-    return rowEntry(edge, edge.severity, `into ${edge.to.name}`, `${figure(has)} / ${figure(needs)}`);
+    const figures = `${figure(edge.bypass.has)} / ${figure(edge.bypass.needs)}`;
+    return rowEntry(edge, edge.severity, `into ${edge.to.name}`, figures);
   }));
   const timed = nodes.filter((node) => node.cycles);
   timed.sort((a, b) => b.cycles - a.cycles || (b === bottleneck) - (a === bottleneck));
@@ -73,7 +73,8 @@ function fillLists() {
 function neighbourRows(item) {
   const link = (target, text = target.name) => button(null, () => goTo(target, true), text);
   if (item.from) return [["from", link(item.from)], ["to", link(item.to)]];
-  const row = (term, node, edge) => [term, element("span", null, link(node), " by ", link(edge, "edge"))];
+  const row = (term, node, edge) =>
+    [term, element("span", null, link(node), " by ", link(edge, "edge"))];
   return [
     ...item.inputs.map((edge) => row("from", edge.from, edge)),
     ...item.outputs.map((edge) => row("to", edge.to, edge)),

@@ -44,7 +44,8 @@ function nearestTo(point, candidates, sideways = 1) {
     const { x, y } = middleOf(node.area);
     return Math.hypot((x - point.x) * sideways, y - point.y);
   };
-  return candidates.reduce((best, node) => (distance(node) < distance(best) ? node : best), candidates[0]);
+  const nearer = (best, node) => (distance(node) < distance(best) ? node : best);
+  return candidates.reduce(nearer, candidates[0]);
 }
 
 // Up and down follow edges; left and right go to whatever lies that way.

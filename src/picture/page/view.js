@@ -88,9 +88,8 @@ view.addEventListener("wheel", (event) => {
 let hasDragged = false;
 view.addEventListener("mousedown", (press) => {
   hasDragged = false;
-  const isOnScrollbar =
-    press.target === view && (press.offsetX >= view.clientWidth || press.offsetY >= view.clientHeight);
-  if (press.button !== 0 || isOnScrollbar) return;
+  const isBeyondPicture = press.offsetX >= view.clientWidth || press.offsetY >= view.clientHeight;
+  if (press.button !== 0 || (press.target === view && isBeyondPicture)) return; // on a scrollbar
   const held = pointAt(press);
   const drag = (move) => {
     hasDragged ||= Math.hypot(move.x - press.x, move.y - press.y) > 4;
