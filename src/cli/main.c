@@ -57,7 +57,7 @@ static const char options_help[] =
     "Environment:\n"
     "  VERILATOR          the executable\n"
     "  HWGATE_CACHE       the cache folder; empty for none (default: ~/.cache/hwgate)\n"
-    "  HWGATE_TIMEOUT     seconds allowed for one run of Verilator (default: 600)\n"
+    "  HWGATE_TIMEOUT     seconds allowed for one run of Verilator or dot (default: 600)\n"
     "  NO_COLOR           if not empty, no colour unless --color=always\n"
     "\n"
     "Exit status: 0 no errors, 1 the graph has errors, 2 it could not be checked.\n";

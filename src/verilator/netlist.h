@@ -37,7 +37,7 @@ struct netlist {
 };
 
 #define EACH_CHILD(child, parent_)                                                                 \
-    for (const struct element *child = (parent_)->first; child; (child) = (child)->next)
+    for (const struct element *(child) = (parent_)->first; child; (child) = (child)->next)
 
 static inline bool element_is(const struct element *element, const char *kind)
 {
