@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "diag/rule.h"
 
-void help_explain(struct text *out, enum rule rule, bool has_color);
+void help_explain(struct text *out, enum rule which, bool has_color);
 
 /* Every rule, in Markdown. */
 void help_manual(struct text *out);
