@@ -106,8 +106,13 @@ browser: $(BUILD)/hwgate
 corpus: $(BUILD)/hwgate
 	$(PYTHON) scripts/corpus.py $(BUILD)/hwgate $(CORPUS) $(if $(MASE_RTL),--mase-rtl $(MASE_RTL))
 
-bench: $(BUILD)/hwgate
-	@for bench in scripts/bench_*.py; do $(PYTHON) $$bench $(BUILD)/hwgate || exit 1; done
+$(BUILD)/yaml_events: $(BUILD)/scripts/yaml_events.o
+	$(LINK) $^ $$(pkg-config --libs yaml-0.1) -o $@
+
+bench: $(BUILD)/hwgate $(BUILD)/yaml_events
+	@status=0; for bench in scripts/bench_*.py; do \
+		echo; $(PYTHON) $$bench $(BUILD)/hwgate || status=1; \
+	done; exit $$status
 
 # The analyser's own default, 225000 states for each function, takes ten minutes.
 TIDY_STATES ?= 30000

@@ -22,11 +22,12 @@ static enum layer_form form_by_suffix(const char *op_type)
 
 const struct finn_layer *finn_layer_named(const char *op_type)
 {
-    char stem[64] = "";
+    char stem[64];
     size_t size = strlen(op_type) - (form_by_suffix(op_type) ? strlen("_hls") : 0);
     if (size == 0 || size >= sizeof stem || op_type[0] < 'A' || op_type[0] > 'Z')
         return NULL;
     memcpy(stem, op_type, size);
+    stem[size] = '\0';
     for (const struct finn_layer *layer = layers; layer < layers + LAYER_COUNT; layer++)
         if (str_in_words(stem, layer->names) || str_in_words(op_type, layer->old_names))
             return layer;

@@ -113,7 +113,7 @@ static struct typed label_type(struct layer_reader *r, int64_t labels)
     if (labels == UNKNOWN)
         return (struct typed){0};
     /* FINN's own choice: the fewest whole bytes. */
-    int bits = (int)larger_of(8, (ceil_log2(labels) + 7) / 8 * 8);
+    int64_t bits = 8 * larger_of(1, (ceil_log2(labels) + 7) / 8);
     return computed_type(r,
                          finn_type_holding(r->arena, range_of(0, ((wide_integer)1 << bits) - 1)));
 }

@@ -104,7 +104,7 @@ struct value tree_value(struct arena *arena, const struct tree *tree)
     uint8_t opens = 0;
 
     for (int depth = 0; depth > 0 || levels[0].next < levels[0].end;) {
-        if (levels[depth].next == levels[depth].end) {
+        if (depth > 0 && levels[depth].next == levels[depth].end) {
             items[count - 1].closes++;
             depth--;
             continue;

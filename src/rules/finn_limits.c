@@ -71,7 +71,7 @@ static void report_width(struct checker *c, const struct node *node, struct word
                                      "the %s of '%s' is %" PRId64 " bits wide, and %s %" PRId64,
                                      word.stream, node->label, bits_of(word), whose, limit);
     finding->severity = severity;
-    if (limit >= word.lane_bits)
+    if (word.lane_bits > 0 && limit >= word.lane_bits)
         finding_help(finding, "with %" PRId64 " bits to a lane, keep %s at %" PRId64 " or below",
                      word.lane_bits, word.lanes_name, limit / word.lane_bits);
     else

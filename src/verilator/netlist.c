@@ -38,7 +38,7 @@ struct element *netlist_append(struct netlist *netlist, struct element *parent,
 bool netlist_index(struct netlist *netlist, const char *top)
 {
     const struct element *root = &netlist->root;
-    for (const struct element *element = root; element;
+    for (const struct element *element = root->first; element;
          element = element_after(element, root, true)) {
         if (element->fields[FIELD_ID] && element_is(element, "file"))
             map_add(&netlist->files, element->fields[FIELD_ID], element_name(element));

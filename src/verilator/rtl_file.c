@@ -65,8 +65,10 @@ void rtl_file_scan_units(struct arena *arena, struct rtl_file *file)
 static bool may_name_module(struct lexer after)
 {
     struct token next = lexer_next(&after);
-    if (token_is(next, "."))
-        return lexer_next(&after).kind == TOKEN_NAME && lexer_next(&after).kind == TOKEN_NAME;
+    if (token_is(next, ".")) {
+        struct token modport = lexer_next(&after);
+        return modport.kind == TOKEN_NAME && lexer_next(&after).kind == TOKEN_NAME;
+    }
     return token_is(next, "#") || next.kind == TOKEN_NAME || next.kind == TOKEN_DIRECTIVE;
 }
 

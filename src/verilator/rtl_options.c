@@ -1,5 +1,6 @@
 #include "verilator/rtl_options.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -50,6 +51,7 @@ static void open_list(struct list_reader *reader, const char *path, bool is_rela
 
 static const char *skip_blanks(const char *at)
 {
+    assert(at);
     for (;;) {
         at += strspn(at, " \t\r\n");
         if (str_after(at, "//") || *at == '#') {

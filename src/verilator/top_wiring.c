@@ -90,10 +90,11 @@ static bool check_supplied_data(const struct edge *edge, struct stream_end to)
 {
     for (int64_t bit = 0; bit < edge->bits; bit++) {
         struct driver driver = top_driver_of(edge->top, data_pin(to), bit);
+        bool is_a_nodes = driver.kind == DRIVER_PIN && driver.pin->owner->node;
         const struct placed *memory = driving_stranger(driver);
+        bool is_anothers = memory ? is_anothers_memory(edge, memory) : is_a_nodes;
         if (driver.kind == DRIVER_NONE || driver.kind == DRIVER_SEVERAL ||
-            driver.kind == DRIVER_MISFIT || (memory && is_anothers_memory(edge, memory)) ||
-            (driver.kind == DRIVER_PIN && driver.pin->owner->node)) {
+            driver.kind == DRIVER_MISFIT || is_anothers) {
             report_driver(edge, to.placed, to.names.data, bit,
                           "its own memory, or a port of the top level");
             return false;

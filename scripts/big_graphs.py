@@ -1,17 +1,8 @@
-"""Shows that time and peak memory grow in step with the graph, from 3,000 to 30,000 nodes."""
+"""Graphs of any size, in the shapes that the speed benchmark measures."""
 
-import argparse
 import json
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
-
-SMALL, LARGE = 3_000, 30_000
-RUNS = 3
-WORST_RATIO = 20  # linear growth gives 10, and quadratic 100
 
 Node = dict[str, Any]
 TENSOR = {"type": "fixed", "precision": [8, 3], "shape": [2, 8]}
@@ -65,7 +56,9 @@ def diamonds(count: int) -> Iterator[Node]:
         fork = f"n{index + 1}"
         yield layer(fork, "df_split", "df_split", f"n{index}", results=2)
         yield layer(f"n{index + 2}", "getitem", "buffer", f"{fork}/1")
-        yield layer(f"n{index + 3}", "add", "fixed_adder", fork, f"n{index + 2}")
+        join = layer(f"n{index + 3}", "add", "fixed_adder", fork, f"n{index + 2}")
+        join["hardware"]["interface"] = {"data_in_0": {"fifo_depth": 4}}
+        yield join
     yield sink(f"n{count}")
 
 
@@ -102,63 +95,59 @@ def all_dangling(count: int) -> Iterator[Node]:
     yield sink("n0")
 
 
-# Each with the exit status that it must give.
-GRAPHS: list[tuple[Callable[[int], Iterator[Node]], int]] = [
-    (chain, 0),
-    (diamonds, 0),
-    (implicit_run, 0),
-    (wide_fork, 0),
-    (unforked_fanout, 1),
-    (one_cycle, 1),
-    (all_dangling, 1),
-]
-
-# A child's peak memory starts at its parent's, so the parent is a fresh, small interpreter.
-MEASURE = """
-import os, sys
-silence = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
-child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=silence)
-_, status, usage = os.wait4(child, 0)
-print(os.waitstatus_to_exitcode(status), usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-"""
+def long_prefix(count: int) -> Iterator[Node]:
+    prefix = "model_encoder_layer_attention_output_dense_" * 4
+    yield source(f"{prefix}0")
+    for index in range(1, count):
+        yield layer(f"{prefix}{index}", "relu", "fixed_relu", f"{prefix}{index - 1}")
+    yield sink(f"{prefix}{count - 1}")
 
 
-def measure(hwgate: str, path: Path, nodes: Iterator[Node], status: int) -> tuple[float, float]:
-    """The least CPU seconds of a few runs, and that run's peak memory in MiB."""
-    with path.open("w") as file:
-        file.write("version: 1\nnodes:\n")
-        file.writelines(f"- {json.dumps(node)}\n" for node in nodes)
-    command = [sys.executable, "-ISc", MEASURE, hwgate, "check", "--no-rtl", str(path)]
-    runs = []
-    for _ in range(RUNS):
-        code, seconds, memory = subprocess.check_output(command, text=True).split()
-        if int(code) != status:
-            sys.exit(f"{path.name}: exit status {code}, where {status} was expected")
-        runs.append((float(seconds), float(memory)))
-    return min(runs)
+def all_faulty(count: int) -> Iterator[Node]:
+    for node in chain(count):
+        if "hardware" in node:
+            node["hardware"]["verilog_param"]["DATA_OUT_0_PRECISION_1"] = 4
+        yield node
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("hwgate")
-    hwgate = parser.parse_args().hwgate
+def perceptron(count: int) -> Iterator[Node]:
+    """Linear layers and ReLUs by turns, with the short parameters of MASE's 2023 library."""
+    row = {**TENSOR, "shape": [1, 16]}
+    yield {"name": "n0", "common": {"op": "placeholder", "results": {"data_out_0": row}}}
+    for index in range(1, count):
+        args: Node = {"data_in_0": {"from": f"n{index - 1}", **row}}
+        hardware: Node = {"toolchain": "INTERNAL_RTL", "module": "fixed_relu"}
+        parameters = {"IN_SIZE": 4, "OUT_SIZE": 4}
+        if index % 2:
+            args["weight"] = {**TENSOR, "shape": [16, 16]}
+            hardware |= {"module": "fixed_linear", "interface": {"weight": {"storage": "BRAM"}}}
+            parameters |= {"HAS_BIAS": 0, "IN_DEPTH": 4, "PARALLELISM": 4, "WEIGHT_SIZE": 16}
+        op = "linear" if index % 2 else "relu"
+        yield {
+            "name": f"n{index}",
+            "common": {"op": op, "args": args, "results": {"data_out_0": row}},
+            "hardware": {**hardware, "verilog_parameters": parameters},
+        }
+    last = {"from": f"n{count - 1}"}
+    yield {"name": "out", "common": {"op": "output", "args": {"data_in_0": last}}}
 
-    print(f"From {SMALL:,} to {LARGE:,} nodes with --no-rtl; a ratio of 10 is linear")
-    print(f"{'graph':16}{'CPU seconds':>16}{'ratio':>7}{'peak MiB':>16}{'ratio':>7}")
-    worst = 0.0
-    with tempfile.TemporaryDirectory() as folder:
-        for graph, status in GRAPHS:
-            path = Path(folder) / f"{graph.__name__}.yaml"
-            (time, memory), (large_time, large_memory) = (
-                measure(hwgate, path, graph(count), status) for count in (SMALL, LARGE)
-            )
-            worst = max(worst, large_time / time, large_memory / memory)
-            print(
-                f"{graph.__name__:16}{time:8.3f}{large_time:8.3f}{large_time / time:7.1f}"
-                f"{memory:8.1f}{large_memory:8.1f}{large_memory / memory:7.1f}"
-            )
-    return int(worst > WORST_RATIO)
+
+def flow_style(value: object) -> str:
+    return json.dumps(value).replace('"', "")
 
 
-if __name__ == "__main__":
-    sys.exit(main())
+def block_lines(mapping: Node, flat_keys: tuple[str, ...]) -> Iterator[str]:
+    for key, value in mapping.items():
+        if isinstance(value, dict) and value and not key.startswith(flat_keys):
+            yield f"{key}:"
+            yield from (f"  {line}" for line in block_lines(value, flat_keys))
+        else:
+            yield f"{key}: {flow_style(value)}"
+
+
+def as_yaml(nodes: Iterator[Node], is_terse: bool) -> Iterator[str]:
+    """A terse file has each tensor and parameter list on one line; a dump, each key."""
+    flat_keys = ("data_", "weight", "verilog_") if is_terse else ()
+    yield "version: 1\nnodes:\n"
+    for node in nodes:
+        yield "- " + "\n  ".join(block_lines(node, flat_keys)) + "\n"
