@@ -1,4 +1,6 @@
 /* The curves of one block. */
+#include <assert.h>
+
 #include "flow/curve.h"
 
 __extension__ typedef __int128 wide;
@@ -70,6 +72,7 @@ static struct pattern beginning(struct arena *arena, struct pattern pattern, int
 {
     struct pattern taken = stretch(0, 0);
     for (const struct pattern *part = &pattern; count;) {
+        assert(part); /* a plain part has one waiting beat, so it leaves no remainder */
         struct pattern once = *part;
         once.times = 1;
         int64_t times = count / once.size[WAITING];

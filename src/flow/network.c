@@ -160,6 +160,7 @@ static uint32_t add_boundary(struct builder *b, int64_t beats)
 static void connect(struct builder *b, const struct tap *from, const struct tap *to,
                     const struct port *reader)
 {
+    assert(to || from);
     const struct member *producer = from ? &b->members[from->port->node->id] : NULL;
     const struct member *consumer = to ? &b->members[to->port->node->id] : NULL;
     struct channel channel = {.from = from ? from->port : reader->origin, .to = reader};

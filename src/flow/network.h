@@ -3,6 +3,8 @@
 #ifndef HWGATE_FLOW_NETWORK_H
 #define HWGATE_FLOW_NETWORK_H
 
+#include <assert.h>
+
 #include "flow/schedule.h"
 
 #define NO_HUB UINT32_MAX
@@ -60,6 +62,7 @@ static inline struct loc channel_loc(const struct channel *channel)
 
 static inline uint32_t far_end(const struct channel *channel, uint32_t hub)
 {
+    assert(channel);
     return channel->source == hub ? channel->target : channel->source;
 }
 

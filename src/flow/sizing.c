@@ -7,7 +7,7 @@
 #include "flow/timetable.h"
 
 enum {
-    ALLOWANCE = 1500000, /* steps of arithmetic, which take about 0.2 microseconds each */
+    ALLOWANCE = 1500000, /* steps of arithmetic */
     ALLOWANCE_PER_CHANNEL = 150
 };
 

@@ -45,6 +45,7 @@ static inline const struct store *given_store(const struct channel *channel, enu
 /* The block's channels from `first` on that have the same target. */
 static inline struct block channels_to_one_hub(const struct block *block, size_t first)
 {
+    assert(block->items && first < block->count);
     struct block group = {block->items + first, 1};
     while (first + group.count < block->count &&
            group.items[group.count]->target == group.items[0]->target)
