@@ -55,6 +55,8 @@ class Summary:
     has_hardware: bool
     waived: int
     ignored: int
+    unchecked_schedules: int
+    inferred_nodes: int
 
     def __str__(self) -> str:
         text = f"{_count(self.errors, 'error')}, {_count(self.warnings, 'warning')}"
@@ -67,10 +69,14 @@ class Summary:
             text += f"; RTL: {self.rtl_checked} checked, {self.rtl_skipped} skipped"
         unchecked = [
             _count(number, noun)
-            for number, noun in [(self.unchecked_nodes, "node"), (self.unchecked_edges, "edge")]
+            for number, noun in [
+                (self.unchecked_nodes, "node"),
+                (self.unchecked_edges, "edge"),
+                (self.unchecked_schedules, "schedule"),
+            ]
             if number
         ]
-        return f"{text}; {' and '.join(unchecked)} not fully checked" if unchecked else text
+        return f"{text}; {', '.join(unchecked)} not fully checked" if unchecked else text
 
 
 @dataclass(frozen=True)

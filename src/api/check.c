@@ -23,6 +23,7 @@ struct check {
     const struct bytes *content; /* NULL to read the file */
     struct findings findings;
     struct judge judge;
+    size_t rtl_checked_in_part;
     bool is_loaded, reports_stale_waivers;
 };
 
@@ -35,6 +36,7 @@ static void run_cross_check(struct check *check, const struct graph *graph)
 
     struct cross_check_counts counts = cross_check(&check->findings, graph, &request);
     struct hwgate_summary *summary = &check->result->summary;
+    check->rtl_checked_in_part = counts.nodes_in_part;
     summary->rtl_checked = counts.nodes;
     summary->rtl_skipped -= counts.nodes;
     summary->unchecked_edges -= counts.edges_by_port < summary->unchecked_edges
@@ -133,6 +135,17 @@ static void insist_on_figures(const struct check *check)
                    result->summary.file);
 }
 
+/* If the errors that held off some of a node's checks are accepted, the pass must not claim them.
+ */
+static void own_up_to_partial_checks(const struct check *check)
+{
+    struct hwgate_summary *summary = &check->result->summary;
+    if (summary->errors == 0) {
+        summary->rtl_checked -= check->rtl_checked_in_part;
+        summary->rtl_skipped += check->rtl_checked_in_part;
+    }
+}
+
 static void publish(void *context)
 {
     struct check *check = context;
@@ -141,6 +154,7 @@ static void publish(void *context)
     if (check->reports_stale_waivers && !check->result->in_trouble)
         judge_report_stale(&check->judge, &check->findings);
     result_publish(check->result, &check->findings);
+    own_up_to_partial_checks(check);
     insist_on_figures(check);
 }
 

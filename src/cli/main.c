@@ -32,7 +32,7 @@ static const char options_help[] =
     "  -f FILE, -F FILE   a list of RTL, as for Verilator; so too +incdir+ and +define+\n"
     "  --top FILE         a generated top level to hold against the graph\n"
     "  --folding FILE     a FINN folding file to apply first\n"
-    "  --profile NAME     add an upstream's literal rules: mase-2023\n"
+    "  --profile NAME     add an upstream's literal rules: mase-2023, onert, luci, glow, oxfuse\n"
     "  --frames N         for sim, the frames to run (default: 3)\n"
     "  --config FILE      settings, which flags override (default: the nearest hwgate.yaml)\n"
     "  --no-config        read no hwgate.yaml\n"

@@ -234,7 +234,9 @@ struct cross_check_counts cross_check(struct findings *findings, const struct gr
             continue;
         EACH (unit, c.instances[node->id]->closure.ambiguous)
             report_ambiguous(&c, node, *unit, &ambiguous);
-        counts.nodes += compare_node(&c, node, files_present[node->id]);
+        bool is_checked = compare_node(&c, node, files_present[node->id]);
+        counts.nodes += is_checked;
+        counts.nodes_in_part += is_checked && node->hardware.faulted;
         counts.edges_by_port += compare_edge_ports(&c, node);
     }
     if (request->top_file)

@@ -16,6 +16,7 @@ struct cross_check_request {
 struct cross_check_counts {
     size_t nodes;         /* held against RTL */
     size_t edges_by_port; /* whose lanes the metadata leaves open, but the RTL's ports settled */
+    size_t nodes_in_part; /* of the nodes, those where an earlier error held off some checks */
 };
 
 struct cross_check_counts cross_check(struct findings *findings, const struct graph *graph,

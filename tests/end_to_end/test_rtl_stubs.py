@@ -1,6 +1,8 @@
 """The cross-check against stubs, and top levels in the style of MASE's emitter."""
 
 import json
+import os
+import shlex
 
 from harness import GateTest, check
 
@@ -81,6 +83,27 @@ class Stubs(StubTest):
         outcome = self.check()
         self.assert_clean(outcome)
         self.assert_counts(outcome, 2, 1)
+
+    def test_a_node_whose_accepted_error_holds_off_checks_counts_as_skipped(self):
+        self.parameters("act")["DATA_OUT_0_TENSOR_SIZE_DIM_0"] = 16
+        self.assert_counts(self.check(), 3, 0)
+        outcome = self.check("-Wno-parameter-mismatch")
+        self.assert_clean(outcome)
+        self.assert_counts(outcome, 2, 1)
+
+    def test_each_module_and_parameter_set_is_elaborated_once(self):
+        def instances():
+            real = shlex.quote(os.environ.get("VERILATOR") or "verilator")
+            script = f'#!/bin/sh\ncat ./*.sv > "$SEEN"\nexec {real} "$@"\n'
+            self.write("verilator", script).chmod(0o755)
+            env = {"VERILATOR": str(self.folder / "verilator"), "SEEN": str(self.folder / "seen")}
+            self.assert_clean(self.check(env={**env, "HWGATE_CACHE": ""}))
+            return (self.folder / "seen").read_text().count(".WEIGHT_PRECISION_0(")
+
+        self.assertEqual(instances(), 1)
+        self.layers["fc2"]["common"]["args"]["weight"]["precision"] = [6, 3]
+        self.parameters("fc2")["WEIGHT_PRECISION_0"] = 6
+        self.assertEqual(instances(), 2)
 
     def test_a_graph_with_no_stub_needs_no_verilator(self):
         for node in self.layers.values():
