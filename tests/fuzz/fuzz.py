@@ -1,0 +1,78 @@
+"""Runs the fuzzer on each target in turn, and fails if any of them finds something.
+
+usage: fuzz.py BUILD SECONDS [TARGET...]
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import seeds
+
+HERE = Path(__file__).resolve().parent
+SOURCES = HERE.parents[1] / "src"
+
+# The sources whose string literals make each target's dictionary.
+VOCABULARY = {
+    "native": "read/native*.c ir/*.def ir/ops/*.def ir/*.c flow/*.def rules/infer*.c",
+    "fx": "read/fx*.c ir/*.def ir/ops/*.def",
+    "onnx": "read/onnx*.c read/finn*.c ir/finn* ir/ops/*.def",
+    "tflite": "read/tflite*.c",
+    "folding": "read/finn*.c ir/finn*",
+    "project": "api/configuration.c api/options.c report/waivers*.c diag/rules/*.def",
+    "netlist": "verilator/*.c",
+    "rtl": "verilator/rtl_*.c verilator/sv_*.c verilator/top_source.c",
+}
+
+
+def dictionary(target):
+    words = set()
+    for pattern in VOCABULARY[target].split():
+        for path in SOURCES.glob(pattern):
+            text = re.sub("#include.*", "", path.read_text(encoding="utf-8"))
+            for literal in re.findall(r'"([\w +`$.:|=-]+)"', text, re.ASCII):
+                words.update(re.split("[ |]", literal))
+    return "".join(f'"{word}"\n' for word in sorted(words) if 0 < len(word) < 64)
+
+
+def fuzz(build, seconds, target):
+    corpus, found = build / "corpus" / target, build / "found"
+    found.mkdir(exist_ok=True)
+    if not corpus.exists():
+        corpus.mkdir(parents=True)
+        subprocess.run([sys.executable, HERE / "seeds.py", target, corpus], check=True)
+    with tempfile.TemporaryDirectory(prefix="hwgate-fuzz-") as scratch:
+        Path(scratch, "words").write_text(dictionary(target), encoding="utf-8")
+        command = [
+            build / "fuzzer",
+            f"--target={target}",
+            f"-dict={scratch}/words",
+            f"-max_total_time={seconds}",
+            f"-max_len={seeds.LARGEST.get(target, seeds.USUALLY_LARGEST)}",
+            f"-artifact_prefix={found}/{target}-",
+            "-rss_limit_mb=1024",
+            "-timeout=20",
+            "-print_funcs=0",
+            "-print_final_stats=1",
+            corpus,
+        ]
+        # AddressSanitizer's own 256 MB of freed memory would count against the limit.
+        env = {"ASAN_OPTIONS": "quarantine_size_mb=32", **os.environ, "TMPDIR": scratch}
+        return subprocess.run(command, env=env, check=False).returncode == 0
+
+
+def main(build, seconds, *targets):
+    unknown = [target for target in targets if target not in VOCABULARY]
+    if unknown:
+        sys.exit(f"fuzz.py: no target '{unknown[0]}'; use {', '.join(VOCABULARY)}")
+    build = Path(build).resolve()
+    failed = [target for target in targets or VOCABULARY if not fuzz(build, seconds, target)]
+    if failed:
+        sys.exit(f"fuzz.py: findings in {', '.join(failed)}; the inputs are in {build}/found")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
