@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 enum {
-    TYPE_DEPTH_LIMIT = 64
+    TYPE_DEPTH_LIMIT = 64,
+    TYPE_PART_LIMIT = 1 << 16 /* structures that share members have exponentially many */
 };
 
 /* A literal such as 32'sh1f. */
@@ -54,7 +55,10 @@ bool constant_integer(const struct element *constant, int64_t *integer)
 
 static int64_t span(int64_t left, int64_t right)
 {
-    return larger_of(left, right) - smaller_of(left, right) + 1;
+    int64_t distance;
+    return __builtin_sub_overflow(larger_of(left, right), smaller_of(left, right), &distance)
+               ? UNKNOWN
+               : count_add(distance, 1);
 }
 
 static bool array_bounds(const struct element *type, int64_t *left, int64_t *right)
@@ -107,10 +111,12 @@ static int64_t type_bits(const struct netlist *netlist, const struct element *ty
     int depth = 0;
     int64_t bits = 0, copies = 1;
 
-    for (;;) {
-        for (type = underlying(netlist, type); is_array(type) && copies != UNKNOWN;) {
+    for (int parts = 0; parts < TYPE_PART_LIMIT; parts++) {
+        type = underlying(netlist, type);
+        if (is_array(type)) {
             copies = count_mul(copies, array_length(type));
-            type = underlying(netlist, netlist_follow(netlist, type, FIELD_TARGET));
+            type = netlist_follow(netlist, type, FIELD_TARGET);
+            continue;
         }
         if (element_is(type, "basicdtype")) {
             bits = count_add(bits, count_mul(copies, basic_width(type)));
@@ -131,6 +137,7 @@ static int64_t type_bits(const struct netlist *netlist, const struct element *ty
         copies = open[depth - 1].copies;
         open[depth - 1].member = type->next;
     }
+    return UNKNOWN;
 }
 
 struct layout layout_of(const struct netlist *netlist, const struct element *typed)
@@ -141,7 +148,8 @@ struct layout layout_of(const struct netlist *netlist, const struct element *typ
                             .is_unpacked = element_is(type, "unpackarraydtype")};
     /* Lanes are the unpacked dimensions, or where there are none, the outer packed ones. */
     const char *lane_kind = type ? type->fields[FIELD_KIND] : NULL;
-    while (is_array(type) && element_is(type, lane_kind) && layout.lanes != UNKNOWN) {
+    for (int depth = 0; is_array(type) && element_is(type, lane_kind) && depth < TYPE_DEPTH_LIMIT;
+         depth++) {
         layout.lanes = count_mul(layout.lanes, array_length(type));
         type = underlying(netlist, netlist_follow(netlist, type, FIELD_TARGET));
     }

@@ -8,6 +8,10 @@
 
 #define EMIT_AGAIN "correct the emitter, and emit the top level again"
 
+enum {
+    WIRE_BIT_LIMIT = 1 << 20 /* anything wider is a memory, and is not followed bit by bit */
+};
+
 enum pin_direction {
     PIN_UNDECLARED, /* of a stand-in that the graph does not describe */
     PIN_READS,

@@ -175,6 +175,14 @@ static bool check_wire(const struct edge *edge, const struct placed *reader, con
     if (!check_wide_enough(edge, pin, bits) || !check_wide_enough(edge, wanted, bits))
         return false;
 
+    if (wanted && wanted->bits > WIRE_BIT_LIMIT) {
+        finding_help(edge_report(edge, RULE_TOP_UNFOLLOWED_WIRE, wanted->place,
+                                 str_format(top->arena, "%s has too many bits to follow",
+                                            pin_text(top->arena, writer, written))),
+                     "the edge is unchecked");
+        return false;
+    }
+
     bool *taken = NEW_ARRAY(top->arena, bool, (size_t)(wanted ? larger_of(wanted->bits, 0) : 0));
     bool in_order = true;
     for (int64_t bit = 0; bit < bits; bit++) {

@@ -220,6 +220,10 @@ void top_check_instances(struct top_design *top)
 static void add_sources(struct top_design *top, const struct pin *reader, struct pins *sources)
 {
     struct driver last = {0};
+    if (reader->direction != PIN_DRIVES && reader->bits > WIRE_BIT_LIMIT) {
+        top_logic_inputs(top, reader, (struct driver){.kind = DRIVER_LOGIC}, sources);
+        return;
+    }
     for (int64_t bit = 0; reader->direction != PIN_DRIVES && bit < reader->bits; bit++) {
         struct driver driver = top_driver_of(top, reader, bit);
         if (driver.kind == last.kind && driver.pin == last.pin && driver.place == last.place)

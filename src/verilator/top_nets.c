@@ -69,9 +69,10 @@ static struct run run_at(struct top_design *top, const struct element *at, int64
 {
     int64_t length = bits_of(top, at) - bit;
     if (bits_of(top, at) == UNKNOWN)
-        return (struct run){{.kind = DRIVER_LOGIC}, INT32_MAX};
+        return (struct run){{.kind = DRIVER_LOGIC}, INT64_MAX - bit};
     if (length <= 0)
-        return (struct run){{.kind = DRIVER_CONSTANT}, INT32_MAX}; /* as if padded with zeros */
+        return (struct run){{.kind = DRIVER_CONSTANT},
+                            INT64_MAX - bit}; /* as if padded with zeros */
 
     while (at) {
         if (element_names_wire(at)) {
@@ -133,7 +134,7 @@ static void connect(struct top_design *top, const struct element *target,
     for (int64_t bit = 0; bit < bits;) {
         struct run to = run_at(top, target, bit), from = {source, to.length};
         from.driver.bit = bit;
-        if (expression)
+        if (expression && to.driver.kind == DRIVER_WIRE)
             from = run_at(top, expression, bit);
         from.driver.place = source.place;
         int64_t length = smaller_of(to.length, from.length);
@@ -221,10 +222,13 @@ struct driver top_driver_of(struct top_design *top, const struct pin *pin, int64
     if (is_misfit(pin->layout, layout_of(top->netlist, pin->wires)))
         return (struct driver){.kind = DRIVER_MISFIT};
     struct driver driver = run_at(top, pin->wires, bit).driver;
-    for (size_t steps = 0; driver.kind == DRIVER_WIRE; steps++) {
+    int64_t landmark = UNKNOWN; /* Brent's way to find a loop of assignments */
+    for (size_t steps = 1; driver.kind == DRIVER_WIRE; steps++) {
         const struct element *place = driver.place;
-        if (steps > top->drivers.count)
-            return (struct driver){.kind = DRIVER_NONE, .place = place}; /* a loop of assignments */
+        if (driver.bit == landmark)
+            return (struct driver){.kind = DRIVER_NONE, .place = place};
+        if ((steps & (steps - 1)) == 0)
+            landmark = driver.bit;
         driver = top->drivers.items[driver.bit];
         if (!driver.place)
             driver.place = place;

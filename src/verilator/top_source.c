@@ -4,6 +4,10 @@
 #include "verilator/port_names.h"
 #include "verilator/sv_tokens.h"
 
+enum {
+    REREADING_LIMIT = 1 << 26
+};
+
 static bool is_plain_name(struct arena *arena, struct token token)
 {
     return token.kind == TOKEN_NAME &&
@@ -70,8 +74,11 @@ static bool opens_declaration(struct token token)
            token_is(token, "static");
 }
 
-/* Returns how many of the graph's instances it has. */
-static size_t scan_module(struct top_source *source, struct lexer *lexer, const struct map *nodes)
+/* Returns how many of the graph's instances it has. What turns out to be no statement is read
+ * again, since `ifdef can leave a bracket open; `reread` counts those bytes, to keep time linear.
+ */
+static size_t scan_module(struct top_source *source, struct lexer *lexer, const struct map *nodes,
+                          size_t *reread)
 {
     size_t matches = 0;
     struct token previous = {0};
@@ -80,10 +87,17 @@ static size_t scan_module(struct top_source *source, struct lexer *lexer, const 
          previous = token) {
         struct statement statement = {.line = token.line};
         struct lexer after = *lexer;
-        if (token.kind != TOKEN_NAME || opens_declaration(previous) ||
-            !(token_is(token, "assign") ? read_assignment(&after, &statement)
-                                        : read_instance(source->arena, &after, token, &statement)))
+        if (token.kind != TOKEN_NAME || opens_declaration(previous))
             continue;
+        if (!(token_is(token, "assign")
+                  ? read_assignment(&after, &statement)
+                  : read_instance(source->arena, &after, token, &statement))) {
+            *reread += (size_t)(after.at - lexer->at);
+            if (*reread > REREADING_LIMIT &&
+                (statement.parameters.data || statement.connections.data))
+                *lexer = after;
+            continue;
+        }
         const char *start = token.start - (token.start[-1] == '\\');
         *lexer = after;
         statement.text = (struct bytes){start, (size_t)(lexer->at - start)};
@@ -98,7 +112,7 @@ static size_t scan_module(struct top_source *source, struct lexer *lexer, const 
 struct top_source top_source_scan(struct arena *arena, struct bytes text, const struct map *nodes)
 {
     struct top_source best = {.arena = arena, .text = text};
-    size_t best_score = 0;
+    size_t best_score = 0, reread = 0;
     struct lexer lexer = lexer_over(text);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind != TOKEN_NAME || !token_is(token, "module"))
@@ -108,7 +122,8 @@ struct top_source top_source_scan(struct arena *arena, struct bytes text, const 
         token = lexer_next(&lexer);
         struct top_source source = {
             .arena = arena, .text = text, .module = str_copy(arena, token.start, token.size)};
-        size_t score = scan_module(&source, &lexer, nodes) * text.size + source.statements.count;
+        size_t score =
+            scan_module(&source, &lexer, nodes, &reread) * text.size + source.statements.count;
         if (score >= best_score && token.kind == TOKEN_NAME) {
             best = source;
             best_score = score;
@@ -173,27 +188,32 @@ static bool mentions(struct bytes text, const char *name)
     return false;
 }
 
-static bool text_mentions(const void *text, const char *name)
+static bool is_among(const void *names, const char *name)
 {
-    return mentions(*(const struct bytes *)text, name);
+    return map_find(names, name, strlen(name)) != NULL;
 }
 
 /* What .* connects, as far as the graph knows the ports. */
-static void add_wildcard(struct text *text, const struct top_source *source,
-                         const struct node *node, struct map *connected)
+static void add_wildcard(struct text *text, struct top_source *source, const struct node *node,
+                         struct map *connected)
 {
+    if (!source->names.count) {
+        struct lexer lexer = lexer_over(source->text);
+        source->names.arena = source->arena;
+        for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
+            map_entry(&source->names, token.start, token.size);
+    }
     EACH_PORT (port, node) {
-        struct stream_names names =
-            stream_names_of(text->arena, port, text_mentions, &source->text);
+        struct stream_names names = stream_names_of(text->arena, port, is_among, &source->names);
         const char *const all[] = {names.data, names.valid, names.ready, names.exponent};
         for (size_t i = 0; i < COUNT_OF(all) && all[i] && port_is_tensor(port); i++)
-            if (is_verilog_identifier(all[i]) && mentions(source->text, all[i]) &&
+            if (is_verilog_identifier(all[i]) && is_among(&source->names, all[i]) &&
                 !map_add(connected, all[i], port))
                 add_reference(text, STAND_IN_PIN, all[i], (struct bytes){all[i], strlen(all[i])});
     }
 }
 
-static void add_connections(struct text *text, const struct top_source *source,
+static void add_connections(struct text *text, struct top_source *source,
                             const struct statement *statement)
 {
     struct arena *arena = text->arena;
@@ -213,7 +233,7 @@ static void add_connections(struct text *text, const struct top_source *source,
         add_wildcard(text, source, statement->node, &connected);
 }
 
-static void add_instance_stand_in(struct text *text, const struct top_source *source,
+static void add_instance_stand_in(struct text *text, struct top_source *source,
                                   const struct statement *statement)
 {
     struct arena *arena = text->arena;
@@ -247,7 +267,7 @@ static size_t count_lines(const char *from, const char *to)
     return count;
 }
 
-struct bytes top_source_rewrite(const struct top_source *source)
+struct bytes top_source_rewrite(struct top_source *source)
 {
     struct text text = {.arena = source->arena};
     bool *declared = NEW_ARRAY(source->arena, bool, source->implicit_nets.count);

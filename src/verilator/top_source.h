@@ -37,6 +37,7 @@ struct top_source {
     const char *module; /* the one with most of the graph's instances; NULL if the file has none */
     LIST(struct statement) statements;
     LIST(const char *) implicit_nets; /* that only a connection declared */
+    struct map names;                 /* all in the text; filled on first use */
 };
 
 /* nodes maps instance names to nodes. */
@@ -46,6 +47,6 @@ struct top_source top_source_scan(struct arena *arena, struct bytes text, const 
 struct statement *top_source_blame(const struct top_source *source, const struct message *error,
                                    bool is_in_top_file);
 
-struct bytes top_source_rewrite(const struct top_source *source);
+struct bytes top_source_rewrite(struct top_source *source);
 
 #endif

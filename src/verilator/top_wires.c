@@ -3,7 +3,6 @@
 #include "ir/verilog_names.h"
 
 enum {
-    WIRE_BIT_LIMIT = 1 << 20,
     DESIGN_BIT_LIMIT = 1 << 24
 };
 

@@ -88,7 +88,7 @@ static bool is_anothers_memory(const struct edge *edge, const struct placed *mem
 
 static bool check_supplied_data(const struct edge *edge, struct stream_end to)
 {
-    for (int64_t bit = 0; bit < edge->bits; bit++) {
+    for (int64_t bit = 0; bit < smaller_of(edge->bits, WIRE_BIT_LIMIT); bit++) {
         struct driver driver = top_driver_of(edge->top, data_pin(to), bit);
         bool is_a_nodes = driver.kind == DRIVER_PIN && driver.pin->owner->node;
         const struct placed *memory = driving_stranger(driver);
