@@ -3,6 +3,7 @@
 # make browser     the report's page, in Chromium
 # make corpus      the real files in $(CORPUS) against their expected verdicts
 # make bench       the benchmarks
+# make fuzz        each reader, or $(ONLY), for $(FUZZ_SECONDS)
 # make manual   docs/rules.md, from the rule table
 # make lint        clang-format, clang-tidy, ShellCheck and the stubs
 # make install     into $(DESTDIR)$(PREFIX); make uninstall removes it
@@ -136,6 +137,6 @@ manual: $(BUILD)/hwgate
 clean:
 	rm -rf $(BUILD)
 
-include install.mk
+include install.mk tests/fuzz/fuzz.mk
 
 -include $(wildcard $(BUILD)/*/*/*.d)
