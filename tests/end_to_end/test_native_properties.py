@@ -107,7 +107,10 @@ class Generator:
         bypass = self.stream_in(from_result="data_out_1")
         self.relu()
         self.add("add", {"data_in_0": self.stream_in(), "data_in_1": bypass}, "fixed_adder")
-        self.nodes[-1]["hardware"]["interface"] = {"data_in_1": {"fifo_depth": 64}}
+        # The relu is only wires, which would hang beside a FIFO.
+        self.nodes[-1]["hardware"]["interface"] = {
+            f"data_in_{i}": {"fifo_depth": 4} for i in (0, 1)
+        }
 
 
 def change_shape(rng, node):
