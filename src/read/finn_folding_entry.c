@@ -70,7 +70,7 @@ bool folding_check_name(struct findings *findings, const struct node *node, bool
 bool folding_check_default(struct findings *findings, const struct graph *graph,
                            const struct tree *name)
 {
-    for (int kind = 0; kind < LAYER_COUNT; kind++)
+    for (enum layer_kind kind = 0; kind < LAYER_COUNT; kind++)
         if (kind_has_attribute(finn_layer_of_kind(kind), true, true, name->text))
             return true;
     EACH_NODE (node, graph)
@@ -78,7 +78,7 @@ bool folding_check_default(struct findings *findings, const struct graph *graph,
             return true;
 
     struct nearest nearest = {.word = name->text};
-    for (int kind = 0; kind < LAYER_COUNT; kind++)
+    for (enum layer_kind kind = 0; kind < LAYER_COUNT; kind++)
         offer_attributes(findings->arena, &nearest, finn_layer_of_kind(kind));
     offer_words(findings->arena, &nearest, common_attributes);
     finding_help(findings_add(findings, RULE_FOLDING_UNKNOWN_ATTRIBUTE, name->loc,

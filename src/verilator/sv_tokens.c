@@ -2,7 +2,7 @@
 
 struct lexer lexer_over(struct bytes text)
 {
-    return (struct lexer){text.data, text.data + text.size, 1};
+    return (struct lexer){text.data, text.size ? text.data + text.size : text.data, 1};
 }
 
 #define BIT_RANGE(first, last) (((UINT64_C(2) << ((last) - (first))) - 1) << (first) % 64)

@@ -59,8 +59,10 @@ def fuzz(build, seconds, target):
             "-print_final_stats=1",
             corpus,
         ]
-        # AddressSanitizer's own 256 MB of freed memory would count against the limit.
-        env = {"ASAN_OPTIONS": "quarantine_size_mb=32", **os.environ, "TMPDIR": scratch}
+        # AddressSanitizer's 256 MB of freed memory would count against the limit. Stack traces of
+        # allocations are slow, and running a finding again gives them.
+        asan = "quarantine_size_mb=32:malloc_context_size=2"
+        env = {"ASAN_OPTIONS": asan, **os.environ, "TMPDIR": scratch}
         return subprocess.run(command, env=env, check=False).returncode == 0
 
 
