@@ -79,7 +79,7 @@ static void add_sources(struct onnx_reader *r)
 /* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
 static bool is_finn_hardware(const struct onnx_node *source)
 {
-    return *source->domain &&
+    return *source->domain && *source->op_type &&
            (str_equal(onnx_string_attribute(source, "backend"), "fpgadataflow") ||
             (str_after(source->domain, "finn") && finn_layer_named(source->op_type)));
 }
@@ -89,9 +89,13 @@ static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
                                   const struct onnx_node *source)
 {
     if (is_finn_hardware(source)) {
-        node->op_name.text = source->op_type;
         node->hardware.parameters = onnx_settings(r->arena, source);
         node->hardware.layer = finn_layer_named(source->op_type);
+        /* A user's own layer may be named like one of the native operators, and is not that. */
+        node->op_name.text =
+            !node->hardware.layer && map_get(&r->ops, source->op_type)
+                ? str_format(r->arena, "onnx.%s.%s", source->domain, source->op_type)
+                : source->op_type;
         r->graph->has_hardware = true;
         return source->inputs;
     }

@@ -2,6 +2,9 @@
 
 import resource
 
+import onnx_writer as onnx
+from finn_models import layer, network
+from model_checks import ModelTest
 from own_flow import TopTest
 
 SECONDS_OF_A_HANG = 20
@@ -34,3 +37,14 @@ class TopLevels(TopTest):
         self.write("rtl/sink.sv", "module sink (input [7:0] d[1 << 14]); endmodule")
         self.append("wire [7:0] a[1 << 14], b[1 << 14]; assign a = b; assign b = a; sink s (a);")
         self.expect("top-extra-instance", None, "'s'")
+
+
+class Conversions(ModelTest):
+    """findings_of sees that the converted model gets the same findings."""
+
+    def rules_of(self, model):
+        return [finding["rule"] for finding in self.findings_of(model)]
+
+    def test_a_finn_layer_that_is_named_like_a_native_operator(self):
+        for name, rule in [("relu", "unknown-operator"), ("", "missing-field")]:
+            self.assertIn(rule, self.rules_of(onnx.model(network(layer(name, "own", outputs=2)))))
