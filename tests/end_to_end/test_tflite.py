@@ -170,6 +170,20 @@ class Faulty(ModelTest):
         findings = self.findings_of(changed(OPERATORS, 0, 4, options))
         self.assertIn("'auto_pad' of 'conv' has the value 7", findings[0]["message"])
 
+    def test_a_custom_option(self):
+        def detector(classes):
+            tensors = [tensor(f"t{i}", [1]) for i in range(7)]
+            detect = operator("TFLite_Detection_PostProcess", [0, 1, 2], [3, 4, 5, 6])
+            # A FlexBuffer: the key, the vector of keys, the map, and the root.
+            detect[5] = Vector(
+                "B", b"num_classes\0" + bytes([1, 13, 1, 1, 1, classes, 4, 2, 36, 1])
+            )
+            return encode(tfl.model(subgraph(tensors, [detect], [0, 1, 2], [3, 4, 5, 6])))
+
+        self.assert_valid(detector(1), "--profile", "onert")
+        (finding,) = self.findings_of(detector(90), "--profile", "onert")
+        self.assertRegex(finding["message"], "num_classes.*90")
+
     def test_a_condition_that_is_no_bool(self):
         self.assert_fault(loop(flag=INT32), "subgraph-signature", ["loop"], "int32")
 

@@ -16,10 +16,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "end_to_end"))
 import harness
 
 TESTS = {
-    "native": "native_input shapes flow convert",
-    "fx": "fx",
+    "native": "native_input shapes flow flow_properties convert",
+    "fx": "fx catalogue",
     "onnx": "onnx onnx_container finn_layers finn_rules flow_finn",
-    "tflite": "tflite",
+    "tflite": "tflite catalogue",
     "folding": "finn_folding",
     "project": "configuration waivers",
     "netlist": "top_styles top_faults rtl_faults",
@@ -100,6 +100,9 @@ class Collector:
             outcome = self.run_hwgate(*args, env=env, cwd=cwd, **rest)
             parts |= {f"run/{path.name}": path.read_bytes() for path in Path(runs).glob("*.*")}
         self.keep_bundle(parts)
+        if self.target == "folding":
+            converted = self.run_hwgate("convert", graphs[0]).stdout
+            self.keep_bundle(parts | {"graph": converted.encode()})
         return outcome
 
 
