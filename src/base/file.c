@@ -9,32 +9,61 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    PIECE_SIZE = 1 << 20
+};
+
+/* Fills as much as there is input for. Returns 0 or an errno value. */
+static int fill(int descriptor, char *data, size_t room, size_t *size)
+{
+    for (*size = 0; *size < room;) {
+        ssize_t got = read(descriptor, data + *size, room - *size);
+        if (got <= 0)
+            return got < 0 ? errno : 0;
+        *size += (size_t)got;
+    }
+    return 0;
+}
+
+/* In pieces, so that an endless input costs no more memory than its limit. */
+static int read_stream(struct arena *arena, int descriptor, struct bytes *content)
+{
+    struct arena scratch;
+    arena_begin_scratch(&scratch, arena->guard);
+    LIST(struct bytes) pieces = {0};
+    size_t total = 0;
+    int error = 0;
+    for (size_t size = PIECE_SIZE; !error && size == PIECE_SIZE;) {
+        char *piece = NEW_ARRAY(&scratch, char, PIECE_SIZE);
+        error = fill(descriptor, piece, PIECE_SIZE, &size);
+        PUSH(&scratch, pieces, (struct bytes){piece, size});
+        total += size;
+        if (total > STREAM_SIZE_LIMIT)
+            error = EMSGSIZE;
+    }
+    if (!error) {
+        char *end = NEW_ARRAY(arena, char, total + 1);
+        *content = (struct bytes){end, total};
+        EACH (piece, pieces)
+            end = mempcpy(end, piece->data, piece->size);
+    }
+    guard_release(arena->guard);
+    return error;
+}
+
 static int read_all(struct arena *arena, int descriptor, struct bytes *content)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return errno;
+    /* The files of /proc claim to be empty. */
+    if (!S_ISREG(status.st_mode) || status.st_size == 0)
+        return read_stream(arena, descriptor, content);
     if ((size_t)status.st_size > FILE_SIZE_LIMIT)
         return EFBIG;
-
-    /* One byte for the NUL, and one so that the read which finds the end has room. */
-    size_t capacity = (size_t)status.st_size + 2, size = 0;
-    char *data = NEW_ARRAY(arena, char, capacity);
-    for (;;) {
-        data = arena_make_room(arena, data, size + 1, &capacity, 1);
-        ssize_t got = read(descriptor, data + size, capacity - size - 1);
-        if (got < 0)
-            return errno;
-        if (got == 0)
-            break;
-        size += (size_t)got;
-        if (S_ISREG(status.st_mode) && size == (size_t)status.st_size)
-            break;
-        if (size > FILE_SIZE_LIMIT)
-            return EFBIG;
-    }
-    *content = (struct bytes){data, size};
-    return 0;
+    char *data = NEW_ARRAY(arena, char, (size_t)status.st_size + 1);
+    content->data = data;
+    return fill(descriptor, data, (size_t)status.st_size, &content->size);
 }
 
 static void close_descriptor(void *descriptor)
@@ -58,6 +87,14 @@ struct bytes file_read(struct arena *arena, const char *path)
     struct bytes content = {"", 0};
     int error = str_equal(path, "-") ? read_all(arena, STDIN_FILENO, &content)
                                      : file_try_read(arena, path, &content);
+    if (error == EFBIG)
+        guard_fail(arena->guard, "%s: is larger than the limit of %zu GiB", path,
+                   FILE_SIZE_LIMIT >> 30);
+    if (error == EMSGSIZE)
+        guard_fail(arena->guard,
+                   "%s: goes on past the limit of %zu MiB for a pipe or a device; if it does end, "
+                   "save it to a file",
+                   path, STREAM_SIZE_LIMIT >> 20);
     if (error)
         guard_fail(arena->guard, "%s: cannot be read: %s", path, error_text(arena, error));
     return content;

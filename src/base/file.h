@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #define FILE_SIZE_LIMIT ((size_t)2 << 30)
+#define STREAM_SIZE_LIMIT ((size_t)256 << 20)
 
 /* Returns 0 or an errno value. */
 int file_try_read(struct arena *arena, const char *path, struct bytes *content);

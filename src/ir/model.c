@@ -38,7 +38,7 @@ struct graph *graph_called(const struct graph *any, const struct setting *attrib
 {
     const struct model *model = any->model;
     const struct value *value = attribute ? &attribute->value : NULL;
-    if (value && value->kind == VALUE_STRING)
+    if (value && (value->kind == VALUE_STRING || value->kind == VALUE_REAL))
         return map_get(&model->by_name, value->text);
     if (value && value->kind == VALUE_INTEGER && (uint64_t)value->integer < model->graphs.count)
         return model->graphs.items[value->integer];

@@ -44,7 +44,8 @@ struct setting {
     struct port *port; /* the one it describes, or NULL */
     uint16_t index;
     uint8_t meaning;
-    bool rejected; /* already reported: it is not passed to the RTL or compared */
+    bool rejected;  /* already reported: it is not passed to the RTL or compared */
+    bool is_quoted; /* so a number is a string after all, if the RTL declares one */
 };
 
 struct settings {

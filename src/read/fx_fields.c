@@ -14,7 +14,8 @@ bool json_is(const struct tree *value, enum json_kind kind)
     if (value->quoted)
         return kind == JSON_STRING;
     uint8_t read_as = tree_scalar_value(value).kind;
-    return (kind == JSON_INTEGER && read_as == VALUE_INTEGER) ||
+    return (kind == JSON_STRING && read_as == VALUE_STRING) ||
+           (kind == JSON_INTEGER && read_as == VALUE_INTEGER) ||
            (kind == JSON_REAL && read_as == VALUE_REAL);
 }
 

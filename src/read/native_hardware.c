@@ -97,9 +97,7 @@ static void read_parameters(struct native_reader *r, const struct tree *mapping)
     EACH_PAIR (pair, mapping) {
         struct setting parameter = field_setting(r, pair);
         parameter.name = declared_identifier(r->arena, parameter.name);
-        /* An emitter passes "4" on as a string. */
-        if (pair->value.kind == TREE_SCALAR && pair->value.quoted)
-            parameter.value = (struct value){.kind = VALUE_STRING, .text = pair->value.text};
+        parameter.is_quoted = pair->value.kind == TREE_SCALAR && pair->value.quoted;
         if (parameter.name != pair->key.text) {
             declares = true;
             check_declaration(r, &parameter, pair->key.text);

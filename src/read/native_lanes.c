@@ -51,13 +51,9 @@ static void validate(struct native_reader *r, struct setting *parameter)
     const char *expected = unmet_expectation(r->node, parameter);
     if (!expected)
         return;
-    struct finding *finding =
-        node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->loc,
-                    "%s of '%s' must be %s, not %s", parameter->name, r->node->label, expected,
-                    value_text(r->arena, &parameter->value));
-    const char *text = parameter->value.kind == VALUE_STRING ? parameter->value.text : "";
-    if (*text && !text[strspn(text, "0123456789")])
-        finding_help(finding, "Verilog would take the codes of its characters; write a number");
+    node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->loc,
+                "%s of '%s' must be %s, not %s", parameter->name, r->node->label, expected,
+                value_text(r->arena, &parameter->value));
     parameter->rejected = true;
     r->node->hardware.faulted = true;
 }

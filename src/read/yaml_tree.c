@@ -1,12 +1,11 @@
 #include "read/yaml_tree.h"
 
-#include <iconv.h>
-
-#include <yaml.h>
+#include "read/json_events.h"
+#include "read/yaml_text.h"
 
 enum {
     ALIASED_VALUE_LIMIT = 10000000,
-    DIRECTIVE_LIMIT = 100,
+    BYTES_PER_VALUE = 64, /* so that a long text weighs as many values */
     RECENT_WORDS = 1024
 };
 
@@ -36,11 +35,13 @@ struct parser {
     int open_anchors;
     size_t aliased_values;
     size_t mapping_mark;
+    size_t next_review; /* an offset in the file */
+    bool is_json;
 };
 
 static _Noreturn void refuse(struct parser *p, struct loc loc, const char *cause)
 {
-    guard_fail(p->guard, "%s:%u:%u: %s", p->source->name, loc.line, loc.column, cause);
+    source_refuse(p->guard, p->source, loc, "%s", cause);
 }
 
 static struct loc loc_between(const struct parser *p, yaml_mark_t start, yaml_mark_t end)
@@ -56,25 +57,12 @@ static struct loc event_loc(const struct parser *p)
     return loc_between(p, p->event.start_mark, p->event.end_mark);
 }
 
-/* Encoding errors come with a byte offset only. */
-static struct loc loc_of_offset(const struct parser *p, size_t offset)
-{
-    struct loc loc = {1, 1, 1, p->request->file};
-    for (size_t at = 0; at < offset && at < p->source->text.size; at++) {
-        bool is_break = p->source->text.data[at] == '\n';
-        loc.line += is_break;
-        bool continues_character = (p->source->text.data[at] & 0xC0) == 0x80;
-        loc.column = is_break ? 1 : loc.column + !continues_character;
-    }
-    return loc;
-}
-
 /* For the common slips that libyaml's own words do not give away. */
 static const char *advice(const struct parser *p, struct loc loc)
 {
     struct bytes line = sources_line(p->request->sources, loc);
     if (strstr(p->yaml.problem, "invalid Unicode character escape"))
-        return "; write the character itself, not a surrogate pair (ensure_ascii=False in Python)";
+        return "; a surrogate pair is read only in a file that is all valid JSON";
     if (loc.column <= line.size && line.data[loc.column - 1] == '\t')
         return "; indent with spaces, not tabs";
     return "";
@@ -87,9 +75,8 @@ static _Noreturn void refuse_syntax(struct parser *p)
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
         guard_fail(p->guard, "out of memory");
     if (yaml->error == YAML_READER_ERROR)
-        refuse(p, loc_of_offset(p, yaml->problem_offset),
-               str_format(arena, "not UTF-8 text, or UTF-16 with a byte-order mark: %s",
-                          yaml->problem));
+        refuse(p, source_loc_of_offset(p->source, yaml->problem_offset),
+               str_format(arena, NOT_UNICODE ": %s", yaml->problem));
     const char *context = yaml->context ? str_format(arena, " (%s, from line %zu)", yaml->context,
                                                      yaml->context_mark.line + 1)
                                         : "";
@@ -137,7 +124,7 @@ static bool is_same_text(const struct map_entry *entry, struct bytes text)
 static void set_text(struct parser *p, struct tree *tree, struct bytes text)
 {
     tree->sketch = key_sketch(text.data, text.size);
-    size_t middle = (unsigned char)text.data[text.size / 2];
+    size_t middle = text.size ? (unsigned char)text.data[text.size / 2] : 0;
     const struct map_entry **recent = &p->recent[(tree->sketch + middle * 251) % RECENT_WORDS];
     if (!is_same_text(*recent, text))
         *recent = map_entry(&p->strings, text.data, text.size);
@@ -199,7 +186,7 @@ static void read_scalar(struct parser *p)
     struct tree tree = {.kind = TREE_SCALAR,
                         .quoted = style != YAML_PLAIN_SCALAR_STYLE,
                         .loc = event_loc(p),
-                        .weight = 1};
+                        .weight = 1 + (uint32_t)(text.size / BYTES_PER_VALUE)};
     if (style == YAML_DOUBLE_QUOTED_SCALAR_STYLE)
         text = without_nul(p, text);
     if (p->event.data.scalar.tag)
@@ -293,12 +280,13 @@ static void merge_entries(struct parser *p, struct tree merged)
     }
 }
 
-/* Refuses repeated keys, and replaces a merge key with the entries that it brings. */
-static void settle_keys(struct parser *p, size_t first)
+/* Refuses repeated keys. Returns the merge key, if there is one. */
+static inline struct tree *check_keys(struct parser *p, size_t first, size_t end)
 {
-    struct tree *end = p->items.items + p->items.count, *merge = NULL;
+    struct tree *merge = NULL;
     p->mapping_mark++;
-    for (struct tree *key = p->items.items + first; key < end; key += 2) {
+    for (size_t at = first; at < end; at += 2) {
+        struct tree *key = &p->items.items[at];
         if (key->kind != TREE_SCALAR)
             refuse(p, key->loc, "a key must be plain text, not a list or a mapping");
         if (!claim_key(p, key))
@@ -306,6 +294,25 @@ static void settle_keys(struct parser *p, size_t first)
         if (is_merge_key(key))
             merge = key;
     }
+    return merge;
+}
+
+/* Keys are checked when their mapping closes, which may be a whole file later. So the open mappings
+ * are checked too, each time that the text read has doubled. */
+static void review_open_mappings(struct parser *p)
+{
+    for (size_t i = 0; i < p->depth; i++)
+        if (p->open[i].kind == TREE_MAPPING)
+            check_keys(p, p->open[i].first,
+                       i + 1 < p->depth ? p->open[i + 1].first : p->items.count);
+    p->next_review = 2 * p->event.end_mark.index;
+}
+
+/* Replaces a merge key with the entries that it brings. */
+static void settle_keys(struct parser *p, size_t first)
+{
+    struct tree *merge = check_keys(p, first, p->items.count);
+    const struct tree *end = p->items.items + p->items.count;
     if (!merge)
         return;
     struct tree merged = merge[1];
@@ -349,27 +356,35 @@ static bool is_done(const struct parser *p)
     return p->request->is_done && *p->request->is_done;
 }
 
-static void read_root(struct parser *p)
+/* Returns whether more events are wanted. */
+ALWAYS_INLINE bool take_event(struct parser *p)
 {
-    do {
-        next_event(p);
-        switch (p->event.type) {
-        case YAML_SCALAR_EVENT:
-            read_scalar(p);
-            break;
-        case YAML_ALIAS_EVENT:
-            read_alias(p);
-            break;
-        case YAML_SEQUENCE_START_EVENT:
-            open_collection(p, TREE_SEQUENCE, p->event.data.sequence_start.anchor);
-            break;
-        case YAML_MAPPING_START_EVENT:
-            open_collection(p, TREE_MAPPING, p->event.data.mapping_start.anchor);
-            break;
-        default:
-            close_collection(p);
-        }
-    } while (p->depth > 0 && !is_done(p));
+    switch (p->event.type) {
+    case YAML_SCALAR_EVENT:
+        read_scalar(p);
+        break;
+    case YAML_ALIAS_EVENT:
+        read_alias(p);
+        break;
+    case YAML_SEQUENCE_START_EVENT:
+        open_collection(p, TREE_SEQUENCE, p->event.data.sequence_start.anchor);
+        break;
+    case YAML_MAPPING_START_EVENT:
+        open_collection(p, TREE_MAPPING, p->event.data.mapping_start.anchor);
+        break;
+    default:
+        close_collection(p);
+    }
+    if (p->event.end_mark.index >= p->next_review)
+        review_open_mappings(p);
+    return p->depth > 0 && !is_done(p);
+}
+
+static bool take_json_event(void *parser, const yaml_event_t *event)
+{
+    struct parser *p = parser;
+    p->event = *event;
+    return take_event(p);
 }
 
 /* A closing '---' opens a document with nothing in it, which is no second graph. */
@@ -384,36 +399,31 @@ static void expect_no_more_documents(struct parser *p)
     }
 }
 
-/* libyaml takes quadratic time over directives, before it gives any event. */
-static void limit_directives(struct parser *p)
+static void read_yaml(struct parser *p)
 {
-    struct bytes text = p->source->text;
-    const char *end = text.data + text.size;
-    int count = 0;
-    for (const char *at = text.data; (at = memchr(at, '%', (size_t)(end - at))); at++)
-        if (str_after(at, "%TAG") && ++count > DIRECTIVE_LIMIT)
-            refuse(p, loc_of_offset(p, (size_t)(at - text.data)),
-                   str_format(&p->lasting, "more than the limit of %d %%TAG directives",
-                              DIRECTIVE_LIMIT));
-}
-
-/* libyaml decodes for itself. This copy is for showing lines of the file. */
-static struct bytes utf16_as_utf8(struct arena *arena, struct bytes text)
-{
-    size_t room = text.size * 2, left = text.size;
-    char *start = NEW_ARRAY(arena, char, room + 1), *to = start, *from = (char *)text.data;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter != -1) {
-        iconv(converter, &from, &left, &to, &room);
-        iconv_close(converter);
+    source_limit_directives(p->guard, p->source);
+    if (!yaml_parser_initialize(&p->yaml)) {
+        p->yaml = (yaml_parser_t){0};
+        guard_fail(p->guard, "out of memory");
     }
-    return (struct bytes){start, (size_t)(to - start)};
+    yaml_parser_set_input_string(&p->yaml, (const unsigned char *)p->source->text.data,
+                                 p->source->text.size);
+    next_event(p);
+    next_event(p);
+    if (p->event.type == YAML_STREAM_END_EVENT)
+        guard_fail(p->guard, "%s: the file is empty", p->source->name);
+    do
+        next_event(p);
+    while (take_event(p));
+    if (!is_done(p))
+        expect_no_more_documents(p);
 }
 
 static void release_parser(void *resource)
 {
     struct parser *p = resource;
-    yaml_event_delete(&p->event);
+    if (!p->is_json)
+        yaml_event_delete(&p->event);
     yaml_parser_delete(&p->yaml);
     arena_free(&p->lasting);
     arena_free(&p->passing);
@@ -431,24 +441,15 @@ void yaml_read(const struct yaml_request *request)
         .strings = {.arena = arena},
         .anchors = {.arena = &p.lasting},
     };
-    p.source->unicode_breaks = true;
-    if (!yaml_parser_initialize(&p.yaml))
-        guard_fail(p.guard, "out of memory");
     guard_defer(p.guard, release_parser, &p);
-    yaml_parser_set_input_string(&p.yaml, (const unsigned char *)p.source->text.data,
-                                 p.source->text.size);
-
-    next_event(&p);
-    if (p.event.data.stream_start.encoding != YAML_UTF8_ENCODING)
-        p.source->text = utf16_as_utf8(arena, p.source->text);
-    limit_directives(&p);
-    next_event(&p);
-    if (p.event.type == YAML_STREAM_END_EVENT)
-        guard_fail(p.guard, "%s: the file is empty", p.source->name);
-    read_root(&p);
-    if (!is_done(&p)) {
-        expect_no_more_documents(&p);
+    source_decode(arena, p.source);
+    p.is_json = json_is_object(&p.lasting, p.source->text);
+    p.source->unicode_breaks = !p.is_json;
+    if (p.is_json)
+        json_give_events(&p.lasting, p.source->text, take_json_event, &p);
+    else
+        read_yaml(&p);
+    if (!is_done(&p))
         request->take_root(request->context, p.items.items);
-    }
     guard_release(p.guard);
 }

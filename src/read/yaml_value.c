@@ -66,11 +66,11 @@ struct value tree_scalar_value(const struct tree *tree)
     struct value value = {.kind = VALUE_STRING, .text = text};
     if (*text >= '0' && *text <= '9' && !text[1])
         return (struct value){.kind = VALUE_INTEGER, .text = text, .integer = *text - '0'};
-    if (read_integer(text, tree->quoted, &value) || tree->quoted)
+    if (read_integer(text, tree->quoted, &value))
         return value;
     if (*text <= '9' && is_real(text)) {
         value.kind = VALUE_REAL;
-    } else if (strnlen(text, 6) == 6) {
+    } else if (tree->quoted || strnlen(text, 6) == 6) {
         return value;
     } else if (tree_is_null(tree)) {
         value.kind = VALUE_NULL;

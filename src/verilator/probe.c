@@ -110,7 +110,11 @@ static void gather_parameters(struct arena *arena, struct probe_instance *instan
             (value->kind == VALUE_LIST && value->count == 0))
             continue;
         struct text literal = {.arena = arena};
-        add_literal(&literal, value);
+        if (parameter->is_quoted && value->kind != VALUE_STRING &&
+            rtl_file_declares_string(instance->file, parameter->name))
+            add_string_literal(&literal, value->text);
+        else
+            add_literal(&literal, value);
         PUSH(arena, instance->parameters,
              (struct probe_parameter){.name = parameter->name,
                                       .literal = literal.data,

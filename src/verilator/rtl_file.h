@@ -57,6 +57,9 @@ bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind);
 /* Whether the identifier occurs in it at all. */
 bool rtl_file_mentions(const struct rtl_file *file, const char *name);
 
+/* Whether the parameter has the type string, or a string for its default. */
+bool rtl_file_declares_string(const struct rtl_file *file, const char *parameter);
+
 bool has_hdl_extension(const char *path);
 
 #endif

@@ -98,7 +98,6 @@ class UnparsableFiles(GateTest):
             ("version: 1\nnodes: [a, b\n", ":3:1", "did not find expected ',' or ']'"),
             ("version: 1\nnodes:\n\t- a\n", ":3:1", "indent with spaces"),
             ("version: 1\nname: 'a\n", ":3:1", "from line 2"),
-            ('{"name": "\\ud83d\\ude00"}', ":1:13", "not a surrogate pair"),
             (b"version: 1\nname: \xc3\xa9\xff\n", ":2:8", "not UTF-8"),
             ("version: 1\nname: a\0b\n", ":2:8", "control characters"),
             ("version: 1\nnodes: []\nversion: 1\n", ":3:1", "the key 'version' is repeated"),

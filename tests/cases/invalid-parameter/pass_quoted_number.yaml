@@ -16,7 +16,7 @@ nodes:
   hardware:
     toolchain: INTERNAL_RTL
     module: fixed_relu
-    verilog_parameters: {IN_SIZE: 2}
+    verilog_parameters: {IN_SIZE: '2'}
 - name: out
   common:
     op: output
