@@ -2,9 +2,18 @@
 
 #include <stdlib.h>
 
+enum {
+    NODES_AT_ONCE = 48
+};
+
 struct node *graph_add_implied_node(struct arena *arena, struct graph *graph)
 {
-    struct node *node = NEW(arena, struct node);
+    if (graph->spare_count == 0) {
+        graph->spare_count = (size_t)smaller_of((int64_t)graph->nodes.count + 1, NODES_AT_ONCE);
+        graph->spare_nodes = NEW_ARRAY(arena, struct node, graph->spare_count);
+    }
+    graph->spare_count--;
+    struct node *node = graph->spare_nodes++;
     node->id = (uint32_t)graph->nodes.count;
     node->position = NO_POSITION;
     node->name.text = "";

@@ -34,10 +34,9 @@ struct derivation {
     bool is_raw; /* it carries bare words: its shape counts beats, and it has no format */
 };
 
-/* An arg or a result. An edge is an input with a producer. */
+/* An arg or a result. An edge is an input with a producer. Here and in a node, what most rules read
+ * comes first, to share a cache line. */
 struct port {
-    const char *name;
-    struct loc loc;
     uint8_t role;
     bool is_output;
     bool transposed;     /* a weight laid out as [in, out] */
@@ -45,17 +44,19 @@ struct port {
     bool lanes_rejected; /* its lanes are unknown because they were reported */
     bool unmatchable;    /* a reported fault leaves no port of the RTL to compare it with */
     int16_t index;       /* among the data ports of its side, or -1 */
-    uint32_t readers;    /* of an output: the edges that start here */
     struct node *node;
-    struct format format;
-    struct shape shape;
-    struct stream stream;
-    const struct interface *interface; /* may be NULL */
-    struct derivation *derivation;     /* may be NULL */
-    struct details *details;           /* may be NULL; see port_details */
-    struct word from;
     struct port *producer; /* NULL if there is none, or it was not found */
     struct port *origin;   /* the output that really drives it, past implicit nodes; may be NULL */
+    const char *name;
+    struct word from;
+    struct stream stream;
+    struct shape shape;
+    struct format format;
+    struct derivation *derivation;     /* may be NULL */
+    struct details *details;           /* may be NULL; see port_details */
+    const struct interface *interface; /* may be NULL */
+    uint32_t readers;                  /* of an output: the edges that start here */
+    struct loc loc;
 };
 
 struct ports {
@@ -77,39 +78,39 @@ struct stream_schedule {
 };
 
 struct hardware {
-    struct loc loc;
-    struct word module, toolchain, instance;
+    bool incomplete; /* a field was unreadable, so what is missing has been reported */
+    bool faulted;    /* a parameter was reported, which may be why a check in the RTL fails */
+    enum naming naming;
     const struct library_module *library; /* NULL for a module of the user's own */
     const struct finn_layer *layer;       /* one that FINN generates, and so has no module */
-    enum layer_form form;
-    enum naming naming;
-    const struct stream_schedule *stream; /* NULL if it states none */
     struct settings parameters;
+    struct word module, toolchain, instance;
+    const struct stream_schedule *stream; /* NULL if it states none */
     struct {
         struct word *items;
         size_t count;
     } files;
-    bool incomplete; /* a field was unreadable, so what is missing has been reported */
-    bool faulted;    /* a parameter was reported, which may be why a check in the RTL fails */
+    enum layer_form form;
+    struct loc loc;
 };
 
 #define NO_POSITION UINT32_MAX
 
 struct node {
-    uint32_t id;        /* its index in its own graph */
-    uint32_t position;  /* among all the nodes of the file, or NO_POSITION if it is none of them */
-    bool implicit;      /* only wires, or nothing, in hardware */
-    bool software;      /* implicit, but run outside the hardware: no stream passes through */
-    bool incomplete;    /* its args or results were unreadable */
-    bool misshapen;     /* its shapes were reported, so sizes derived from them are in doubt */
-    struct word name;   /* the text is empty if it has none */
+    uint32_t id;         /* its index in its own graph */
+    uint32_t position;   /* among all the nodes of the file, or NO_POSITION if it is none of them */
+    bool implicit;       /* only wires, or nothing, in hardware */
+    bool software;       /* implicit, but run outside the hardware: no stream passes through */
+    bool incomplete;     /* its args or results were unreadable */
+    bool misshapen;      /* its shapes were reported, so sizes derived from them are in doubt */
+    const struct op *op; /* NULL if unknown */
+    struct ports inputs, outputs;
+    struct word name; /* the text is empty if it has none */
+    struct hardware hardware;
     const char *label;  /* for messages: the name, or else the position */
     const char *handle; /* what a native file's edges call it, if not by its name; may be NULL */
     struct word op_name;
-    const struct op *op; /* NULL if unknown */
-    struct ports inputs, outputs;
     struct settings attributes;
-    struct hardware hardware;
 };
 
 /* Whose emitter will turn the graph into Verilog. */
@@ -182,6 +183,8 @@ struct graph {
     bool unlinked;     /* an edge is missing, and has been reported */
     size_t edge_count;
     LIST(struct node *) nodes;
+    struct node *spare_nodes; /* made together, so that a walk reads memory in order */
+    size_t spare_count;
 };
 
 /* Over the nodes that the graph has when the loop starts. */
@@ -204,16 +207,34 @@ static inline struct node *node_fetch(struct node *const *at, struct node *const
 {
     enum {
         NEAR = 4,
-        FAR = 10,
-        CACHE_LINE = 64
+        FAR = 10
     };
     if (end - at > FAR) {
-        for (size_t offset = 0; offset < sizeof(struct node); offset += CACHE_LINE)
-            __builtin_prefetch((const char *)at[FAR] + offset);
+        __builtin_prefetch(at[FAR]);
+        __builtin_prefetch(&at[FAR]->outputs);
+        __builtin_prefetch(&at[FAR]->hardware.parameters);
         __builtin_prefetch(at[NEAR]->inputs.items);
         __builtin_prefetch(at[NEAR]->outputs.items);
     }
     return *at;
+}
+
+/* For a walk that reads most of each node's ports and parameters. */
+static inline void graph_fetch_ahead(const struct graph *graph, const struct node *node)
+{
+    enum {
+        AHEAD = 3,
+        CACHE_LINE = 64,
+        MOST_BYTES = 2048
+    };
+    if (node->id + AHEAD + 1 >= graph->nodes.count)
+        return;
+    /* A reader allocates those one node after another. */
+    uintptr_t start = (uintptr_t)graph->nodes.items[node->id + AHEAD]->inputs.items;
+    uintptr_t size = (uintptr_t)graph->nodes.items[node->id + AHEAD + 1]->inputs.items - start;
+    const char *first = (const char *)graph->nodes.items[node->id + AHEAD]->inputs.items;
+    for (size_t offset = 0; size <= MOST_BYTES && offset < size; offset += CACHE_LINE)
+        __builtin_prefetch(first + offset);
 }
 
 static inline struct node *graph_node(const struct graph *graph, size_t id)

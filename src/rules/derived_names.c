@@ -111,14 +111,15 @@ static void declare_node(struct scope *scope, const struct node *node)
 {
     struct arena *scratch = scope->scratch;
     const struct word *instance = &node->hardware.instance;
+    if (!instance->text && !scope->at_risk[node->id])
+        return;
     const char *stem = mangled_name(scratch, node->name.text);
     if (map_get(&scope->nodes, stem) != node)
         return; /* the name itself is reported */
 
-    if (instance->text || scope->at_risk[node->id])
-        declare(scope, &scope->signals, instance_name(scratch, node),
-                (struct declaration){node, instance->text ? instance->loc : node->name.loc,
-                                     "the instance"});
+    declare(scope, &scope->signals, instance_name(scratch, node),
+            (struct declaration){node, instance->text ? instance->loc : node->name.loc,
+                                 "the instance"});
     if (!scope->at_risk[node->id])
         return;
     if (scope->c->graph->flow == FLOW_MASE && str_equal(node->hardware.toolchain.text, "HLS"))
@@ -189,6 +190,7 @@ void check_derived_names(struct checker *c)
     EACH_NODE (node, c->graph) {
         if (!is_emitted(node))
             continue;
+        graph_fetch_ahead(c->graph, node);
         if (mark_prefixes(&scope, mangled_name(&scratch, node->name.text)) ||
             may_collide_with_itself(node))
             scope.at_risk[node->id] = true;

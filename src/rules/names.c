@@ -130,6 +130,7 @@ void check_identifiers(struct checker *c)
 {
     struct sound_names sound = {c};
     EACH_NODE (node, c->graph) {
+        graph_fetch_ahead(c->graph, node);
         struct hardware *hardware = &node->hardware;
         if (!node_is_hardware(node) || hardware->layer)
             continue;

@@ -193,6 +193,7 @@ void check_operands(struct checker *c)
 {
     struct map unknown_operators = {.arena = c->arena};
     EACH_NODE (node, c->graph) {
+        graph_fetch_ahead(c->graph, node);
         if (!node->op && node->op_name.text)
             report_unknown_operator(c, node, &unknown_operators);
         check_ranks(c, node);

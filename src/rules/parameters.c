@@ -197,6 +197,7 @@ struct indivisible {
 static void check_node_divisibility(struct checker *c, struct node *node)
 {
     LIST(struct indivisible) reported = {0};
+    graph_fetch_ahead(c->graph, node);
     EACH_PORT (port, node) {
         bool usable = true;
         /* A weight's flat lanes follow from the others, and the relations hold them to that. */

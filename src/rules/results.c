@@ -160,6 +160,7 @@ static void step(struct walk *w)
     }
     arena_reset(&w->scratch);
     c->graph = frame->graph;
+    graph_fetch_ahead(c->graph, node);
     take_operands(c, node);
     struct call call = call_of(&w->scratch, c->graph, node);
     if (enter_callee(w, frame, node, &call))

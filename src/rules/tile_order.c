@@ -39,10 +39,22 @@ static bool has_trusted_tiling(const struct port *port)
     return true;
 }
 
+static bool are_tiled_alike(const struct port *a, const struct port *b)
+{
+    if (a->shape.dims != b->shape.dims || a->shape.rank != b->shape.rank ||
+        a->stream.flat != b->stream.flat || a->stream.axis_count != b->stream.axis_count)
+        return false;
+    for (size_t axis = 0; axis < a->stream.axis_count; axis++)
+        if (stream_lanes_on(&a->stream, axis) != stream_lanes_on(&b->stream, axis))
+            return false;
+    return true;
+}
+
 static bool orders_differ(const struct port *a, const struct port *b)
 {
     struct order a_order, b_order;
-    return a != b && shape_count_from(&a->shape, 0) == shape_count_from(&b->shape, 0) &&
+    return !are_tiled_alike(a, b) &&
+           shape_count_from(&a->shape, 0) == shape_count_from(&b->shape, 0) &&
            stream_order(&a->stream, &a->shape, &a_order) &&
            stream_order(&b->stream, &b->shape, &b_order) && !orders_equal(&a_order, &b_order);
 }
@@ -211,8 +223,10 @@ void check_tile_order(struct checker *c)
                         .by_node = NEW_ARRAY(&scratch, struct carried *, c->graph->nodes.count)};
     EACH_NODE (node, c->graph)
         t.by_node[node->id] = NEW_ARRAY(&scratch, struct carried, node->outputs.count);
-    EACH_NODE (node, c->graph)
+    EACH_NODE (node, c->graph) {
+        graph_fetch_ahead(c->graph, node);
         track_node(&t, node);
+    }
     EACH (change, t.changes)
         if (!(*change)->reached_trouble)
             report_harmless_change(c, *change);
