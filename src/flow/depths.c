@@ -129,14 +129,19 @@ static enum hwgate_verdict sum_up(const struct verdict *verdict)
                                      : HWGATE_RUNS;
 }
 
-/* A FIFO is only ever as slow as its neighbours, so it yields to them at a tie. */
+/* A FIFO or a fork is only ever as slow as its neighbours, so it yields to them at a tie. */
+static bool only_passes_on(const struct node *node)
+{
+    return node_is(node, OP_FIFO) || node_is(node, OP_FORK);
+}
+
 static void find_bottleneck(const struct network *network, struct hwgate_sizing *sizing)
 {
     const struct schedule *slowest = NULL;
     EACH (each, network->schedules) {
         const struct schedule *schedule = *each;
         if (slowest ? schedule->cycles > slowest->cycles ||
-                          (schedule->cycles == slowest->cycles && node_is(slowest->node, OP_FIFO))
+                          (schedule->cycles == slowest->cycles && only_passes_on(slowest->node))
                     : schedule->cycles > 0)
             slowest = schedule;
     }

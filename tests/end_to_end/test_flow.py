@@ -105,6 +105,13 @@ class Exact(StreamTest):
         needs = {("sum", "data_in_0"): ("split", 48), ("sum", "data_in_2"): ("split", 29)}
         self.assert_needs(design, needs)
 
+    def test_a_users_fork_is_wires(self):
+        design = Design()
+        long, *short = design.add("fork", [design.source(256)], [((1, 256), 1)] * 3, "split")
+        design.join(design.block(long, name="slow", lookahead=64), *short, name="sum")
+        self.assert_needs(design, {("sum", f"data_in_{i}"): ("split", 63) for i in (1, 2)})
+        self.assertEqual(self.sizing(design)["bottleneck"], "slow")
+
     def test_a_module_of_mases_with_a_pipeline_needs_a_buffer_beside_it(self):
         self.assert_bypass_needs(residual(lambda d, s: d.unary("tanh", s, module="fixed_tanh")), 1)
         self.assert_needs(residual(lambda d, s: d.unary("relu", s, module="fixed_relu")), {})
