@@ -36,5 +36,5 @@ static enum hwgate_status write_files(const struct command_line *line,
 
 enum hwgate_status run_check(const struct command_line *line)
 {
-    return check_operands(line, write_files);
+    return check_and_print(line, write_files);
 }

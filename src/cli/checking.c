@@ -62,9 +62,9 @@ static bool print_results(const struct command_line *line, struct checked *check
     return is_printed;
 }
 
-enum hwgate_status check_operands(const struct command_line *line,
-                                  enum hwgate_status (*finish)(const struct command_line *line,
-                                                               const struct checked *checked))
+enum hwgate_status check_and_print(const struct command_line *line,
+                                   enum hwgate_status (*finish)(const struct command_line *line,
+                                                                const struct checked *checked))
 {
     hwgate_result **results = calloc(line->operand_count, sizeof(hwgate_result *));
     if (!results) {

@@ -82,9 +82,9 @@ struct checked {
 
 /* Checks the operands and prints the findings. Then `finish`, if it is not NULL and the findings
  * got out, does the rest and gives the exit status. An interrupt waits for it. */
-enum hwgate_status check_operands(const struct command_line *line,
-                                  enum hwgate_status (*finish)(const struct command_line *line,
-                                                               const struct checked *checked));
+enum hwgate_status check_and_print(const struct command_line *line,
+                                   enum hwgate_status (*finish)(const struct command_line *line,
+                                                                const struct checked *checked));
 
 bool was_interrupted(void);
 

@@ -8,7 +8,7 @@ static enum hwgate_status run_flow_task(const struct command_line *line, enum hw
         return HWGATE_UNCHECKED;
     }
     hwgate_options_flow(line->options, task);
-    return check_operands(line, NULL);
+    return check_and_print(line, NULL);
 }
 
 enum hwgate_status run_fifo(const struct command_line *line)

@@ -48,5 +48,5 @@ static bool accepts_output(const struct command_line *line)
 
 enum hwgate_status run_report(const struct command_line *line)
 {
-    return accepts_output(line) ? check_operands(line, write_picture) : HWGATE_UNCHECKED;
+    return accepts_output(line) ? check_and_print(line, write_picture) : HWGATE_UNCHECKED;
 }
