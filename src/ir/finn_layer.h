@@ -34,8 +34,9 @@ struct measure_names {
 };
 const struct measure_names *layer_measure_names(size_t input);
 
-/* The least and greatest sums that a unit's weights give, over all inputs of its type. */
-#define SUM_RANGE "sum_range"
+/* For each output of a unit that can be an extreme: the sums of its negative and of its positive
+ * weights. They bound its results whatever the input's type. */
+#define WEIGHT_SUMS "weight_sums"
 
 const struct finn_layer *finn_layer_of_kind(enum layer_kind kind);
 

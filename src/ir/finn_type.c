@@ -163,16 +163,30 @@ const char *range_text(struct arena *arena, struct range range)
     return str_format(arena, "%s to %s", wide_text(arena, range.low), wide_text(arena, range.high));
 }
 
+static struct value wide_value(struct arena *arena, wide_integer value)
+{
+    return (struct value){.kind = value == (int64_t)value ? VALUE_INTEGER : VALUE_HUGE_INTEGER,
+                          .text = wide_text(arena, value),
+                          .integer = (int64_t)value};
+}
+
 struct value range_value(struct arena *arena, struct range range)
 {
     struct value *ends = NEW_ARRAY(arena, struct value, 2);
-    for (int i = 0; i < 2; i++) {
-        wide_integer end = i ? range.high : range.low;
-        ends[i] = (struct value){.kind = end == (int64_t)end ? VALUE_INTEGER : VALUE_HUGE_INTEGER,
-                                 .text = wide_text(arena, end),
-                                 .integer = (int64_t)end};
-    }
+    ends[0] = wide_value(arena, range.low);
+    ends[1] = wide_value(arena, range.high);
     return (struct value){.kind = VALUE_LIST, .count = 2, .items = ends};
+}
+
+struct value ranges_value(struct arena *arena, const struct range *ranges, size_t count)
+{
+    struct value *ends = NEW_ARRAY(arena, struct value, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        ends[2 * i] = wide_value(arena, ranges[i].low);
+        ends[2 * i + 1] = wide_value(arena, ranges[i].high);
+        ends[2 * i].opens = ends[2 * i + 1].closes = 1;
+    }
+    return (struct value){.kind = VALUE_LIST, .count = (uint32_t)(2 * count), .items = ends};
 }
 
 static struct range range_of_end(const struct value *end)
@@ -189,10 +203,17 @@ static struct range range_of_end(const struct value *end)
     return end->text[0] == '-' ? range_of(-size, -size) : range_of(size, size);
 }
 
+struct range range_in_list(const struct value *list, size_t index)
+{
+    if (list->kind != VALUE_LIST || 2 * index + 1 >= list->count)
+        return (struct range){0};
+    return range_union(range_of_end(&list->items[2 * index]),
+                       range_of_end(&list->items[2 * index + 1]));
+}
+
 struct range range_of_setting(const struct setting *setting)
 {
     if (!setting || setting->value.kind != VALUE_LIST || setting->value.count != 2)
         return (struct range){0};
-    return range_union(range_of_end(&setting->value.items[0]),
-                       range_of_end(&setting->value.items[1]));
+    return range_in_list(&setting->value, 0);
 }

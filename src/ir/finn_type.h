@@ -43,4 +43,8 @@ const char *range_text(struct arena *arena, struct range range);
 struct value range_value(struct arena *arena, struct range range);
 struct range range_of_setting(const struct setting *setting);
 
+/* To and from a list of such lists. */
+struct value ranges_value(struct arena *arena, const struct range *ranges, size_t count);
+struct range range_in_list(const struct value *list, size_t index);
+
 #endif

@@ -1,6 +1,7 @@
 #include "read/finn_constants.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "ir/finn_layer.h"
 #include "ir/finn_type.h"
@@ -53,20 +54,28 @@ static int64_t measure(const struct onnx_tensor *tensor, struct measures *m)
     return count;
 }
 
-/* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
-static struct range reach(const struct measures *m, int64_t terms, struct range input, bool is_xnor)
+static int by_falling_weight(const void *first, const void *second)
 {
-    struct range all = {0};
-    for (int64_t i = 0; i < m->column_count; i++) {
-        struct column column = m->columns[i];
-        if (is_xnor)
-            column.negative = column.positive - terms;
-        struct range sum =
-            range_sum(range_product(range_of(column.positive, column.positive), input),
-                      range_product(range_of(column.negative, column.negative), input));
-        all = i ? range_union(all, sum) : sum;
+    const struct column *a = first, *b = second;
+    if (a->positive != b->positive)
+        return a->positive > b->positive ? -1 : 1;
+    return (a->negative > b->negative) - (a->negative < b->negative);
+}
+
+/* An input type runs to both sides of 0, or from it, so a column reaches no further than one that
+ * outweighs it on both sides. The lightest is kept as well: it is an extreme in XNOR mode. */
+static struct value extreme_columns(struct arena *arena, struct arena *scratch, struct measures *m)
+{
+    size_t total = (size_t)m->column_count, count = 0;
+    qsort(m->columns, total, sizeof *m->columns, by_falling_weight);
+    struct range *kept = NEW_ARRAY(scratch, struct range, total);
+    for (size_t i = 0; i < total; i++) {
+        const struct column *column = &m->columns[i];
+        if (!count || column->negative < kept[count - 1].low ||
+            (i + 1 == total && column->positive < kept[count - 1].high))
+            kept[count++] = range_of(column->negative, column->positive);
     }
-    return all;
+    return ranges_value(arena, kept, count);
 }
 
 static void record(struct arena *arena, struct node *node, const char *name, struct value value)
@@ -102,14 +111,8 @@ void finn_measure_constant(struct arena *arena, struct node *node, size_t input,
             record(arena, node, names->has_zero, yes);
         if (m.has_fraction)
             record(arena, node, names->has_fraction, yes);
-
-        struct format type = layer_type(arena, node, "inputDataType");
-        struct range sums = m.columns && !m.has_fraction
-                                ? reach(&m, size / m.column_count, finn_type_range(&type),
-                                        layer_integer(node, "binaryXnorMode", 0))
-                                : (struct range){0};
-        if (sums.is_known)
-            record(arena, node, SUM_RANGE, range_value(arena, sums));
+        if (m.columns && !m.has_fraction)
+            record(arena, node, WEIGHT_SUMS, extreme_columns(arena, &scratch, &m));
     }
     guard_release(arena->guard);
 }

@@ -123,6 +123,24 @@ static bool counts_matches(const struct node *node)
             str_equal(layer_word(node, "weightDataType", ""), "BIPOLAR"));
 }
 
+/* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
+static struct range sums_of_stored_weights(const struct node *node)
+{
+    const struct setting *columns = layer_setting(node, WEIGHT_SUMS);
+    struct range input = trusted_range(node_input(node)), all = {0};
+    bool is_xnor = layer_integer(node, "binaryXnorMode", 0);
+    for (size_t i = 0; columns && 2 * i < columns->value.count; i++) {
+        struct range column = range_in_list(&columns->value, i);
+        if (!column.is_known)
+            return column;
+        wide_integer negative = is_xnor ? column.high - terms_per_sum(node) : column.low;
+        struct range sum = range_sum(range_product(range_of(column.high, column.high), input),
+                                     range_product(range_of(negative, negative), input));
+        all = i ? range_union(all, sum) : sum;
+    }
+    return all;
+}
+
 static struct range sums_reached(struct checker *c, const struct node *node)
 {
     struct range input = trusted_range(node_input(node));
@@ -131,7 +149,7 @@ static struct range sums_reached(struct checker *c, const struct node *node)
     if (counts_matches(node))
         return range_times(range_of(0, 1), terms_per_sum(node));
     if (!weights_can_change(node))
-        return range_of_setting(layer_setting(node, SUM_RANGE));
+        return sums_of_stored_weights(node);
     struct format weights = layer_type(c->arena, node, "weightDataType");
     return range_times(range_product(finn_type_range(&weights), input), terms_per_sum(node));
 }
@@ -148,7 +166,7 @@ static struct format accumulator_type(struct checker *c, const struct node *node
 static void soften_for_xnor(const struct node *node, struct finding *finding,
                             const struct format *type)
 {
-    struct range as_sized = range_of_setting(layer_setting(node, SUM_RANGE));
+    struct range as_sized = sums_of_stored_weights(node);
     if (!layer_integer(node, "binaryXnorMode", 0) || !as_sized.is_known ||
         !finn_type_holds(type, as_sized))
         return;

@@ -257,6 +257,18 @@ class Ranges(FinnTest):
         self.assert_only(summed("UINT16"), "accumulator-overflow", "fc")
         self.assert_clean(summed("INT9"))
 
+    def test_the_sums_follow_an_input_type_that_a_folding_sets(self):
+        # Three columns, each of which is the extreme under some input type.
+        columns = [(7, 7, 7, 0), (-8, -8, -4, 0), (7, 7, -8, -8), (1, 0, 0, 0)]
+        weights = tuple(weight for row in zip(*columns, strict=True) for weight in row)
+        unit = mvau(MW=4, MH=4, weights=weights, inputDataType="BINARY", accDataType="INT6")
+        self.assert_clean(self.check(unit))
+        for datatype, text in [("UINT4", "-300 to 315"), ("INT4", "-224 to 226")]:
+            outcome = self.check(unit, folding={"fc": {"inputDataType": datatype}})
+            self.assert_only(outcome, "accumulator-overflow", "fc", text)
+        unit = mvau(MW=4, MH=4, weights=weights, accDataType="INT6")
+        self.assert_clean(self.check(unit, folding={"fc": {"inputDataType": "BINARY"}}))
+
     def test_a_depthwise_unit_sums_each_channels_taps(self):
         weights = (7,) * 9 + (0,) * 9
         outcome = self.check(vvau(weights=weights, accDataType="INT9"))

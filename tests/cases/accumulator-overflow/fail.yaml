@@ -25,7 +25,7 @@ nodes:
       outputDataType: INT32
       noActivation: 1
       accDataType: INT8  # expect-error[accumulator-overflow]: the sums of 'fc' run from -112 to 128
-      sum_range: [-112, 128]
+      weight_sums: [[-16, 0]]
 - name: out
   common:
     op: output

@@ -25,7 +25,7 @@ nodes:
       outputDataType: INT32
       noActivation: 1
       accDataType: INT9
-      sum_range: [-112, 128]
+      weight_sums: [[-16, 0]]
 - name: out
   common:
     op: output
