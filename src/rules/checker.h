@@ -30,6 +30,10 @@ void share_format_dispute(const struct port *port);
 struct loc port_place(const struct port *port, struct loc loc);
 void note_port(struct finding *finding, const struct port *port, struct loc loc);
 
+/* NULL unless the two ends differ in elements per frame. */
+struct finding *report_element_count(struct checker *c, const struct port *to,
+                                     const struct port *from);
+
 /* The rule that a profile reports under, and the help that goes with it. */
 enum rule restriction_of(unsigned profile);
 void help_with_restriction(struct finding *finding, unsigned profile);

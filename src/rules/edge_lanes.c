@@ -60,15 +60,9 @@ static void check_lanes(struct checker *c, struct port *to, struct port *from)
 
 static void check_element_count(struct checker *c, const struct port *to, const struct port *from)
 {
-    int64_t read = shape_count_from(&to->shape, 0), written = shape_count_from(&from->shape, 0);
-    if (!counts_differ(read, written) || to->shape.rival)
+    struct finding *finding = to->shape.rival ? NULL : report_element_count(c, to, from);
+    if (!finding)
         return;
-    struct finding *finding =
-        REPORT(c, RULE_ELEMENT_COUNT, to->node, to->shape.loc,
-               "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
-               to->node->label, read, from->node->label, written);
-    finding_add_node(finding, from->node);
-    finding_mark_edge(finding, to);
     finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
     finding_help(finding, "the implicit nodes between them are only wires, and change no count");
 }

@@ -27,19 +27,30 @@ static void check_shape(struct checker *c, struct port *to)
                      : ", or correct the producer");
 }
 
-/* A flatten between two layers needs no node, so their shapes may differ. */
-static void check_count(struct checker *c, const struct port *to)
+struct finding *report_element_count(struct checker *c, const struct port *to,
+                                     const struct port *from)
 {
-    const struct port *from = to->producer;
     int64_t read = shape_count_from(&to->shape, 0), written = shape_count_from(&from->shape, 0);
-    if (!counts_differ(read, written) || to->node->misshapen || from->node->misshapen)
-        return;
+    if (!counts_differ(read, written))
+        return NULL;
     struct finding *finding =
         REPORT(c, RULE_ELEMENT_COUNT, to->node, to->shape.loc,
                "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
                to->node->label, read, from->node->label, written);
     finding_add_node(finding, from->node);
     finding_mark_edge(finding, to);
+    return finding;
+}
+
+/* A flatten between two layers needs no node, so their shapes may differ. */
+static void check_count(struct checker *c, const struct port *to)
+{
+    const struct port *from = to->producer;
+    if (to->node->misshapen || from->node->misshapen)
+        return;
+    struct finding *finding = report_element_count(c, to, from);
+    if (!finding)
+        return;
     finding_help(finding, "their attributes give %s and %s; correct one of them",
                  shape_text(c->arena, &to->shape), shape_text(c->arena, &from->shape));
     to->node->misshapen = true;
