@@ -82,6 +82,8 @@ static void run_check(void *context)
                                         check->content->size}
                        : file_read(arena, check->name);
     findings_init(&check->findings, arena, options->passes ? options->passes : PASS_ALL);
+    check->findings.sources.first_is_on_disk =
+        !check->content && !is_input && file_is_regular(check->name);
     struct graph *graph =
         read_graph(&check->findings, summary->file, content, options->folding_file);
     struct unchecked unchecked = rules_run(&check->findings, graph, options->profiles);

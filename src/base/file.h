@@ -11,6 +11,11 @@
 int file_try_read(struct arena *arena, const char *path, struct bytes *content);
 int file_try_write(const char *path, struct bytes content);
 
+bool file_is_regular(const char *path);
+
+/* Reads the start of a file into memory that is at hand. Returns whether there was that much. */
+bool file_try_reread(const char *path, char *data, size_t size);
+
 /* These fail the check, with the path and the cause. The path "-" reads standard input. */
 struct bytes file_read(struct arena *arena, const char *path);
 void file_write(struct arena *arena, const char *path, struct bytes content);

@@ -74,6 +74,7 @@ static _Noreturn void refuse_syntax(struct parser *p)
     struct arena *arena = &p->lasting;
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
         guard_fail(p->guard, "out of memory");
+    source_restore(p->source);
     if (yaml->error == YAML_READER_ERROR)
         refuse(p, source_loc_of_offset(p->source, yaml->problem_offset),
                str_format(arena, NOT_UNICODE ": %s", yaml->problem));
@@ -87,7 +88,9 @@ static _Noreturn void refuse_syntax(struct parser *p)
 
 static void next_event(struct parser *p)
 {
-    yaml_event_delete(&p->event);
+    /* The end of a collection owns nothing. */
+    if (p->event.type != YAML_SEQUENCE_END_EVENT && p->event.type != YAML_MAPPING_END_EVENT)
+        yaml_event_delete(&p->event);
     if (!yaml_parser_parse(&p->yaml, &p->event))
         refuse_syntax(p);
 }
@@ -103,21 +106,24 @@ static struct bytes without_nul(struct parser *p, struct bytes text)
     return (struct bytes){visible.data, visible.size};
 }
 
+/* Whether the first and the last so many bytes are the same, which covers twice as many. */
+ALWAYS_INLINE bool ends_are_same(const char *a, const char *b, size_t size, size_t span)
+{
+    return memcmp(a, b, span) == 0 && memcmp(a + size - span, b + size - span, span) == 0;
+}
+
+/* For the short texts that most are, with no loop and no call. */
 static bool is_same_text(const struct map_entry *entry, struct bytes text)
 {
     if (!entry || entry->size != text.size)
         return false;
-    uint64_t a, b;
-    size_t at = 0;
-    for (; at + sizeof a <= text.size; at += sizeof a) {
-        memcpy(&a, entry->key + at, sizeof a);
-        memcpy(&b, text.data + at, sizeof b);
-        if (a != b)
-            return false;
-    }
-    while (at < text.size && entry->key[at] == text.data[at])
-        at++;
-    return at == text.size;
+    const char *a = entry->key, *b = text.data;
+    size_t size = text.size;
+    if (size < 4)
+        return size == 0 || (a[size / 2] == b[size / 2] && ends_are_same(a, b, size, 1));
+    if (size <= 8)
+        return ends_are_same(a, b, size, 4);
+    return size <= 16 ? ends_are_same(a, b, size, 8) : memcmp(a, b, size) == 0;
 }
 
 /* A graph says the same few words over and over, and those are found without hashing. */
@@ -142,27 +148,32 @@ static void set_anchor(struct parser *p, const char *anchor, const struct tree *
         tree ? arena_copy(&p->lasting, tree, 1, sizeof *tree) : NULL;
 }
 
-static void add_outer_value(struct parser *p, const struct tree *tree)
+/* A value is built where it will stay, since copying what was just written stalls the processor. */
+static inline struct tree *push_value(struct parser *p)
+{
+    p->items.items = arena_make_room(&p->lasting, p->items.items, p->items.count,
+                                     &p->items.capacity, sizeof(struct tree));
+    return &p->items.items[p->items.count++];
+}
+
+static void hand_over_value(struct parser *p)
 {
     const struct yaml_request *request = p->request;
     if (is_streaming(p)) {
-        request->take_item(request->context, tree);
+        request->take_item(request->context, &p->items.items[--p->items.count]);
         arena_reset(&p->passing);
-        return;
-    }
-    PUSH(&p->lasting, p->items, *tree);
-    if (p->depth == 1 && p->open[0].kind == TREE_MAPPING && p->items.count % 2 == 0 &&
-        request->see_entry && p->items.items[p->items.count - 2].kind == TREE_SCALAR)
+        source_shed(p->source, p->event.start_mark.index);
+    } else if (p->depth == 1 && p->open[0].kind == TREE_MAPPING && p->items.count % 2 == 0 &&
+               request->see_entry && p->items.items[p->items.count - 2].kind == TREE_SCALAR) {
         request->see_entry(request->context,
                            (const struct tree_pair *)&p->items.items[p->items.count - 2]);
+    }
 }
 
-static inline void add_value(struct parser *p, const struct tree *tree)
+static inline void finish_value(struct parser *p)
 {
-    if (p->depth > 2)
-        PUSH(&p->lasting, p->items, *tree);
-    else
-        add_outer_value(p, tree);
+    if (p->depth <= 2)
+        hand_over_value(p);
 }
 
 static struct bytes read_tagged(struct parser *p, struct tree *tree, struct bytes text)
@@ -183,18 +194,19 @@ static void read_scalar(struct parser *p)
 {
     yaml_scalar_style_t style = p->event.data.scalar.style;
     struct bytes text = {(const char *)p->event.data.scalar.value, p->event.data.scalar.length};
-    struct tree tree = {.kind = TREE_SCALAR,
-                        .quoted = style != YAML_PLAIN_SCALAR_STYLE,
-                        .loc = event_loc(p),
-                        .weight = 1 + (uint32_t)(text.size / BYTES_PER_VALUE)};
+    struct tree *tree = push_value(p);
+    *tree = (struct tree){.kind = TREE_SCALAR,
+                          .quoted = style != YAML_PLAIN_SCALAR_STYLE,
+                          .loc = event_loc(p),
+                          .weight = 1 + (uint32_t)(text.size / BYTES_PER_VALUE)};
     if (style == YAML_DOUBLE_QUOTED_SCALAR_STYLE)
         text = without_nul(p, text);
     if (p->event.data.scalar.tag)
-        text = read_tagged(p, &tree, text);
-    set_text(p, &tree, text);
+        text = read_tagged(p, tree, text);
+    set_text(p, tree, text);
     if (p->event.data.scalar.anchor)
-        set_anchor(p, (const char *)p->event.data.scalar.anchor, &tree);
-    add_value(p, &tree);
+        set_anchor(p, (const char *)p->event.data.scalar.anchor, tree);
+    finish_value(p);
 }
 
 static void read_alias(struct parser *p)
@@ -219,7 +231,8 @@ static void read_alias(struct parser *p)
                           YAML_DEPTH_LIMIT));
     /* A finding about the value as a whole belongs where it is used. */
     tree.loc = event_loc(p);
-    add_value(p, &tree);
+    *push_value(p) = tree;
+    finish_value(p);
 }
 
 static bool opens_streamed_list(const struct parser *p)
@@ -338,17 +351,18 @@ static void close_collection(struct parser *p)
     }
     p->items.count = open->first;
 
-    struct tree tree = {.kind = (uint8_t)open->kind,
-                        .height = height + 1,
-                        .count = count,
-                        .loc = loc_between(p, open->start, p->event.end_mark),
-                        .weight = weight,
-                        .items = items};
+    struct tree *tree = push_value(p);
+    *tree = (struct tree){.kind = (uint8_t)open->kind,
+                          .height = height + 1,
+                          .count = count,
+                          .loc = loc_between(p, open->start, p->event.end_mark),
+                          .weight = weight,
+                          .items = items};
     if (open->anchor) {
-        set_anchor(p, open->anchor, &tree);
+        set_anchor(p, open->anchor, tree);
         p->open_anchors--;
     }
-    add_value(p, &tree);
+    finish_value(p);
 }
 
 static bool is_done(const struct parser *p)
@@ -442,6 +456,8 @@ void yaml_read(const struct yaml_request *request)
         .anchors = {.arena = &p.lasting},
     };
     guard_defer(p.guard, release_parser, &p);
+    if (!source_restore(p.source))
+        guard_fail(p.guard, "%s: changed while it was being read", p.source->name);
     source_decode(arena, p.source);
     p.is_json = json_is_object(&p.lasting, p.source->text);
     p.source->unicode_breaks = !p.is_json;
