@@ -268,7 +268,8 @@ static void take_default(struct arena *arena, struct argument *argument, const c
     }
 }
 
-struct argument node_argument(struct arena *arena, const struct node *node, const char *name)
+static struct argument stated_argument(struct arena *arena, const struct node *node,
+                                       const char *name)
 {
     struct argument argument = {name, node->op_name.loc, .count = UNKNOWN};
     if (!node->op || take_position(arena, &argument, node) ||
@@ -278,10 +279,32 @@ struct argument node_argument(struct arena *arena, const struct node *node, cons
         for (size_t i = 0; i < COUNT_OF(row->others) && str_equal(row->name, name); i++)
             if (take_named(arena, &argument, node, row->others[i]))
                 return argument;
+    return argument;
+}
 
-    /* Under a plain name what is left out is unknown: MASE records no module's settings. */
+/* Under a plain name what is left out is unknown: MASE records no module's settings. But a node
+ * that states its operator's main settings has the usual value for the rare ones. */
+static void take_usual(struct arena *arena, struct argument *argument, const struct node *node)
+{
+    if (str_in_words(argument->name, "dilations output_padding") &&
+        stated_argument(arena, node, "strides").present &&
+        (stated_argument(arena, node, "pads").present ||
+         stated_argument(arena, node, "auto_pad").present))
+        take_default(arena, argument, "dilations=1 output_padding=0");
+    if (str_in_words(argument->name, "axes steps") &&
+        stated_argument(arena, node, "starts").present)
+        take_default(arena, argument, "axes=all steps=1");
+}
+
+struct argument node_argument(struct arena *arena, const struct node *node, const char *name)
+{
+    struct argument argument = stated_argument(arena, node, name);
+    if (argument.present || !node->op)
+        return argument;
     if (node->op_name.text && strchr(node->op_name.text, '.'))
         take_default(arena, &argument, node->op->defaults);
+    else
+        take_usual(arena, &argument, node);
     return argument;
 }
 

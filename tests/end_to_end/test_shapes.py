@@ -36,6 +36,11 @@ RIGHT = [
      {"auto_pad": "SAME", "strides": [2, 3]}),
     (f"onnx.ConvTranspose {IMAGE} f32[4,3,3,3] -> f32[1,3,18,17]",
      {"strides": [2, 2], "pads": [1, 1, 1, 1], "output_padding": [1, 0]}),
+    (f"conv2d {IMAGE} f32[6,4,3,3] -> f32[1,6,5,5]", {"stride": 2, "padding": 1}),
+    (f"convtranspose2d {IMAGE} f32[4,3,3,3] -> f32[1,3,17,17]",
+     {"stride": 2, "padding": 1, "groups": 1}),
+    (f"avg_pool2d {IMAGE} -> f32[1,4,4,4]", {"kernel_size": 3, "stride": 2, "padding": "valid"}),
+    ("slice f32[9,9] -> f32[3,9]", {"starts": [1], "ends": [4]}),
     (f"torch.max_pool2d {IMAGE} -> f32[1,4,4,4]", {"kernel_size": 2}),
     (f"onnx.MaxPool {IMAGE} -> f32[1,4,5,5] i64[1,4,5,5]",
      {"kernel_shape": [2, 2], "strides": [2, 2], "ceil_mode": 1}),
@@ -203,6 +208,10 @@ class Shapes(GateTest):
             changed += each_replaced(SHAPE, line, lambda _: "?")
             models += [one(vague, **attributes) for vague in changed + each_value_unknown(line)]
         self.assert_rules(models)
+
+    def test_a_plain_operator_that_leaves_out_a_main_setting_may_have_any(self):
+        line = f"conv2d {IMAGE} f32[6,4,3,3] -> f32[1,6,2,2]"
+        self.assert_rules([one(line), one(line, stride=2), one(line, padding=0)])
 
     def test_operands_that_make_no_sense(self):
         models = [one(f"{line} -> ?", **attributes) for line, attributes, _ in WRONG]
