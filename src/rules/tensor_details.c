@@ -94,6 +94,55 @@ static void check_strides(struct survey *s, const struct port *port, const struc
                      "give a stride for each axis");
 }
 
+/* The elements from a tensor's first to its last, or UNKNOWN. */
+static int64_t span_of(const struct port *port)
+{
+    const struct shape *shape = &port->shape;
+    struct integers strides = port_details(port)->strides;
+    int64_t count = shape_is_trusted(shape) ? shape_count_from(shape, 0) : UNKNOWN, span = 1;
+    if (count < 1 || !strides.items)
+        return count;
+    if (strides.count != shape->rank)
+        return UNKNOWN;
+    for (size_t axis = 0; axis < strides.count; axis++)
+        span = count_add(span, count_mul(shape->dims[axis] - 1, strides.items[axis]));
+    return span;
+}
+
+/* The offset is one number, or an index on each of the buffer's axes. Anything else counts as 0. */
+static int64_t start_of(const struct view *view, const struct shape *buffer)
+{
+    struct integers offset = view->offset;
+    int64_t start = offset.count == 1 ? offset.items[0] : 0;
+    for (size_t axis = 0; offset.count > 1 && offset.count == buffer->rank && axis < offset.count;
+         axis++)
+        start = count_add(count_mul(start, buffer->dims[axis]), offset.items[axis]);
+    return start;
+}
+
+/* Where the two types differ, the offset is taken to count the narrower. */
+static void check_extent(struct survey *s, const struct port *port, const struct port *buffer)
+{
+    if (!buffer || !port->format.element || !buffer->format.element || port->format.rival ||
+        buffer->format.rival || span_of(port) < 1 || span_of(buffer) == UNKNOWN)
+        return;
+    const struct view *view = port->details->view;
+    int64_t width = port->format.width, buffer_width = buffer->format.width;
+    int64_t size = larger_of(span_of(buffer), shape_count_from(&buffer->shape, 0));
+    int64_t start = start_of(view, &buffer->shape), room = count_mul(size, buffer_width);
+    int64_t end = count_add(count_mul(start, smaller_of(width, buffer_width)),
+                            count_mul(span_of(port), width));
+    if (width < 1 || buffer_width < 1 || room == UNKNOWN || end <= room)
+        return;
+    struct finding *finding =
+        report(s, RULE_VIEW_OVERRUN, port, view->loc,
+               "is a view of %s %s at offset %" PRId64 ", but '%s' holds only %s %s",
+               port->format.name, shape_text(&s->scratch, &port->shape), start, buffer->node->label,
+               buffer->format.name, shape_text(&s->scratch, &buffer->shape));
+    finding_add_node(finding, buffer->node);
+    finding_help(finding, "lower the offset, or enlarge the buffer");
+}
+
 static void check_view(struct survey *s, const struct port *port, struct word buffer)
 {
     if (s->nodes.count == 0)
@@ -108,6 +157,8 @@ static void check_view(struct survey *s, const struct port *port, struct word bu
         finding_help(report(s, RULE_FORWARD_REFERENCE, port, buffer.loc,
                             "is a view of '%s', which is not listed before it", buffer.text),
                      "list a buffer before the nodes that write into it");
+    else if (owner->outputs.count == 1)
+        check_extent(s, port, owner->outputs.items);
 }
 
 /* Runtimes go by position, so only those who look tensors up by name are misled. */
@@ -135,6 +186,8 @@ static void check_port(struct survey *s, const struct port *port, const struct d
     check_strides(s, port, details);
     if (details->view && details->view->buffer.text)
         check_view(s, port, details->view->buffer);
+    else if (details->view && !port->is_output)
+        check_extent(s, port, port->producer);
     if (port->is_output && details->name.text && *details->name.text)
         check_name(s, port, details->name);
 }

@@ -1,0 +1,15 @@
+version: 1
+outputs: [y]
+nodes:
+- name: x
+  common:
+    op: placeholder
+    results:
+      data_out_0: {type: float32, shape: [4]}
+- name: y
+  common:
+    op: relu
+    args:
+      data_in_0: {from: x, type: int8, shape: [12], view: {offset: 4}}
+    results:
+      data_out_0: "?"
