@@ -20,16 +20,13 @@ struct configuration {
     const char *path;
     struct project_file file;
     const struct tree *root;
+    struct map *macros;
 };
 
-static bool is_defined(const hwgate_options *options, const char *define)
+/* Returns whether it is the first definition of its macro. */
+static bool note_define(const struct configuration *c, const char *define)
 {
-    size_t size = strcspn(define, "=");
-    EACH (input, options->rtl)
-        if (input->kind == RTL_DEFINE && strcspn(input->text, "=") == size &&
-            strncmp(input->text, define, size) == 0)
-            return true;
-    return false;
+    return map_entry(c->macros, define, strcspn(define, "="))->mark++ == 0;
 }
 
 /* A value that a flag overrides must still be of the right kind. */
@@ -39,7 +36,7 @@ static void take_value(const struct configuration *c, const struct tree *tree, c
     hwgate_options *options = c->options;
     struct arena *arena = &options->arena;
     const char *value = project_text(c->file, tree, key), *folder = path_folder(arena, c->path);
-    if (!value || !applies || (option == HWGATE_RTL_DEFINE && is_defined(options, value)))
+    if (!value || !applies || (option == HWGATE_RTL_DEFINE && !note_define(c, value)))
         return;
     if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE)
         value = path_join(arena, folder, value);
@@ -83,6 +80,9 @@ static void take_rtl(const struct configuration *c)
     take_each(c, "file_lists", HWGATE_RTL_LIST, !has_sources);
     take_each(c, "relative_file_lists", HWGATE_RTL_LIST_RELATIVE, !has_sources);
     take_each(c, "include_folders", HWGATE_RTL_INCLUDE_FOLDER, true);
+    EACH (input, options->rtl)
+        if (input->kind == RTL_DEFINE)
+            note_define(c, input->text);
     take_each(c, "defines", HWGATE_RTL_DEFINE, true);
     take_one(c, "top", HWGATE_TOP,
              !options->top_file && !options->skips_cross_check &&
@@ -169,6 +169,7 @@ static void configure(void *context)
 
 const char *hwgate_options_configure(hwgate_options *options, const char *path)
 {
-    struct configuration configuration = {.options = options, .path = path};
+    struct map macros = {.arena = &options->arena};
+    struct configuration configuration = {.options = options, .path = path, .macros = &macros};
     return guard_try(&options->guard, configure, &configuration) ? NULL : options->guard.message;
 }

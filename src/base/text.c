@@ -184,6 +184,9 @@ static size_t least(size_t a, size_t b)
 /* Edit distance, ignoring case, where swapping two neighbours is one edit. */
 static size_t edit_distance(const char *a, const char *b)
 {
+    /* Generated names often differ only at the end of a long path. */
+    while (*a && same_letter(*a, *b))
+        a++, b++;
     size_t a_size = strnlen(a, LONGEST_COMPARED), b_size = strnlen(b, LONGEST_COMPARED);
     size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
 

@@ -6,7 +6,8 @@
 #include "read/yaml_value.h"
 
 enum {
-    MISSES_HELPED = 200 /* each costs a pass over all the names */
+    MISSES_HELPED = 200, /* each costs a pass over all the names */
+    DEFAULTS_LIMIT = 256 /* and so does each of these */
 };
 
 struct named {
@@ -22,7 +23,7 @@ struct folding {
     LIST(struct named) layers;
     struct map by_key;
     bool has_fifos, has_converters;
-    size_t misses;
+    size_t misses, defaults;
     struct finding *deferred;
 };
 
@@ -73,12 +74,21 @@ static void check_op_type(struct folding *f, const struct tree *op_type)
         finding_help(finding, "did you mean '%s'?", nearest.best);
 }
 
+static void count_default(struct folding *f, struct loc loc)
+{
+    if (++f->defaults > DEFAULTS_LIMIT)
+        guard_fail(f->arena->guard,
+                   "%s:%u:%u: Defaults names more than the limit of %d attributes and operators",
+                   f->path, loc.line, loc.column, DEFAULTS_LIMIT);
+}
+
 static void apply_default(struct folding *f, const struct tree_pair *setting,
                           const struct tree *op_types)
 {
     bool is_list = op_types->kind == TREE_SEQUENCE;
     const struct tree *names = is_list ? op_types->items : op_types;
     for (const struct tree *name = names; name < names + (is_list ? op_types->count : 1); name++) {
+        count_default(f, name->loc);
         check_op_type(f, name);
         bool is_for_all = name->kind == TREE_SCALAR && str_equal(name->text, "all");
         EACH (layer, f->layers) {
@@ -102,6 +112,7 @@ static void apply_defaults(struct folding *f, const struct tree *defaults)
             report_shape(f, entry, "a list of a value and then its operators or \"all\"");
             continue;
         }
+        count_default(f, entry->key.loc);
         if (!folding_check_default(f->findings, f->graph, &entry->key))
             continue;
         for (uint32_t i = 0; i < list->count; i += 2)

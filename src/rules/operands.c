@@ -105,6 +105,13 @@ static bool check_input_count(struct checker *c, const struct node *node)
     }
     if (!check_omissions(c, node))
         return false;
+    if (node->hardware.layer && fewest && !node_input(node)) {
+        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+                            "'%s' reads no tensor, but %s needs a stream", node->label,
+                            node->op_name.text),
+                     "make 'data_in_0' a mapping, with 'from' naming its producer");
+        return false;
+    }
     if (node_is(node, OP_LINEAR) && !node_operand(node, "weight", 1)) {
         finding_help(
             REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc, "'%s' has no weight", node->label),

@@ -94,12 +94,12 @@ static void add_include(struct arena *arena, struct rtl_file *file, struct token
 /* Older releases of Verilator stop at a lint code that they do not know. */
 static void scan_lint_codes(struct arena *arena, struct rtl_file *file)
 {
-    for (const char *at = file->text.data; (at = strstr(at, "lint_o")); at++) {
-        const char *code = at + strcspn(at, " \t");
-        code += strspn(code, " \t");
-        size_t size = strspn(code, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    for (const char *at = file->text.data; (at = strstr(at, "lint_o"));) {
+        at += strcspn(at, " \t");
+        at += strspn(at, " \t");
+        size_t size = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
         if (size)
-            PUSH(arena, file->lint_codes, str_copy(arena, code, size));
+            PUSH(arena, file->lint_codes, str_copy(arena, at, size));
     }
 }
 

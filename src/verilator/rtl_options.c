@@ -8,7 +8,8 @@
 #include "ir/verilog_names.h"
 
 enum {
-    LIST_DEPTH_LIMIT = 32
+    LIST_DEPTH_LIMIT = 32,
+    LIST_COUNT_LIMIT = 10000 /* lists that each name the next twice would never end */
 };
 
 struct open_list {
@@ -22,7 +23,7 @@ struct list_reader {
     struct rtl_library *library;
     struct arena *arena;
     struct open_list lists[LIST_DEPTH_LIMIT];
-    size_t depth;
+    size_t depth, opened;
     const char *working_folder;
     bool after_unknown_option;
 };
@@ -40,6 +41,9 @@ static void open_list(struct list_reader *reader, const char *path, bool is_rela
 {
     if (reader->depth == LIST_DEPTH_LIMIT)
         refuse(reader, "file lists nest too deeply; does one name itself?");
+    if (reader->opened++ == LIST_COUNT_LIMIT)
+        refuse(reader, str_format(reader->arena, "file lists name more than the limit of %d lists",
+                                  LIST_COUNT_LIMIT));
     inputs_note(reader->library->files_read, path);
     const char *text = file_read(reader->arena, path).data;
     const char *after_mark = str_after(text, "\uFEFF");

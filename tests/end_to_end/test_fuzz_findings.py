@@ -1,11 +1,13 @@
 """Small cases of each kind of input that has crashed or hung hwgate, or broken a promise."""
 
+import json
 import resource
 
 import onnx_writer as onnx
-from finn_models import layer, network
+from finn_models import FinnTest, fifo, layer, network
+from harness import check
 from model_checks import ModelTest
-from own_flow import TopTest
+from own_flow import FlowTest, TopTest
 
 SECONDS_OF_A_HANG = 20
 
@@ -15,13 +17,16 @@ def seconds_used():
     return usage.ru_utime + usage.ru_stime
 
 
-class TopLevels(TopTest):
-    def check_top(self):
-        before = seconds_used()
-        outcome = super().check_top()
-        self.assertLess(seconds_used() - before, SECONDS_OF_A_HANG)
-        return outcome
+class Timed:
+    """Fails a test whose programs took so long that they can only have hung."""
 
+    def setUp(self):
+        super().setUp()
+        before = seconds_used()
+        self.addCleanup(lambda: self.assertLess(seconds_used() - before, SECONDS_OF_A_HANG))
+
+
+class TopLevels(Timed, TopTest):
     def test_statements_that_never_end(self):
         text = self.read("top.sv")
         for opening in ("a b (\n", "assign\n"):
@@ -48,3 +53,43 @@ class Conversions(ModelTest):
     def test_a_finn_layer_that_is_named_like_a_native_operator(self):
         for name, rule in [("relu", "unknown-operator"), ("", "missing-field")]:
             self.assertIn(rule, self.rules_of(onnx.model(network(layer(name, "own", outputs=2)))))
+
+
+class Sources(Timed, FlowTest):
+    def test_lists_that_each_name_the_next_twice(self):
+        for level in range(30):
+            self.write(f"{level}.f", f"-f {level + 1}.f\n" * 2)
+        self.write("30.f", "")
+        self.assert_refused(self.check("-f", "0.f"), ".f:", "the limit of 10000 lists")
+
+    def test_a_word_of_many_lint_pragmas(self):
+        self.edit("rtl/axis_gain.sv", "endmodule", f"endmodule // {'lint_o' * 600_000}")
+        self.assert_clean(self.check())
+
+    def test_many_macros(self):
+        macros = [f"MACRO_{i}" for i in range(200_000)]
+        self.write("hwgate.yaml", json.dumps({"version": 1, "defines": macros}))
+        self.assert_clean(self.check("--no-rtl"))
+
+
+class Finn(Timed, FinnTest):
+    def test_a_layer_whose_input_is_no_tensor(self):
+        for args in ({"data_in_0": 3}, {"data_in_0": [[]]}):
+            common = {"op": "StreamingDataWidthConverter_rtl", "args": args}
+            common["results"] = {"data_out_0": "?"}
+            widths = {"shape": [1, 16], "dataType": "INT4", "inWidth": 16, "outWidth": 32}
+            node = {"name": "dwc", "common": common, "hardware": {"verilog_parameters": widths}}
+            graph = json.dumps({"version": 1, "flow": "finn", "nodes": [node]})
+            self.assert_only(
+                check(self.write("g.json", graph)), "operand-count", "dwc", "no tensor"
+            )
+
+    def test_defaults_without_end(self):
+        for defaults in ({"depth": [2, ["all"] * 256]}, {f"a{i}": [2, "all"] for i in range(257)}):
+            outcome = self.check(fifo("buffer"), folding={"Defaults": defaults})
+            self.assert_refused(outcome, "folding.json:", "the limit of 256")
+
+    def test_a_suggestion_among_names_with_a_long_prefix(self):
+        first, second = (f"{'block_' * 30}{end}" for end in ("first", "second"))
+        outcome = self.check(fifo(first), fifo(second), folding={f"{second}s": {"depth": 2}})
+        self.assert_only(outcome, "folding-unknown-node", None, f"is '{second}'")

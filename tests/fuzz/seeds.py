@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "end_to_end"))
 import harness
 
 TESTS = {
-    "native": "native_input shapes flow flow_properties convert",
+    "native": "native_input shapes flow flow_properties convert finn_layers finn_rules flow_finn",
     "fx": "fx catalogue",
     "onnx": "onnx onnx_container finn_layers finn_rules flow_finn",
     "tflite": "tflite catalogue",
@@ -84,6 +84,8 @@ class Collector:
             for content in map(Path.read_bytes, graphs):
                 if format_of(content) == self.target:
                     self.keep(content)
+                elif self.target == "native" and b"fpgadataflow" in content:
+                    self.keep(self.run_hwgate("convert", "-", stdin=content).stdout.encode())
         if self.target in GRAPH_FORMATS or not graphs or "hwgate-test-" not in str(folder):
             return self.run_hwgate(*args, env=env, cwd=cwd, **rest)
 
