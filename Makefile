@@ -1,5 +1,7 @@
 # make             the program and the library, in $(BUILD)
 # make check       the unit tests and the end-to-end cases
+# make races       two checks at once, under ThreadSanitizer
+# make coverage    the lines of src/ that make check runs; fails under 90%
 # make browser     the report's page, in Chromium
 # make corpus      the real files in $(CORPUS) against their expected verdicts
 # make bench       the benchmarks
@@ -43,7 +45,7 @@ EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test-programs check unit end-to-end browser corpus bench tidy lint format manual clean
+.PHONY: all test-programs check unit end-to-end races coverage browser corpus bench tidy lint format manual clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -87,7 +89,9 @@ $(BUILD)/hwgate.1: $(BUILD)/hwgate scripts/help-to-man.awk docs/hwgate.1.in
 	awk -v version=$(VERSION) -f scripts/help-to-man.awk $(BUILD)/help.txt docs/hwgate.1.in > $@
 
 $(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)
-	$(LINK) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
+	$(LINK) $(WRAPPED) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
+
+$(BUILD)/tests/unit/test_out_of_memory: WRAPPED := -Wl,--wrap=arena_alloc_slowly
 
 test-programs: $(TESTS)
 
@@ -99,6 +103,15 @@ unit: $(TESTS)
 end-to-end: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \
 		$(if $(ONLY),-k '$(ONLY)')
+
+races:
+	$(MAKE) BUILD=$(BUILD)/races SANITIZE=thread CFLAGS='-O1 -g1' $(BUILD)/races/tests/unit/test_threads
+	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/races/tests/unit/test_threads
+
+coverage:
+	rm -f $(BUILD)/coverage/*/*/*.gcda
+	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic' check
+	gcovr --filter src/ --fail-under-line 90 $(BUILD)/coverage/src
 
 browser: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \

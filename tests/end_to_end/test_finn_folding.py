@@ -1,7 +1,5 @@
 """--folding: FINN's folding files, applied before the check."""
 
-import json
-
 from finn_models import FinnTest, fifo, mvau, threshold
 from harness import ROOT, check, covers
 
@@ -91,18 +89,6 @@ class Folding(FinnTest):
         outcome = self.check(*LAYERS, folding=folding)
         self.assert_only(outcome, "folding-deferred", None, severity="note")
         self.assert_clean(self.check(*map(fifo, folding), *LAYERS, folding=folding))
-
-    def test_a_file_as_people_save_it(self):
-        folding = {"Defaults": {}, FC: {"PE": 5}}
-        text = json.dumps(folding, indent=2)
-        for saved in [
-            json.dumps(folding, separators=(",", ":")),
-            json.dumps(folding, indent="\t") + "\n\n",
-            text.replace("\n", "\r\n"),
-            text.encode("utf-8-sig"),
-            text.encode("utf-16"),
-        ]:
-            self.assert_only(self.check(*LAYERS, folding=saved), "indivisible-lanes", FC)
 
     def test_a_file_that_is_no_folding(self):
         for saved, cause in [

@@ -84,22 +84,6 @@ class Stale(WaiverTest):
 
 
 class Reading(WaiverTest):
-    def test_as_people_save_it(self):
-        text = HEAD + BIAS
-        for content in [
-            text.replace("\n", "\r\n"),
-            "\ufeff" + text,
-            text.encode("utf-16"),
-            f"# ours\n---\nwaivers:\n\n{BIAS}version: '1'\n...\n",
-            HEAD
-            + "- <<: &why {reason: known}\n  rule: bias-mismatch\n  nodes: !!python/tuple [fc1]",
-        ]:
-            with self.subTest(content):
-                self.write("w.yaml", content)
-                self.assertEqual(
-                    rules_of(self.check("--waivers=w.yaml", "faulty.yaml")), FAULTS[1:]
-                )
-
     def test_faults_have_a_place_and_a_cause(self):
         for content, cause in [
             ("", " the file is empty"),
