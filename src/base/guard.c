@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 bool guard_try(struct guard *guard, void (*body)(void *), void *argument)
 {
@@ -29,6 +30,11 @@ void guard_fail(struct guard *guard, const char *format, ...)
     vsnprintf(guard->message, sizeof guard->message, format, args);
     va_end(args);
     guard_rethrow(guard);
+}
+
+bool guard_ran_out_of_memory(const struct guard *guard)
+{
+    return strcmp(guard->message, "out of memory") == 0;
 }
 
 void guard_rethrow(struct guard *guard)

@@ -32,6 +32,9 @@ bool guard_try(struct guard *guard, void (*body)(void *), void *argument);
 
 _Noreturn void guard_fail(struct guard *guard, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* A caller that carries on after other failures passes this one on. */
+bool guard_ran_out_of_memory(const struct guard *guard);
+
 /* Passes on a failure that an inner guard_try caught. */
 _Noreturn void guard_rethrow(struct guard *guard);
 

@@ -26,13 +26,12 @@ static void handle_interrupts(void (*handler)(int))
     }
 }
 
-/* Verilator and temporary files must go before the program does. */
-static void hold_interrupts(void)
+void hold_interrupts(void)
 {
     handle_interrupts(note_signal);
 }
 
-static void release_interrupts(void)
+void release_interrupts(void)
 {
     handle_interrupts(SIG_DFL);
     if (caught_signal)
@@ -82,7 +81,6 @@ enum hwgate_status check_and_print(const struct command_line *line,
     struct checked checked = {(const hwgate_result *const *)results, line->operand_count};
     enum hwgate_status status = print_results(line, &checked) ? checked.status : HWGATE_UNCHECKED;
     if (finish && status == checked.status) {
-        signal(SIGXFSZ, SIG_IGN); /* so that a file over the limit is an error, and is removed */
         hold_interrupts();
         status = finish(line, &checked);
         release_interrupts();

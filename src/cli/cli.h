@@ -88,6 +88,11 @@ enum hwgate_status check_and_print(const struct command_line *line,
 
 bool was_interrupted(void);
 
+/* Between these an interrupt is only noted, so that child processes and temporary files go before
+ * the program does. */
+void hold_interrupts(void);
+void release_interrupts(void);
+
 /* progress.c */
 
 struct progress_line {

@@ -17,7 +17,9 @@ static bool convert(const struct command_line *line)
         return complain_of(trouble);
     if (prints)
         return print_rendered(yaml);
+    hold_interrupts();
     bool is_written = hwgate_write_file(output, yaml, strlen(yaml), &trouble);
+    release_interrupts();
     free(yaml);
     return is_written || complain_of(trouble);
 }

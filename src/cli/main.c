@@ -111,6 +111,7 @@ int main(int argc, char **argv)
         print_usage(stderr);
         return HWGATE_UNCHECKED;
     }
+    signal(SIGXFSZ, SIG_IGN); /* so that a file over the limit is an error, and is removed */
     enum hwgate_status status = run(argv[1], argv + 2);
     return flush_output() ? (int)status : HWGATE_UNCHECKED;
 }

@@ -106,14 +106,15 @@ void layer_set(struct arena *arena, struct node *node, struct setting setting)
 {
     struct settings *settings = &node->hardware.parameters;
     struct setting *slot = settings_find(settings, setting.name);
-    if (!slot) {
-        struct setting *grown = NEW_ARRAY(arena, struct setting, settings->count + 1);
-        for (size_t i = 0; i < settings->count; i++)
-            grown[i] = settings->items[i];
-        settings->items = grown;
-        slot = &grown[settings->count++];
+    if (slot) {
+        *slot = setting;
+        return;
     }
-    *slot = setting;
+    struct settings grown = settings_with_room(arena, settings->count + 1);
+    EACH (kept, *settings)
+        settings_add(&grown, kept);
+    settings_add(&grown, &setting);
+    *settings = grown;
 }
 
 bool layer_streams_weights(const struct node *node)

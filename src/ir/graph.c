@@ -91,8 +91,26 @@ bool node_is_disputed(const struct node *node)
     return node->incomplete;
 }
 
+void ports_index(struct arena *arena, struct ports *ports)
+{
+    if (ports->count <= MOST_SEARCHED_IN_TURN)
+        return;
+    struct map *by_name = NEW(arena, struct map);
+    by_name->arena = arena;
+    EACH (port, *ports) {
+        map_add(by_name, port->name, port);
+        /* No name holds a NUL, so none is taken for the key of an index. */
+        struct map_entry *numbered =
+            map_entry(by_name, (const char *)(int[]){port->index, 0}, 2 * sizeof(int));
+        numbered->value = numbered->value ? numbered->value : port;
+    }
+    ports->by_name = by_name;
+}
+
 struct port *ports_find(const struct ports *ports, const char *name)
 {
+    if (ports->by_name)
+        return name ? map_get(ports->by_name, name) : NULL;
     /* Usually where the number in its name says, which keeps a node with many ports linear. */
     const char *number = name && ports->count > 4 ? strrchr(name, '_') : NULL;
     size_t position = number ? strtoul(number + 1, NULL, 10) : 0;
@@ -109,6 +127,11 @@ struct port *ports_at(const struct ports *ports, int index)
     /* Usually where its index says, which keeps a node with many ports linear. */
     if ((size_t)index < ports->count && ports->items[index].index == index)
         return &ports->items[index];
+    if (ports->by_name) {
+        const struct map_entry *numbered =
+            map_find(ports->by_name, (const char *)(int[]){index, 0}, 2 * sizeof(int));
+        return numbered ? numbered->value : NULL;
+    }
     EACH (port, *ports)
         if (port->index == index)
             return port;

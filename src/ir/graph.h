@@ -62,6 +62,7 @@ struct port {
 struct ports {
     struct port *items;
     size_t count;
+    const struct map *by_name; /* NULL unless there are many */
 };
 
 /* How one of FINN's layers is built. */
@@ -295,6 +296,9 @@ static inline bool node_has(const struct node *node, unsigned traits)
 
 /* Whether a rule has reported one of its formats or shapes. */
 bool node_is_disputed(const struct node *node);
+
+/* Call it once the ports have their names. It keeps the next two quick on a node with many. */
+void ports_index(struct arena *arena, struct ports *ports);
 
 struct port *ports_find(const struct ports *ports, const char *name);
 struct port *ports_at(const struct ports *ports, int index);

@@ -8,8 +8,26 @@ enum {
     ITEMS_SHOWN = 12
 };
 
+struct settings settings_with_room(struct arena *arena, size_t room)
+{
+    struct settings settings = {NEW_ARRAY(arena, struct setting, room)};
+    if (room > MOST_SEARCHED_IN_TURN)
+        settings.by_name = arena_copy(arena, &(struct map){.arena = arena}, 1, sizeof(struct map));
+    return settings;
+}
+
+void settings_add(struct settings *settings, const struct setting *setting)
+{
+    struct setting *added = &settings->items[settings->count++];
+    *added = *setting;
+    if (settings->by_name)
+        map_add(settings->by_name, added->name, added);
+}
+
 struct setting *settings_find(const struct settings *settings, const char *name)
 {
+    if (settings->by_name)
+        return name ? map_get(settings->by_name, name) : NULL;
     EACH (setting, *settings)
         if (str_equal(setting->name, name))
             return setting;

@@ -2,6 +2,7 @@
 #ifndef HWGATE_IR_VALUE_H
 #define HWGATE_IR_VALUE_H
 
+#include "base/map.h"
 #include "diag/source.h"
 
 enum value_kind {
@@ -51,7 +52,17 @@ struct setting {
 struct settings {
     struct setting *items;
     size_t count;
+    struct map *by_name; /* NULL unless there are many */
 };
+
+/* Of a node's settings or ports. More than this get an index. */
+enum {
+    MOST_SEARCHED_IN_TURN = 64
+};
+
+/* Empty, with room for this many. */
+struct settings settings_with_room(struct arena *arena, size_t room);
+void settings_add(struct settings *settings, const struct setting *setting);
 
 struct setting *settings_find(const struct settings *settings, const char *name);
 

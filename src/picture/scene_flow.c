@@ -64,6 +64,9 @@ void scene_add_flow(struct scene *scene)
             scene->result->summary.errors
                 ? "Throughput and FIFO sizes are worked out once the errors are fixed"
                 : "Throughput and FIFO sizes need the hardware pass and no errors, even waived";
-    else if (!guard_try(guard, analyse, scene))
+    else if (!guard_try(guard, analyse, scene)) {
+        if (guard_ran_out_of_memory(guard))
+            guard_rethrow(guard);
         scene->throughput = str_format(scene->arena, "No throughput: %s", guard->message);
+    }
 }

@@ -28,6 +28,15 @@ static void probe_node(void *context, const struct tree *node)
 static void probe_root(void *context, const struct tree *root)
 {
     struct probe *probe = context;
+    if (root->kind != TREE_MAPPING)
+        return;
+    /* A list with an anchor, or one that was merged in, has not been streamed. */
+    const struct tree *nodes = json_find(root, "nodes");
+    EACH_PAIR (entry, root)
+        if (!probe->is_done)
+            probe_entry(probe, entry);
+    for (uint32_t i = 0; json_is(nodes, JSON_ARRAY) && i < nodes->count && !probe->is_done; i++)
+        probe_node(probe, &nodes->items[i]);
     probe->is_dump &=
         tree_find(root, "nodes") || (tree_find(root, "modules") && tree_find(root, "weights"));
 }

@@ -3,6 +3,11 @@
 #include "ir/verilog_names.h"
 #include "read/native_lanes.h"
 
+enum {
+    PORTS_OFFERED = 16,             /* or a wrong name for each of many would take quadratic time */
+    PORT_PARAMETER_LIMIT = 20000000 /* several rules hold each port against each parameter */
+};
+
 static const char *const hardware_keys[] = {"is_implicit",
                                             "toolchain",
                                             "module",
@@ -29,6 +34,12 @@ struct port *native_find_port(const struct ports *ports, const char *name)
         return port;
     const char *index = str_after(name, ports->items->is_output ? "data_out" : "data_in");
     return index && (!*index || str_equal(index, "_0")) ? ports_at(ports, 0) : NULL;
+}
+
+void native_offer_ports(struct nearest *nearest, const struct ports *ports)
+{
+    for (size_t i = 0; i < ports->count && i < PORTS_OFFERED; i++)
+        nearest_offer(nearest, ports->items[i].name);
 }
 
 /* The identifier of a key that is a whole declaration, such as "[3:0] CODES [0:23]". */
@@ -92,7 +103,14 @@ static void check_declaration(struct native_reader *r, struct setting *parameter
 static void read_parameters(struct native_reader *r, const struct tree *mapping)
 {
     struct settings *parameters = &r->node->hardware.parameters;
-    parameters->items = NEW_ARRAY(r->arena, struct setting, mapping->count / 2);
+    size_t count = mapping->count / 2, ports = r->node->inputs.count + r->node->outputs.count;
+    if (ports * count > PORT_PARAMETER_LIMIT)
+        guard_fail(r->arena->guard,
+                   "%s:%u:%u: '%s' has %zu ports and %zu parameters, whose product is over the "
+                   "limit of %d",
+                   sources_file(&r->findings->sources, 0)->name, mapping->loc.line,
+                   mapping->loc.column, r->node->label, ports, count, PORT_PARAMETER_LIMIT);
+    *parameters = settings_with_room(r->arena, count);
     bool declares = false;
     EACH_PAIR (pair, mapping) {
         struct setting parameter = field_setting(r, pair);
@@ -109,7 +127,7 @@ static void read_parameters(struct native_reader *r, const struct tree *mapping)
                                      parameter.name),
                          earlier->key, "it is first set here");
         else
-            parameters->items[parameters->count++] = parameter;
+            settings_add(parameters, &parameter);
     }
 }
 
@@ -205,8 +223,8 @@ static void read_interface(struct native_reader *r, const struct tree *mapping)
                 read_port_interface(r, port, fields);
         } else if (!port && !is_expected_leftover(node, name)) {
             struct nearest nearest = {.word = name};
-            EACH_PORT (candidate, node)
-                nearest_offer(&nearest, candidate->name);
+            native_offer_ports(&nearest, &node->inputs);
+            native_offer_ports(&nearest, &node->outputs);
             struct finding *finding = node_report(
                 r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, node, pair->key.loc,
                 "the interface of '%s' describes '%s', which is not one of its args or results",

@@ -56,8 +56,7 @@ static void link_input(struct native_reader *r, struct port *input, const struct
                              "'%s' reads '%s', which has no results", node->label, producer->label);
     finding_add_node(finding, producer);
     struct nearest nearest = {.word = result ? result->text : ""};
-    EACH_OUTPUT (output, producer)
-        nearest_offer(&nearest, output->name);
+    native_offer_ports(&nearest, &producer->outputs);
     if (nearest.best)
         finding_help(finding, "did you mean '%s'?", nearest.best);
     else

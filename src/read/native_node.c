@@ -96,15 +96,18 @@ static void read_ports(struct native_reader *r, const struct tree *args, const s
         attributes += arg->value.kind != TREE_MAPPING;
     }
     node_make_ports(r->arena, node, inputs, results->count / 2);
-    node->attributes.items = NEW_ARRAY(r->arena, struct setting, attributes);
+    node->attributes = settings_with_room(r->arena, attributes);
 
     struct port *port = node->inputs.items;
     EACH_PAIR (arg, args) {
-        if (arg->value.kind == TREE_MAPPING)
+        if (arg->value.kind == TREE_MAPPING) {
             port = read_arg(r, port, arg);
-        else
-            node->attributes.items[node->attributes.count++] = field_setting(r, arg);
+        } else {
+            struct setting attribute = field_setting(r, arg);
+            settings_add(&node->attributes, &attribute);
+        }
     }
+    ports_index(r->arena, &node->inputs);
     demote_method_arguments(node);
 
     EACH_PAIR (result, results) {
@@ -113,6 +116,7 @@ static void read_ports(struct native_reader *r, const struct tree *args, const s
             native_read_tensor(r, port, &result->value);
         port++;
     }
+    ports_index(r->arena, &node->outputs);
 }
 
 static const struct tree *port_mapping(struct native_reader *r, const struct tree *common,
@@ -164,8 +168,7 @@ static void check_software_entries(struct native_reader *r, const struct tree *s
             (ports == &r->node->inputs && settings_find(&r->node->attributes, name)))
             continue;
         struct nearest nearest = {.word = name};
-        EACH (port, *ports)
-            nearest_offer(&nearest, port->name);
+        native_offer_ports(&nearest, ports);
         struct finding *finding =
             node_report(r->findings, RULE_UNKNOWN_SOFTWARE_ENTRY, r->node, entry->key.loc,
                         "the software metadata of '%s' names '%s', which is not among its %s",

@@ -202,8 +202,10 @@ size_t waivers_write(struct arena *arena, const char *path, const hwgate_result 
     struct bytes grown = with_new_waivers(&writer, &layout, (struct results){results, count});
     if (writer.count) {
         struct trial trial = {arena, grown};
-        if (!guard_try(arena->guard, count_waivers, &trial) ||
-            trial.count != layout.count + writer.count)
+        bool is_read = guard_try(arena->guard, count_waivers, &trial);
+        if (!is_read && guard_ran_out_of_memory(arena->guard))
+            guard_rethrow(arena->guard);
+        if (!is_read || trial.count != layout.count + writer.count)
             guard_fail(arena->guard,
                        "%s: cannot be added to; give it the key 'waivers' with a plain list", path);
     }

@@ -253,7 +253,8 @@ static void check_top_ports(struct checker *c)
                 PUSH(c->arena, outer, input->origin);
 
     EACH (port, outer)
-        copy_to_top(c, &top, (*port)->node);
+        if (port == outer.items || port[-1]->node != (*port)->node)
+            copy_to_top(c, &top, (*port)->node);
     EACH (port, outer)
         if ((*port)->stream.axes)
             check_top_port(c, &top, *port);

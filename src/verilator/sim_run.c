@@ -118,10 +118,11 @@ static void compile(const struct build *b, const char *optimisation)
     bool is_restored[COUNT_OF(runtime_objects)];
     for (size_t i = 0; i < COUNT_OF(runtime_objects); i++)
         is_restored[i] = restore(b, &(struct design){runtime_objects[i]}, runtime_objects[i]);
+    /* A compiler that is killed leaves its temporary files, so they go in this folder too. */
     run_tool(b, "compiling the simulation",
              (const char *[]){make, "-s", "-j2", "-f", "Vtop.mk", search_path(b), optimisation,
                               "OPT_SLOW=-O0", "OPT_GLOBAL=-O0", "VM_PARALLEL_BUILDS=0",
-                              "USER_LDFLAGS=-s", NULL});
+                              "USER_LDFLAGS=-s", "TMPDIR=.", NULL});
     for (size_t i = 0; i < COUNT_OF(runtime_objects); i++)
         if (!is_restored[i])
             keep(b, &(struct design){runtime_objects[i]}, runtime_objects[i]);

@@ -1,6 +1,8 @@
 """Files that cannot be read as a graph are refused with the place and the cause, in 1 GB."""
 
+import json
 import os
+import re
 import resource
 import subprocess
 from pathlib import Path
@@ -93,7 +95,7 @@ class Refusals(CappedTest):
             ("version: 1\nnodes: &a [*a]\n", ":2:12", "inside its own anchor"),
             ("version: 1\na: &a {<<: *a}\n", ":2:12", "inside its own anchor"),
             ("k0: &a0 [1]\n" + doubling, ":22:18", "aliases expand to more than the limit"),
-            ("k0: &a0 {a: 1}\n" + merging, ":22:29", "aliases expand to more than the limit"),
+            ("k0: &a0 {a: 1}\n" + merging, ":22:17", "aliases expand to more than the limit"),
             (long_text, ":9993:3", "aliases expand to more than the limit"),
             ("k0: &a0 [1]\n" + deepening, ":64:12", "aliases nest deeper than the limit"),
         )
@@ -139,3 +141,64 @@ class Refusals(CappedTest):
         if not IS_SANITIZED:
             os.truncate(self.folder / "huge", 3 << 29)
             self.assert_refused(self.check("huge"), "huge: out of memory")
+
+
+TENSOR = {"type": "fixed", "precision": [8, 3], "shape": [1, 8]}
+
+
+def many(pattern, value, count=100_000):
+    return {pattern.format(i): value for i in range(count)}
+
+
+class HugeNodes(CappedTest):
+    """In quadratic time any of these would overrun the limit on the processor."""
+
+    def check_node(self, args=(), results=(), software=None, readers=(), **hardware):
+        ports = {"args": dict(args), "results": dict(results)}
+        node = {"name": "n", "common": {"op": "custom", **ports}, "software": software}
+        nodes = [node | {"hardware": {"module": "m", **hardware}}, *readers]
+        self.write("g.json", json.dumps({"version": 1, "nodes": nodes}))
+        return self.check("--format=json", "-Wno-unread-stream", "-Wno-no-outputs", "g.json")
+
+    def test_args_and_their_entries(self):
+        entries = many("w{}x", {})
+        outcome = self.check_node(many("w{}x", TENSOR), {}, {"args": entries}, interface=entries)
+        self.assert_clean(outcome)
+
+    def test_attributes_and_parameters(self):
+        parameters = many("[3:0] A{} [0:0]", [1]) | {"A7": 1}
+        outcome = self.check_node(many("a{}", 1), verilog_parameters=parameters)
+        self.assert_only(outcome, "invalid-field", "n", "sets the parameter A7 twice")
+
+    def test_entries_that_name_nothing(self):
+        args, entries = many("w{}x", TENSOR, 20_000), many("nothing{}", {}, 20_000)
+        outcome = self.check_node(args, interface=entries)
+        self.assertEqual(outcome.stdout.count('"unknown-interface-entry"'), 20_000)
+
+    def test_many_ports_are_found_by_name_and_by_number(self):
+        results = dict(reversed(many("data_out_{}", TENSOR, 100).items()))
+        results["data_out_7"] = TENSOR | {"shape": [1, 9]}
+        for picked in ("data_out_7", 7):
+            args = {"data_in_0": {"from": "n", "from_result": picked, **TENSOR}}
+            reader = {"name": "out", "common": {"op": "output", "args": args}}
+            outcome = self.check_node({}, results, readers=[reader])
+            self.assert_only(outcome, "shape-mismatch", "out", "[1, 9]")
+
+    def test_too_many_ports_and_parameters_at_once(self):
+        outcome = self.check_node(many("w{}", TENSOR, 5000), verilog_parameters=many("P{}", 1, 5000))
+        self.assertEqual(outcome.status, 2)
+        self.assertRegex(outcome.stderr, r"g.json:1:\d+: 'n' has 5000 ports and 5000 parameters")
+
+
+class Overflows(CappedTest):
+    def test_a_huge_number_anywhere_is_a_finding(self):
+        """Wrapped to 32 or to 64 bits, each would be the number that was there."""
+        body, names = CLEAN.partition("nodes:")[2], []
+        for number in re.finditer(r"(?<=[\[ ])\d+(?=[\],}])", body):
+            for bits in (32, 64):
+                huge = f"{body[: number.start()]}{int(number[0]) + 2**bits}{body[number.end() :]}"
+                names.append(self.write(f"{len(names)}.yaml", f"version: 1\nnodes:{huge}").name)
+        outcome = self.check("--format=json", *names)
+        self.assertEqual((outcome.stderr, len(names) > 80), ("", True))
+        failed = {f["file"] for f in outcome.findings if f["severity"] == "error"}
+        self.assertEqual(failed, set(names))

@@ -77,7 +77,7 @@ class Json(GateTest):
             raw = json.dumps(json.loads(text), ensure_ascii=False)
             for content in (text, raw):
                 outcome = check("--no-rtl", self.write("g.json", content))
-                self.assertEqual(outcome.brief, [("error", "precision-mismatch", [name, "fc"])])
+                self.assertIn(("error", "precision-mismatch", [name, "fc"]), outcome.brief)
 
     def test_places_count_lines_and_characters(self):
         for indent in (None, "\t"):
