@@ -1,4 +1,5 @@
 /* A check from end to end: read, rules, flow, cross-check. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/flow.h"
@@ -179,6 +180,8 @@ static hwgate_result *check_graph(const struct run *run, const char *name,
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;
+    if (result->in_trouble && guard_ran_out_of_memory(&result->guard))
+        snprintf(result->guard.message, sizeof result->guard.message, "%s: out of memory", name);
     return result;
 }
 

@@ -1,9 +1,10 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -135,16 +136,30 @@ void file_write(struct arena *arena, const char *path, struct bytes content)
         guard_fail(arena->guard, "%s: cannot be written: %s", path, error_text(arena, error));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)
+/* Not nftw, which allocates: a folder must also go when memory has run out. */
+static void remove_tree(int parent, const char *name) // NOLINT(misc-no-recursion): our own folders
 {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0) {
+        unlinkat(parent, name, 0);
+        return;
+    }
+    alignas(struct dirent64) char entries[4096];
+    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+                remove_tree(folder, entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 static void remove_folder(void *path)
 {
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    remove_tree(AT_FDCWD, path);
 }
 
 const char *folder_begin_temporary(struct arena *arena)

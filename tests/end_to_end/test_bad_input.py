@@ -185,7 +185,9 @@ class HugeNodes(CappedTest):
             self.assert_only(outcome, "shape-mismatch", "out", "[1, 9]")
 
     def test_too_many_ports_and_parameters_at_once(self):
-        outcome = self.check_node(many("w{}", TENSOR, 5000), verilog_parameters=many("P{}", 1, 5000))
+        outcome = self.check_node(
+            many("w{}", TENSOR, 5000), verilog_parameters=many("P{}", 1, 5000)
+        )
         self.assertEqual(outcome.status, 2)
         self.assertRegex(outcome.stderr, r"g.json:1:\d+: 'n' has 5000 ports and 5000 parameters")
 

@@ -9,7 +9,6 @@ from harness import HWGATE
 from processes import is_running, wait_until
 from project import ProjectTest
 
-
 HANG = 'sleep 100 & echo $$ $! > "$LOG"; wait'
 COMPILE = f"mktemp; {HANG}"  # a compiler keeps files where TMPDIR says
 

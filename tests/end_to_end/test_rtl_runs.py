@@ -3,14 +3,11 @@
 import os
 import shlex
 import shutil
-import signal
-import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-from harness import HWGATE, check
+from harness import check
 from own_flow import FlowTest
+from processes import is_running, wait_until
 
 REAL = shlex.quote(shutil.which(os.environ.get("VERILATOR") or "verilator") or "verilator")
 GAIN = "rtl/axis_gain.sv"
@@ -141,20 +138,6 @@ class Cache(RunTest):
         self.assertEqual(len(self.entries()), 1)
 
 
-def is_running(process):
-    try:
-        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] not in "ZX"
-    except OSError:
-        return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.01)
-    return condition()
-
-
 class Failures(RunTest):
     HANG = 'sleep 100 & echo $! >> "$LOG"; wait'
 
@@ -193,15 +176,6 @@ class Failures(RunTest):
 
     def test_hang(self):
         self.expect_trouble(self.HANG, "did not finish within 1 s", HWGATE_TIMEOUT="1")
-
-    def test_interrupt(self):
-        self.verilator_does(self.HANG)
-        command = [HWGATE, "check", "graph.json", "--rtl", "rtl"]
-        with subprocess.Popen(command, cwd=self.folder, env={**os.environ, **self.env}) as run:
-            self.assertTrue(wait_until(lambda: len(self.processes()) == 2))
-            run.terminate()
-        self.assertEqual(run.returncode, -signal.SIGTERM)
-        self.assert_nothing_is_left()
 
     def test_findings_are_still_shown(self):
         self.node("clip")["common"]["args"]["data_in_0"]["precision"] = [12, 5]
