@@ -125,6 +125,13 @@ WRONG = [
     ("onnx.Pad f32[2,3] i64[2]=[1,1]", {}, "4 entries"),
     ("onnx.Expand f32[3] i64[1]=[4]", {}, "broadcast"),
     ("onnx.Det f32[2,3]", {}, "pattern"),
+    (f"onnx.ConvTranspose {IMAGE} i64[4,3,3,3]", {}, "is int64"),
+    ("onnx.InstanceNormalization f32[2,3,4] i64[3] f32[3]", {}, "is int64"),
+    ("onnx.LSTM f32[7,2,3] f32[1,20,3] i64[1,20,5]", {}, "is int64"),
+    ("onnx.PRelu f32[3] i64[3]", {}, "is int64"),
+    ("onnx.ScatterND f32[8] f32[4,1] f32[4]", {}, "is float32"),
+    ("onnx.ScatterElements f32[8] i64[4] i64[4]", {}, "is int64"),
+    (f"onnx.GridSample {IMAGE} i64[1,5,5,2]", {}, "is int64"),
     ("onnx.SequenceAt f32[2] i64[]", {}, "takes sequence"),
 ]
 # fmt: on
