@@ -147,6 +147,8 @@ static struct bytes staged_text(struct rtl_library *library, struct rtl_file *fi
     size_t done = str_after(file->text.data, "\uFEFF") ? strlen("\uFEFF") : 0;
     if (is_guarded)
         text_addf(&text, "`ifndef %s ", guard);
+    if (file->as_system_verilog)
+        text_add(&text, "`begin_keywords \"1364-2005\" ");
     EACH (include, file->includes) {
         if (!include->file)
             continue;
@@ -154,9 +156,11 @@ static struct bytes staged_text(struct rtl_library *library, struct rtl_file *fi
         text_addf(&text, "\"%s\"", staged_name(library, include->file));
         done = include->offset + include->size;
     }
-    if (done == 0 && !is_guarded)
+    if (done == 0 && text.size == 0)
         return file->text;
     text_add_bytes(&text, file->text.data + done, file->text.size - done);
+    if (file->as_system_verilog)
+        text_add(&text, "\n`end_keywords\n");
     if (is_guarded)
         text_addf(&text, "\n`define %s\n`endif\n", guard);
     return (struct bytes){text_string(&text), text.size};
@@ -280,17 +284,35 @@ const struct message *closure_root_cause(const struct rtl_library *library,
     return error;
 }
 
+bool retry_as_plain_verilog(struct rtl_file *file, const struct message *error)
+{
+    const char *dot = strrchr(file->path, '.');
+    if (file->as_system_verilog || !dot || !str_in_words(dot, ".v .V .vh") ||
+        !(strstr(error->text, "syntax error") || str_after(error->text, "Unexpected '")))
+        return false;
+    file->as_system_verilog = error;
+    return true;
+}
+
+const struct message *furthest_error(const struct rtl_file *file, const struct message *error)
+{
+    const struct message *first = file->as_system_verilog;
+    return first && first->place.line >= error->place.line ? first : error;
+}
+
 bool closure_learn(struct rtl_library *library, const struct closure *closure,
                    const struct message *error)
 {
     struct rtl_file *file = map_get(&library->by_staged_name, error->place.file);
     if (!file || file->is_stub || file->broken)
         return false;
+    if (retry_as_plain_verilog(file, error))
+        return true;
     /* An `ifdef may hide the only use of a package, so the others try again without it. */
     bool is_in_package = !error->instance && rtl_file_defines(file, UNIT_PACKAGE) &&
                          !rtl_file_defines(file, UNIT_MODULE);
     if (is_in_package || stops_reading(error)) {
-        file->broken = error;
+        file->broken = furthest_error(file, error);
         spread_breakage(closure);
         return true;
     }

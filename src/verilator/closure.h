@@ -32,6 +32,14 @@ void closure_stage(struct rtl_library *library, const struct closure *closure,
 bool closure_learn(struct rtl_library *library, const struct closure *closure,
                    const struct message *error);
 
+/* Plain Verilog may use 'do' or 'bit' as a name. Returns true if, after this error in it, the file
+ * deserves another try with Verilog's keywords alone. */
+bool retry_as_plain_verilog(struct rtl_file *file, const struct message *error);
+
+/* Of the errors that the two languages gave in the file, the one from the reading that got further.
+ */
+const struct message *furthest_error(const struct rtl_file *file, const struct message *error);
+
 /* The error that broke a module or package which this error misses; else the error itself. */
 const struct message *closure_root_cause(const struct rtl_library *library,
                                          const struct message *error);

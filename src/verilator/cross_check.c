@@ -3,6 +3,7 @@
 #include "verilator/comparison.h"
 #include "verilator/elaborate.h"
 #include "verilator/top.h"
+#include "verilator/vendor_primitives.h"
 
 enum {
     FAILURES_NOTED = 4
@@ -129,12 +130,24 @@ static void fail_if_beyond_verilator(struct comparison *c, const struct node *no
                                      const struct message *error)
 {
     const struct rtl_file *file = map_get(&c->library.by_staged_name, error->place.file);
-    if (!str_equal(error->code, "UNSUPPORTED") && !strstr(error->text, "Internal Error") &&
+    if (!message_is_beyond_verilator(error) &&
         !(file && file->has_computed_include && strstr(error->text, "include file")))
         return;
     guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate '%s' for '%s': %s",
                file ? file->path : PROBE_FILE, error->place.line, node->hardware.module.text,
                node->label, error->text);
+}
+
+static void report_vendor_primitive(struct comparison *c, const struct node *node,
+                                    const struct message *error, const char *primitive)
+{
+    struct finding *finding =
+        REPORT(c, RULE_RTL_UNCHECKED, node, node->hardware.module.loc,
+               "'%s' was not checked, because the vendor's '%s' is not among the RTL", node->label,
+               primitive);
+    note_rtl(c, finding, error->place, "it is instantiated here");
+    finding_help(finding, "add its model, or an empty module with its parameters and ports, with "
+                          "--rtl");
 }
 
 static void report_error(struct comparison *c, const struct node *node, bool files_present)
@@ -143,6 +156,10 @@ static void report_error(struct comparison *c, const struct node *node, bool fil
     const char *missing = message_missing_module(c->arena, error);
     if (missing && !files_present)
         return;
+    if (missing && is_vendor_primitive(missing)) {
+        report_vendor_primitive(c, node, error, missing);
+        return;
+    }
     fail_if_beyond_verilator(c, node, error);
 
     struct word module = node->hardware.module;

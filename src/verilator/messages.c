@@ -73,6 +73,13 @@ bool message_is_within(const struct message *message, const char *instance)
     return below && (!*below || *below == '.');
 }
 
+bool message_is_beyond_verilator(const struct message *message)
+{
+    /* It takes any comment that starts with its name for a directive. */
+    return str_equal(message->code, "UNSUPPORTED") || strstr(message->text, "Internal Error") ||
+           str_after(message->text, "Unknown verilator comment");
+}
+
 const char *message_missing_module(struct arena *arena, const struct message *message)
 {
     const char *name = str_after(message->text, "Cannot find file containing module: '");

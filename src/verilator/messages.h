@@ -27,6 +27,9 @@ static inline bool message_is_users(const struct message *message)
 /* Whether it is about this instance of the top module, or one below that. */
 bool message_is_within(const struct message *message, const char *instance);
 
+/* Whether it is about a limit of Verilator's, and no fault of the design. */
+bool message_is_beyond_verilator(const struct message *message);
+
 /* The module that it says was not found, or NULL. */
 const char *message_missing_module(struct arena *arena, const struct message *message);
 

@@ -257,6 +257,8 @@ const char *parameter_text(struct arena *arena, const struct element *parameter,
         return "another list";
     if (is_string)
         return str_format(arena, "'%s'", constant_string(arena, held));
+    if (!element_name(held)[strspn(element_name(held), "0123456789.e+-")])
+        return str_format(arena, "%.15g", strtod(element_name(held), NULL));
     return constant_integer(held, &integer) ? str_format(arena, "%" PRId64, integer)
                                             : element_name(held);
 }

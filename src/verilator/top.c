@@ -42,6 +42,7 @@ static struct elaboration elaborate_text(struct top_design *top, struct closure 
     struct rtl_library *library = &top->c->library;
     struct rtl_file *text =
         rtl_library_new_file(library, top->file->path, top_source_rewrite(&top->source));
+    text->as_system_verilog = top->file->as_system_verilog;
     *closure = modules_in_use(top->c);
     /* A top that defines the modules itself takes the place of their files. */
     EACH (unit, text->units)
@@ -78,6 +79,8 @@ static bool set_aside(struct top_design *top, const struct closure *closure, str
     bool changed = false, all_in_top = true;
     EACH (error, errors) {
         bool in_top = str_equal(error->place.file, top->file->staged_name);
+        if (in_top && retry_as_plain_verilog(top->file, error))
+            return true;
         if (in_top && strstr(error->text, "syntax error"))
             return false;
         struct statement *statement = top_source_blame(&top->source, error, in_top);
@@ -119,9 +122,11 @@ static void report_error(struct top_design *top, const struct message *error,
     struct comparison *c = top->c;
     error = closure_root_cause(&c->library, error);
     struct rtl_file *file = map_get(&c->library.by_staged_name, error->place.file);
+    if (file == top->file && strstr(error->text, "syntax error"))
+        error = furthest_error(file, error);
     struct loc loc = rtl_file_loc(&c->findings->sources, file ? file : top->file, error->place.line,
                                   error->place.column);
-    if (str_equal(error->code, "UNSUPPORTED") || strstr(error->text, "Internal Error"))
+    if (message_is_beyond_verilator(error))
         guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate the top level: %s",
                    file ? file->path : top->file->path, loc.line, error->text);
     struct finding *finding =

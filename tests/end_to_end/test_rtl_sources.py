@@ -67,6 +67,29 @@ class Sources(FlowTest):
         self.assert_refused(self.check("-f", "loop.f"), "loop.f:1", "nest")
         self.assert_refused(self.check("-f", "short.f"), "short.f:2", "lacks its path")
 
+    def test_plain_verilog_may_use_systemverilogs_keywords_as_names(self):
+        self.edit(GAIN, "endmodule", "old_ram ram ();\nendmodule")
+        ram = "module old_ram (output [7:0] do);\n  reg bit;\n  assign do = bit;\nendmodule\n"
+        self.write("rtl/ram.v", ram)
+        self.assert_all_checked(self.check())
+        # A real mistake is reported where it is, whichever language the file is in.
+        for text in (ram, "module old_ram;\n  int x;\n  always_comb x = 1;\nendmodule\n"):
+            self.write("rtl/ram.v", text.replace("endmodule", "  wire oops oops;\nendmodule"))
+            finding = self.assert_only(self.check(), "rtl-elaboration", "gain", "syntax error")
+            self.assert_points_at(finding, "rtl/ram.v", "oops")
+
+    def test_a_vendors_primitive_is_no_missing_module(self):
+        self.edit(GAIN, "endmodule", "DSP48E2 #(.AREG(1)) dsp (.CLK(aclk));\nendmodule")
+        outcome = self.check_top()
+        self.assert_only(outcome, "rtl-unchecked", "gain", "'DSP48E2'", "warning")
+        self.assertEqual(outcome.summary["rtl_skipped"], 1)
+        self.write("rtl/dsp.v", "module DSP48E2 #(parameter AREG = 0) (input CLK);\nendmodule\n")
+        self.assert_all_checked(self.check())
+
+    def test_a_comment_that_verilator_takes_for_a_directive_is_no_fault_of_the_design(self):
+        self.edit(GAIN, "endmodule", "// Verilator is slow here\nendmodule")
+        self.assert_refused(self.check(), "axis_gain.sv:", "Unknown verilator comment")
+
     def test_defines(self):
         self.edit(
             GAIN, "endmodule", "`ifdef LIMIT\ninitial assert (GAIN < `LIMIT);\n`endif\nendmodule"
