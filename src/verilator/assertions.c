@@ -1,20 +1,14 @@
 #include "verilator/assertions.h"
 
-static bool waits_inside(const struct element *statement)
-{
-    for (const struct element *at = statement; at; at = element_after(at, statement, true))
-        if (str_in_words(at->fields[FIELD_KIND], "delay eventcontrol wait waitfork jumpgo"))
-            return true;
-    return false;
-}
+#include "verilator/time_zero.h"
 
 /* The user's own words, without Verilator's prefix or the final newline. */
 static const char *message_of(struct arena *arena, const struct element *display)
 {
     const char *text = display && display->first ? element_name(display->first) : "";
-    const char *own = strstr(text, "%m: ");
-    if (own && strstr(text, "[%0t]") == text)
-        text = own + strlen("%m: ");
+    const char *scope = str_after(text, "[%0t]") ? strstr(text, "%m") : NULL;
+    if (scope)
+        text = scope + strlen("%m") + strspn(scope + strlen("%m"), ": ");
     size_t size = strlen(text);
     while (size && strchr("\n .", text[size - 1]))
         size--;
@@ -39,28 +33,29 @@ static void add_failure(const struct netlist *netlist, struct failed_checks *fai
     PUSH(netlist->arena, *failed, check);
 }
 
-static void search_initial(const struct netlist *netlist, const struct element *initial,
-                           struct failed_checks *failed)
+static bool can_fail(const struct element *initial)
+{
+    for (const struct element *at = initial; at; at = element_after(at, initial, true))
+        if (element_is(at, "finish") || element_is(at, "stop") ||
+            (element_is(at, "display") && reports_error(at)))
+            return true;
+    return false;
+}
+
+static void search_initial(struct arena *scratch, const struct netlist *netlist,
+                           const struct element *initial, struct failed_checks *failed)
 {
     const struct element *last_display = NULL;
     bool reported = false;
-    for (const struct element *at = initial->first; at;) {
-        /* Verilator puts its own switch for assertions around each. */
-        bool certain = element_is(at, "begin") || element_is(at, "jumpblock") ||
-                       (element_is(at, "if") && element_is(at->first, "cexpr"));
-        if (!certain && waits_inside(at))
-            return; /* what follows is a time-out or a test, not a check on parameters */
-        if (element_is(at, "display")) {
+    struct elements reached = reached_at_time_zero(scratch, netlist, initial);
+    EACH (entry, reached) {
+        const struct element *at = *entry;
+        if (element_is(at, "display"))
             last_display = at;
-            if (reports_error(at)) {
-                add_failure(netlist, failed, at, at);
-                reported = true;
-            }
-        } else if (!reported && (element_is(at, "finish") || element_is(at, "stop"))) {
+        if (element_is(at, "display") ? reports_error(at) : !reported) {
             add_failure(netlist, failed, at, last_display);
             reported = true;
         }
-        at = element_after(at, initial, certain);
     }
 }
 
@@ -81,8 +76,8 @@ void find_failed_checks(const struct netlist *netlist, const struct element *mod
                 element_is(at, "instance") ? netlist_follow(netlist, at, FIELD_TARGET) : NULL;
             if (inner && !map_add(&seen, inner->fields[FIELD_ID], inner))
                 PUSH(&scratch, modules, inner);
-            if (element_is(at, "initial"))
-                search_initial(netlist, at, failed);
+            if (element_is(at, "initial") && can_fail(at))
+                search_initial(&scratch, netlist, at, failed);
         }
     }
     guard_release(netlist->arena->guard);

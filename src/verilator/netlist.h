@@ -26,7 +26,7 @@ struct element {
 };
 
 /* Only what the checks use is kept: in full for the top module, and for the others their
- * parameters, ports, instances and initial blocks. */
+ * parameters, ports, instances, functions and initial blocks. */
 struct netlist {
     struct arena *arena;
     struct element root;

@@ -124,6 +124,31 @@ static int on_object_end(void *context)
     return 1;
 }
 
+/* The two branches of an if are a block each, as in XML. */
+static int on_list(void *context)
+{
+    static const struct element block = {.fields = {[FIELD_KIND] = "begin"}};
+    struct json_reader *reader = context;
+    struct netlist_builder *builder = &reader->builder;
+    open_pending(reader);
+    if (builder->skipped_depth || !element_is(builder->current, "if") ||
+        !str_in_words(reader->key, "thensp elsesp"))
+        return 1;
+    if (str_equal(reader->key, "elsesp") && builder->current->first == builder->current->last)
+        netlist_append(builder->netlist, builder->current, &block);
+    builder_open(builder, &block);
+    return 1;
+}
+
+static int on_list_end(void *context)
+{
+    struct netlist_builder *builder = &((struct json_reader *)context)->builder;
+    if (!builder->skipped_depth && element_is(builder->current, "begin") &&
+        element_is(builder->current->parent, "if"))
+        builder_close(builder);
+    return 1;
+}
+
 static int on_key(void *context, const unsigned char *key, size_t size)
 {
     copy_word(((struct json_reader *)context)->key, key, size, false);
@@ -224,7 +249,9 @@ const char *netlist_read_json(struct netlist *netlist, const char *top, struct b
                                                   .yajl_string = on_string,
                                                   .yajl_start_map = on_object,
                                                   .yajl_map_key = on_key,
-                                                  .yajl_end_map = on_object_end};
+                                                  .yajl_end_map = on_object_end,
+                                                  .yajl_start_array = on_list,
+                                                  .yajl_end_array = on_list_end};
     static const yajl_callbacks metadata_callbacks = {.yajl_string = on_metadata_string,
                                                       .yajl_start_map = on_metadata_object,
                                                       .yajl_map_key = on_key,
