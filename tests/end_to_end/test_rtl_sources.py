@@ -134,7 +134,7 @@ class Sources(FlowTest):
         self.write("rtl/include/width.svh", "localparam LIMIT = 02;\n")
         self.assert_only(self.check(), "rtl-assertion", "clip")
 
-    def test_plain_verilog_may_use_systemverilogs_keywords_as_names(self):
+    def test_a_file_may_choose_its_own_keywords(self):
         self.write(
             "rtl/old.v", "module old (bit, do); input bit; output do; assign do = bit; endmodule\n"
         )
