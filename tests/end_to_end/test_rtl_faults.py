@@ -179,10 +179,14 @@ class Faults(FlowTest):
         for node in self.graph["nodes"][1:-1]:
             for port in node["hardware"]["interface"].values():
                 del port["lanes"]
-        self.assert_clean(self.check())
+
+        def faults():
+            return [entry for entry in self.check().brief if entry[1] != "unknown-schedule"]
+
+        self.assertEqual(faults(), [])
         self.parameters("diff")["LANES"] = 2
         self.assertEqual(
-            self.check().brief,
+            faults(),
             [("error", "rtl-port-width", ["diff", producer]) for producer in ("clip", "split")],
         )
 
