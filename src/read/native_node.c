@@ -2,22 +2,13 @@
 
 #include "read/native_graph.h"
 #include "read/native_hardware.h"
+#include "read/native_order.h"
 #include "read/native_tensor.h"
 
 static const char *const node_keys[] = {"name",    "common",  "software",   "hardware", "id",
                                         "implied", "defects", "incomplete", NULL};
 static const char *const common_keys[] = {"op", "mase_op", "mase_type", "args", "results", NULL};
 static const char *const software_keys[] = {"args", "results", NULL};
-
-/* The K of data_in_K or data_out_K, which is 0 if left out; -1 for any other name. */
-static int data_index(const char *name, bool is_output)
-{
-    const char *rest = str_after(name, is_output ? "data_out" : "data_in");
-    int index = 0;
-    if (rest && *rest)
-        rest = str_read_index(str_after(rest, "_"), &index);
-    return rest && !*rest ? index : -1;
-}
 
 static void name_port(struct port *port, const struct tree *key)
 {
@@ -153,7 +144,13 @@ static void read_common(struct native_reader *r, const struct tree *entry)
     if (!field_is_unknown(op) || !tree_find(entry, "defects"))
         node->op_name = field_word(r, op);
     node->op = node->op_name.text ? map_get(&r->ops, node->op_name.text) : NULL;
-    read_ports(r, port_mapping(r, common, "args"), port_mapping(r, common, "results"));
+    /* Sorted keys put 'bias' first on most nodes, so the copies must not pile up. */
+    struct arena scratch;
+    arena_begin_scratch(&scratch, r->arena->guard);
+    struct tree args = ports_in_order(&scratch, port_mapping(r, common, "args"), false);
+    struct tree results = ports_in_order(&scratch, port_mapping(r, common, "results"), true);
+    read_ports(r, &args, &results);
+    guard_release(r->arena->guard);
 }
 
 static void check_software_entries(struct native_reader *r, const struct tree *software,

@@ -65,6 +65,13 @@ static const char *advice(const struct parser *p, struct loc loc)
         return "; a surrogate pair is read only in a file that is all valid JSON";
     if (loc.column <= line.size && line.data[loc.column - 1] == '\t')
         return "; indent with spaces, not tabs";
+    const char *text = p->source->text.data;
+    if (str_after(line.data, "```"))
+        return "; remove the Markdown fence";
+    if (strstr(text, ":\u00A0"))
+        return "; a colon is followed by a no-break space, where YAML needs a plain one";
+    if (str_after(text, "//") || strstr(text, "\n//") || strstr(text, " // "))
+        return "; comments start with '#', not '//'";
     return "";
 }
 

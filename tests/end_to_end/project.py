@@ -1,5 +1,6 @@
 """A folder with graphs in it, as a project that uses hwgate has."""
 
+import os
 import resource
 import subprocess
 
@@ -9,6 +10,8 @@ CLEAN = (ROOT / "examples" / "clean.yaml").read_text()
 FAULTY = (ROOT / "examples" / "faulty.yaml").read_text()
 WARNED = CLEAN + "flwo: generic\n"
 FAULTS = ["bias-mismatch", "precision-mismatch", "lane-mismatch", "indivisible-lanes"]
+# Under a limit on file size, gcov would damage the counts of all other runs.
+WITHOUT_GCOV = {"GCOV_PREFIX": os.devnull, "GCOV_ERROR_FILE": os.devnull}
 
 
 def rules_of(outcome):
@@ -32,6 +35,7 @@ class ProjectTest(GateTest):
             cwd=self.folder,
             capture_output=True,
             text=True,
+            env=os.environ | WITHOUT_GCOV,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8, 8)),
             check=False,
         )

@@ -66,6 +66,9 @@ class Refusals(CappedTest):
         self.assert_each_is_refused(
             ("version: 1\nnodes: [a, b\n", ":3:1", "did not find expected ',' or ']'"),
             ("version: 1\nnodes:\n\t- a\n", ":3:1", "indent with spaces"),
+            ("```yaml\nversion: 1\n```", ":1:1", "remove the Markdown fence"),
+            ("version:\u00a01\nnodes: []\n", ":2:6", "followed by a no-break space"),
+            ('// ours\n{"version": 1}', ":2:11", "comments start with '#'"),
             ("version: 1\nname: 'a\n", ":3:1", "from line 2"),
             ('name: "\\ud83d\\ude00"', ":1:10", "only in a file that is all valid JSON"),
             (b"version: 1\nname: \xc3\xa9\xff\n", ":2:8", "not UTF-8"),

@@ -7,7 +7,7 @@ import subprocess
 
 from harness import HWGATE
 from processes import is_running, wait_until
-from project import ProjectTest
+from project import WITHOUT_GCOV, ProjectTest
 
 HANG = 'sleep 100 & echo $$ $! > "$LOG"; wait'
 COMPILE = f"mktemp; {HANG}"  # a compiler keeps files where TMPDIR says
@@ -82,6 +82,7 @@ class CutShort(ProjectTest):
         def fill_the_disk():
             resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
+        self.env |= WITHOUT_GCOV
         for args in (
             "check clean.yaml --stamp=ok",
             "sim clean.yaml",

@@ -62,6 +62,23 @@ class Graphs(GateTest):
         forms = saved_forms(perceptron(lanes=4, fraction=5))
         self.assert_every_form_gives(["lane-mismatch", "precision-mismatch"], forms)
 
+    def test_a_finn_layer_takes_its_inputs_by_their_names(self):
+        def stored(*shape):
+            return {"type": "float32", "shape": list(shape)}
+
+        args = {"data_in_0": {"from": "x"}, "weight": stored(16, 8), "thresholds": stored(8, 15)}
+        types = {"inputDataType": "INT4", "weightDataType": "INT4", "outputDataType": "UINT4"}
+        layer = {
+            "name": "fc",
+            "common": {"op": "MVAU_hls", "args": args, "results": {"data_out_0": "?"}},
+            "hardware": {"verilog_parameters": {"MW": 16, "MH": 8, "PE": 3, "SIMD": 4, **types}},
+        }
+        source = {"op": "placeholder", "results": {"data_out_0": stored(1, 16)}}
+        sink = {"op": "output", "args": {"data_in_0": {"from": "fc"}}}
+        nodes = [{"name": "x", "common": source}, layer, {"name": "out", "common": sink}]
+        forms = saved_forms({"version": 1, "flow": "finn", "nodes": nodes})
+        self.assert_every_form_gives(["indivisible-lanes"], forms)
+
     def test_fx_dumps(self):
         for shape, rules in [("[2, 4]", []), ("[2, 5]", ["result-shape"])]:
             call = {"target": "torch.relu", "args": [fx_reference("x")], "shape": shape}
