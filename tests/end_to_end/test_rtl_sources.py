@@ -74,7 +74,7 @@ class Sources(FlowTest):
         self.assert_all_checked(self.check())
         # A real mistake is reported where it is, whichever language the file is in.
         for text in (ram, "module old_ram;\n  int x;\n  always_comb x = 1;\nendmodule\n"):
-            self.write("rtl/ram.v", text.replace("endmodule", "  wire oops oops;\nendmodule"))
+            self.write("rtl/ram.v", text.replace("endmodule", "  wire oops = ;\nendmodule"))
             finding = self.assert_only(self.check(), "rtl-elaboration", "gain", "syntax error")
             self.assert_points_at(finding, "rtl/ram.v", "oops")
 
