@@ -175,27 +175,40 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
     return (struct lanes){UNKNOWN};
 }
 
+/* v0.10 renamed two of the memory modes, and no release takes the names of the other side. */
+static bool is_of_other_release(enum layer_form form, const char *word)
+{
+    return str_in_words(word, form == FORM_OLD_HLS ? "internal_embedded internal_decoupled"
+                                                   : "const decoupled");
+}
+
 static void check_choice(struct layer_reader *r, struct setting *setting)
 {
     const struct value *value = &setting->value;
     if (str_in_words(setting->name, flags) &&
         (!value_is_number(value) || value->integer < 0 || value->integer > 1))
         attribute_report_invalid(r, setting, "0 or 1");
-    if (str_in_words(setting->name, "inFIFODepths outFIFODepths"))
-        attribute_dims(r, setting->name, 0);
+    if (str_in_words(setting->name, "inFIFODepths outFIFODepths")) {
+        if (value->kind == VALUE_LIST)
+            attribute_dims(r, setting->name, 0);
+        else
+            attribute_report_invalid(r, setting, "a list, with a depth for each port");
+    }
+    enum layer_form form = layer_form(r->node);
+    bool is_mode = str_equal(setting->name, "mem_mode");
 
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
         if (!str_equal(choice->name, setting->name) ||
             (choice->kind != LAYER_COUNT && !layer_is(r->node, choice->kind)))
             continue;
-        if (value->kind == VALUE_STRING && str_in(value->text, choice->values))
+        if (value->kind == VALUE_STRING && str_in(value->text, choice->values) &&
+            !(is_mode && form != FORM_UNDECIDED && is_of_other_release(form, value->text)))
             return;
         /* Offer today's spellings, not the old ones that are accepted too. */
         const char *current[COUNT_OF(choice->values)] = {0};
         for (size_t i = 0, count = 0; choice->values[i]; i++)
             if (*choice->values[i] && !strchr(choice->values[i], '(') &&
-                (!str_equal(choice->name, "mem_mode") || layer_form(r->node) == FORM_OLD_HLS ||
-                 !str_in_words(choice->values[i], "const decoupled")))
+                !(is_mode && is_of_other_release(form, choice->values[i])))
                 current[count++] = choice->values[i];
         attribute_report_invalid(r, setting, str_alternatives(r->arena, current));
         return;

@@ -170,7 +170,8 @@ static void report_miss(struct folding *f, const struct tree *key)
     const struct finn_layer *kind =
         count ? finn_layer_named(str_copy(f->arena, key->text, (size_t)(count - key->text))) : NULL;
     struct nearest nearest = {.word = key->text}, renamed = {.word = key->text};
-    nearest_offer(&nearest, "Defaults");
+    if (!count) /* a layer's name ends in its number */
+        nearest_offer(&nearest, "Defaults");
     EACH (layer, f->layers) {
         nearest_offer(&nearest, layer->key);
         if (kind && layer->node->hardware.layer == kind && str_ends_with(layer->key, count))

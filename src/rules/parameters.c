@@ -176,15 +176,21 @@ static bool divides(const struct port *port, size_t axis)
 static struct finding *report_indivisible(struct checker *c, const struct port *port,
                                           const struct lanes *lanes, int64_t size)
 {
+    /* A converter's attribute counts bits, not lanes. */
+    int64_t unit = port->derivation && port->derivation->lanes_from_width ? port->format.width : 1;
     struct finding *finding = REPORT_PARAMETER(
         c, RULE_INDIVISIBLE_LANES, port->node, lanes->source->loc,
-        "'%s' sets %s to %" PRId64 ", which does not divide the size %" PRId64 " of '%s'",
-        port->node->label, lanes->source->name, lanes->count, size, port->name);
+        "'%s' sets %s to %" PRId64 "%s, which does not divide the size %" PRId64 " of '%s'",
+        port->node->label, lanes->source->name, lanes->count * unit,
+        unit > 1 ? str_format(c->arena, ", or %" PRId64 " lanes", lanes->count) : "", size,
+        port->name);
     finding_note(finding, port->shape.loc, "'%s' is %s", port->name,
                  shape_text(c->arena, &port->shape));
     struct divisors nearest = nearest_divisors(size, lanes->count);
-    finding_help(finding, "the last beat would be incomplete; use %" PRId64 "%s", nearest.below,
-                 nearest.above ? str_format(c->arena, " or %" PRId64, nearest.above) : "");
+    int64_t above = count_mul(nearest.above, unit);
+    finding_help(finding, "the last beat would be incomplete; use %" PRId64 "%s",
+                 nearest.below * unit,
+                 above > 0 ? str_format(c->arena, " or %" PRId64, above) : "");
     return finding;
 }
 

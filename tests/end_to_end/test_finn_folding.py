@@ -1,6 +1,6 @@
 """--folding: FINN's folding files, applied before the check."""
 
-from finn_models import FinnTest, fifo, mvau, threshold
+from finn_models import FinnTest, converter, fifo, mvau, threshold
 from harness import ROOT, check, covers
 
 ACT, FC = "Thresholding_rtl_0", "MVAU_hls_0"
@@ -66,6 +66,27 @@ class Folding(FinnTest):
             self.assert_only(self.check(*LAYERS, folding={FC: entry}), "invalid-parameter", FC)
         for folding in ({FC: 4}, {"Defaults": []}, {"Defaults": {"PE": [2]}}):
             self.assert_only(self.check(*LAYERS, folding=folding), "invalid-field", None)
+
+    def test_values_that_finn_would_not_take(self):
+        for op, entry, text in [
+            ("MVAU_hls", {"PE": "4"}, "sets PE to '4'"),
+            ("MVAU_hls", {"inFIFODepths": 32}, "a list"),
+            ("MVAU_hls", {"mem_mode": "decoupled"}, "internal_embedded, internal_decoupled or"),
+            ("MatrixVectorActivation", {"mem_mode": "internal_embedded"}, "const or decoupled"),
+        ]:
+            outcome = self.check(mvau(FC, op=op), folding={FC: entry})
+            self.assert_only(outcome, "invalid-parameter", FC, text)
+
+    def test_a_converters_width_is_given_in_bits(self):
+        outcome = self.check(converter(16, 32), folding={"dwc": {"inWidth": 12, "outWidth": 4}})
+        finding = self.assert_only(outcome, "indivisible-lanes", "dwc", "inWidth to 12, or 3 lanes")
+        self.assertIn("use 8 or 16", finding["help"])
+
+    def test_only_a_key_without_a_number_is_taken_for_defaults(self):
+        for key, nearest in [("LabelSelect_0", "_0'"), ("defaults", "'Defaults'")]:
+            outcome = self.check(*LAYERS, folding={key: {}})
+            finding = self.assert_only(outcome, "folding-unknown-node", None)
+            self.assertTrue(finding["help"].endswith(nearest), finding["help"])
 
     def test_unnamed_nodes_have_the_names_that_finn_will_give_them(self):
         layers = threshold(""), threshold(""), mvau("")
