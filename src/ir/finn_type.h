@@ -4,8 +4,8 @@
 
 #include "ir/tensor.h"
 
-/* Wide enough for the sums that 64-bit types reach. */
-__extension__ typedef __int128 wide_integer;
+/* Wide enough for the sums that 64-bit types reach. An arena aligns to 8 bytes only. */
+__extension__ typedef __int128 wide_integer __attribute__((aligned(8)));
 
 struct range {
     wide_integer low, high;
