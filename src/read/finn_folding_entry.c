@@ -93,19 +93,11 @@ static void set(struct arena *arena, struct node *node, const char *name, struct
     layer_set(arena, node, (struct setting){name, value, place->key.loc, place->value.loc});
 }
 
-/* FINN takes the JSON as it is, so a number in quotes is a string, which it refuses. */
-static struct value value_of(struct arena *arena, const struct tree *tree)
-{
-    if (tree->kind == TREE_SCALAR && tree->quoted)
-        return (struct value){.kind = VALUE_STRING, .text = tree->text};
-    return tree_value(arena, tree);
-}
-
 bool folding_set(struct findings *findings, struct node *node, const struct tree_pair *setting)
 {
     if (!folding_check_name(findings, node, true, &setting->key))
         return false;
-    set(findings->arena, node, setting->key.text, value_of(findings->arena, &setting->value),
+    set(findings->arena, node, setting->key.text, tree_value(findings->arena, &setting->value),
         setting);
     return true;
 }
@@ -133,7 +125,7 @@ static void share_depth(struct arena *arena, const struct fifo_pieces *pieces, i
 void folding_set_on_pieces(struct findings *findings, const struct fifo_pieces *pieces,
                            const struct tree_pair *setting)
 {
-    struct value value = value_of(findings->arena, &setting->value);
+    struct value value = tree_value(findings->arena, &setting->value);
     if (str_equal(setting->key.text, "depth") && value.kind == VALUE_INTEGER &&
         value.integer >= SHALLOWEST_FIFO) {
         int64_t total = 0;

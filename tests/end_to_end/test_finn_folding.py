@@ -69,7 +69,6 @@ class Folding(FinnTest):
 
     def test_values_that_finn_would_not_take(self):
         for op, entry, text in [
-            ("MVAU_hls", {"PE": "4"}, "sets PE to '4'"),
             ("MVAU_hls", {"inFIFODepths": 32}, "a list"),
             ("MVAU_hls", {"mem_mode": "decoupled"}, "internal_embedded, internal_decoupled or"),
             ("MatrixVectorActivation", {"mem_mode": "internal_embedded"}, "const or decoupled"),
