@@ -148,7 +148,7 @@ static void remove_tree(int parent, const char *name) // NOLINT(misc-no-recursio
     for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
         for (ssize_t at = 0; at < size;) {
             const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
                 remove_tree(folder, entry->d_name);
             at += entry->d_reclen;
         }

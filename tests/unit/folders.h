@@ -11,6 +11,6 @@ int test_folder_teardown(void **state);
 const char *test_path(const char *name);
 const char *test_file(const char *name, const char *text);
 
-size_t count_entries(const char *folder);
+size_t count_entries(const char *path);
 
 #endif
