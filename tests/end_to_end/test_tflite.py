@@ -157,6 +157,15 @@ class Faulty(ModelTest):
             main[part] = Vector("i", [6])
             self.assert_fault(encode(root), rule, [], "tensor #6")
 
+    def test_a_signature_names_a_subgraph_and_its_tensors(self):
+        def signed(subgraph, result):
+            sides = {0: [{0: "x", 1: i32(0)}], 1: [{0: "y", 1: i32(result)}]}
+            return encode(convnet()[0] | {7: [sides | {2: "serve", 4: i32(subgraph)}]})
+
+        self.assert_valid(signed(0, 5))
+        self.assert_fault(signed(0, 6), "invalid-field", [], "tensor 6")
+        self.assert_fault(signed(1, 5), "invalid-field", [], "subgraph 1")
+
     def test_a_constant_of_the_wrong_size(self):
         model = one("ADD", tensor("x", [3]), tensor("c", [3], values=[1, 2]), tensor("y", [3]))
         self.assert_fault(model, "constant-size", ["y"], "8 bytes")
@@ -196,6 +205,26 @@ class Damaged(ModelTest):
         content = encode(convnet()[0])
         for outcome in self.outcomes_of([content[:size] for size in range(8, len(content))]):
             self.assertRegex(outcome, r"damaged TFLite file at byte \d+")
+
+    def test_one_long_name_shared_by_many_tensors(self):
+        count = 200
+        tensors = [tensor("n" * 100_000, [1])] + [tensor("t", [1]) for _ in range(count - 1)]
+        content = bytearray(encode(tfl.model(subgraph(tensors, [], list(range(count)), [0]))))
+        offsets = content.index(i32(count)) + 4
+        (first,) = struct.unpack_from("<i", content, offsets)
+        for i in range(count):
+            content[offsets + 4 * i : offsets + 4 * i + 4] = i32(first - 4 * i)
+        self.assertIn("past the limit of 8 times its size", self.outcomes_of([bytes(content)])[0])
+
+    def test_too_many_operands(self):
+        def joining(count):
+            tensors = [tensor("x", [1]), tensor("y", [count])]
+            join = operator("CONCATENATION", [0] * count, [1], 10, [0])
+            return encode(tfl.model(subgraph(tensors, [join], [0], [1])))
+
+        most, more = self.outcomes_of([joining(32768), joining(32769)])
+        self.assertEqual(most, [])
+        self.assertIn("'y' has more than the limit of 32768 operands", more)
 
     def test_an_offset_or_a_count_beyond_the_file(self):
         content = encode(convnet()[0])
