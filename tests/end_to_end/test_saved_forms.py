@@ -142,12 +142,7 @@ class Foldings(FinnTest):
         for name, content in saved_forms(folding).items():
             with self.subTest(name):
                 outcome = self.check(*layers, folding=content)
-                if name == "quoted-numbers":  # FINN itself refuses these
-                    self.assertEqual(
-                        outcome.brief, [("error", "invalid-parameter", ["MVAU_hls_0"])] * 2
-                    )
-                else:
-                    self.assert_only(outcome, "indivisible-lanes", "MVAU_hls_0", "5")
+                self.assert_only(outcome, "indivisible-lanes", "MVAU_hls_0", "5")
 
 
 class ProjectFiles(ProjectTest):
