@@ -4,9 +4,9 @@ set -eu
 cd "$(dirname "$0")/.."
 
 case "${1:-}" in
-demo | check | install-only) action=$1 ;;
+demo | check | fuzz | install-only) action=$1 ;;
 *)
-    echo "usage: scripts/bootstrap.sh demo | check" >&2
+    echo "usage: scripts/bootstrap.sh demo | check | fuzz" >&2
     exit 2
     ;;
 esac
@@ -34,6 +34,10 @@ if [ "$action" != demo ]; then
     need_header cmocka.h libcmocka-dev
     need_program python3 python3
     [ -d /usr/share/libonnx-testdata ] || missing="$missing libonnx-testdata"
+fi
+if [ "$action" = fuzz ]; then
+    need_program clang-14 clang-14
+    [ -d "$(clang-14 -print-runtime-dir 2>/dev/null)" ] || missing="$missing libclang-rt-14-dev"
 fi
 # Further arguments are programs to install too, each from the package of its own name.
 for program in "$@"; do
@@ -67,5 +71,8 @@ demo)
 check)
     make -s -j"$jobs" all test-programs
     make -s check
+    ;;
+fuzz)
+    make -s -j"$jobs" fuzz
     ;;
 esac
