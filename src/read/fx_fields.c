@@ -1,4 +1,4 @@
-/* Typed fields of JSON objects. Unlike in YAML, "1" is no number here and 1 is no string. */
+/* Typed fields of JSON objects. As in any file "1" is a number too, but here 1 is no string. */
 #include "read/fx_reader.h"
 
 static const char *const kind_texts[] = {[JSON_STRING] = "a string",
@@ -11,10 +11,8 @@ bool json_is(const struct tree *value, enum json_kind kind)
 {
     if (!value || value->kind != TREE_SCALAR)
         return value && kind == (value->kind == TREE_MAPPING ? JSON_OBJECT : JSON_ARRAY);
-    if (value->quoted)
-        return kind == JSON_STRING;
     uint8_t read_as = tree_scalar_value(value).kind;
-    return (kind == JSON_STRING && read_as == VALUE_STRING) ||
+    return (kind == JSON_STRING && (value->quoted || read_as == VALUE_STRING)) ||
            (kind == JSON_INTEGER && read_as == VALUE_INTEGER) ||
            (kind == JSON_REAL && read_as == VALUE_REAL);
 }

@@ -11,6 +11,13 @@ from project import FAULTS, ProjectTest, rules_of
 from saved_forms import changed, quoted, saved_forms
 
 SMILE = "\U0001f600"
+QUANTISED = {
+    "dtype": "torch.quint8",
+    "is_quantized": True,
+    "qscheme": "torch.per_tensor_affine",
+    "q_scale": 0.5,
+    "q_zero_point": 3,
+}
 
 
 def own_flow():
@@ -82,7 +89,8 @@ class Graphs(GateTest):
     def test_fx_dumps(self):
         for shape, rules in [("[2, 4]", []), ("[2, 5]", ["result-shape"])]:
             call = {"target": "torch.relu", "args": [fx_reference("x")], "shape": shape}
-            dump = fx_dump(fx_node("x", "placeholder"), fx_node("y", "call_function", **call))
+            source = fx_node("x", "placeholder", **QUANTISED)
+            dump = fx_dump(source, fx_node("y", "call_function", **call, **QUANTISED))
             self.assert_every_form_gives(rules, saved_forms(dump))
 
 
