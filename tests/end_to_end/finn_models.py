@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 import onnx_writer as onnx
 from harness import GateTest, check
 
+WARNING = {"severity": "warning"}
+BINARY = {"inputDataType": "BINARY", "weightDataType": "BINARY", "weights": (0, 1, 1)}
+BINARY |= {"binaryXnorMode": 1}
+
 
 @dataclass
 class Stored:
@@ -136,6 +140,11 @@ def window(name="window", op="ConvolutionInputGenerator_rtl", **changes):
         "outputDataType": "INT4",
     }
     return layer(op, name, **{**attributes, **changes})
+
+
+def pad(name, side, **changes):
+    sizes = {"ImgDim": [side, side], "Padding": [0, 0, 1, 1], "NumChannels": 4}
+    return layer("FMPadding_rtl", name, **{**sizes, "inputDataType": "INT4", **changes})
 
 
 def pool(name="pool", op="Pool_hls", **changes):

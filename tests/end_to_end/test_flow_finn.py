@@ -67,3 +67,50 @@ class Residual(FinnTest):
         run = self.run_command("sim", *residual(NEEDS))
         self.assertTrue(run["completed"])
         self.assertEqual([(f["node"], f["peak"]) for f in run["fifos"]], [("fifo0", NEEDS)])
+
+
+class ImageLayers(FinnTest):
+    """Arms that give back an image of 8 x 8 pixels, one to a beat, beside a bare bypass."""
+
+    PIXELS = {"NumChannels": 4, "SIMD": 4, "inputDataType": "INT4"}
+
+    def beats_needed(self, *arm):
+        stream = {"NumChannels": 4, "PE": 4, "inputDataType": "INT4", "numInputVectors": [1, 8, 8]}
+        fork = layer("DuplicateStreams_hls", "dup", outputs=2, NumOutputStreams=2, **stream)
+        join = layer("AddStreams_hls", "add", reads=[arm[-1].name, "dup.1"], **stream)
+        self.assertEqual(self.check(fork, *arm, join).status, 0)
+        sizing = json.loads(hwgate("fifo", "--format", "json", self.folder / "model.onnx").stdout)
+        self.assertEqual(sizing["unknown_schedules"], [])
+        return next(
+            e["min_depth"] for e in sizing["edges"] if (e["from"], e["to"]) == ("dup", "add")
+        )
+
+    def upsampler(self):
+        return layer("UpsampleNearestNeighbour_hls", "up", HI=4, WI=4, HO=8, WO=8, **self.PIXELS)
+
+    def padding(self, side, sides):
+        return layer("FMPadding_hls", "pad", ImgDim=[side, side], Padding=sides, **self.PIXELS)
+
+    def test_a_crop_holds_back_what_it_drops_at_the_start(self):
+        edges = {"CropNorth": 2, "CropWest": 2, "CropSouth": 0, "CropEast": 0}
+        sizes = {"ImgDim": [8, 8], "NumChannels": 4, "SIMD": 4, "numInputVectors": [0]}
+        crop = layer("Crop_hls", "crop", DataType="INT4", **sizes, **edges)
+        self.assertEqual(self.beats_needed(crop, self.padding(6, [0, 0, 2, 2])), 2 * 8 + 2)
+
+    def test_a_pool_may_wait_for_its_two_lines(self):
+        sizes = {"ImgDim": [8, 8], "PoolDim": [2, 2], "NumChannels": 4, "PE": 1}
+        pool = layer("StreamingMaxPool_hls", "pool", dataType="INT4", **sizes)
+        self.assertEqual(self.beats_needed(pool, self.upsampler()), 2 * 8 - 1)
+
+    def test_dropping_pixels_and_repeating_them_holds_nothing_back(self):
+        down = layer("DownSampler_hls", "down", ImgDim=8, Stride=2, **self.PIXELS)
+        self.assertEqual(self.beats_needed(down, self.upsampler()), 0)
+
+    def test_the_hls_window_reads_whole_lines_and_the_rtl_one_does_not(self):
+        def convolved(op):
+            sizes = {"IFMChannels": 4, "IFMDim": [10, 10], "OFMDim": [8, 8], "depthwise": 0}
+            unit = mvau(MW=36, MH=4, numInputVectors=[1, 8, 8], thresholds=Stored([1, 15], (0,)))
+            return self.beats_needed(self.padding(8, [1] * 4), window(op=op, **sizes), unit)
+
+        self.assertEqual(convolved("ConvolutionInputGenerator_rtl"), 8 + 1)
+        self.assertEqual(convolved("ConvolutionInputGenerator_hls"), 3 * 8 - 1)
