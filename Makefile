@@ -13,7 +13,7 @@
 # make distcheck   builds that, installs it and tries the installation
 
 BUILD ?= build
-CORPUS ?= ../shared/corpus
+CORPUS ?= corpus
 PYTHON ?= python3
 OBJCOPY ?= objcopy
 CFLAGS ?= -O2 -g
@@ -101,8 +101,7 @@ unit: $(TESTS)
 	@for test in $(TESTS); do $$test || exit 1; done
 
 end-to-end: $(BUILD)/hwgate
-	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) -m unittest discover -s tests/end_to_end \
-		$(if $(ONLY),-k '$(ONLY)')
+	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py $(if $(ONLY),'$(ONLY)')
 
 races:
 	$(MAKE) BUILD=$(BUILD)/races SANITIZE=thread CFLAGS='-O1 -g1' $(BUILD)/races/tests/unit/test_threads
