@@ -102,7 +102,7 @@ static bool change_field(struct mutation *m, struct field field, const struct fi
 
 void mutate_protobuf(struct mutation *m)
 {
-    struct field path[MAX_DEPTH], donated;
+    struct field path[MAX_DEPTH] = {0}, donated = {0};
     struct bytes message = {m->input + m->start, m->end - m->start}, donor = m->donor;
     size_t depth = 0, old_size = m->size;
     bool has_donation = true;
