@@ -93,7 +93,7 @@ static void link_input(struct fx_reader *r, const struct fx_link *link, const st
     struct port *input = link->input;
     struct node *node = input->node;
     size_t count = producer->outputs.count;
-    bool picks = count > 1 && link->result != UNKNOWN;
+    bool picks = count > 1 && link->result != UNKNOWN_VALUE;
     int64_t index = picks ? link->result : 0;
     if (index < 0)
         index += (int64_t)count;

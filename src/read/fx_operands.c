@@ -194,8 +194,9 @@ static int64_t picked_result(const struct node *node)
 {
     const struct setting *index = settings_find(&node->attributes, "data_in_1");
     return node_is(node, OP_GETITEM)
-               ? setting_integer(index ? index : settings_find(&node->attributes, "idx"), UNKNOWN)
-               : UNKNOWN;
+               ? setting_integer(index ? index : settings_find(&node->attributes, "idx"),
+                                 UNKNOWN_VALUE)
+               : UNKNOWN_VALUE;
 }
 
 static void read_reference(struct call *call, struct port *port, const struct tree *reference)

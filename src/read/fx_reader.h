@@ -16,7 +16,7 @@ struct fx_module {
 /* An operand whose producer may not have been read yet. */
 struct fx_link {
     struct port *input;
-    int64_t result; /* the one that a getitem picks, or UNKNOWN */
+    int64_t result; /* the one that a getitem picks, from the end if negative; or UNKNOWN_VALUE */
 };
 
 struct fx_reader {

@@ -76,6 +76,11 @@ class Dumps(ModelTest):
         self.assert_fault(nested(picked=2), "dangling-input", ["y", "call"], "result 2")
         self.assert_fault(nested(outputs=()), "dangling-input", ["y", "call"], "has 0")
 
+    def test_a_negative_index_picks_from_the_end(self):
+        self.assert_valid(nested(picked=-1))
+        self.assert_fault(nested(picked=-1, outputs=("wide", "y")), "result-shape", ["y"], "[2, 4]")
+        self.assert_fault(nested(picked=-2), "result-shape", ["y"], "[2, 4]")
+
     def test_scales_per_channel_are_weights(self):
         def quantised(scales):
             names = {"q_per_channel_scales": "s", "q_per_channel_zero_points": "z"}
