@@ -78,8 +78,6 @@ static void modernise(struct arena *arena, struct onnx_operator *op, const struc
         op->name = "onnx.Tile-1";
     } else if (opset < UPSAMPLE_WITH_SCALES && str_equal(type, "Upsample")) {
         join_scales(arena, &op->attributes);
-    } else if (opset >= GEMM_OF_ANY_RANK && str_equal(type, "Gemm")) {
-        op->name = "gemm";
     } else if (opset < RESIZE_WITH_ROI && str_equal(type, "Resize") && node->inputs.count == 2) {
         const char *inputs[] = {node->inputs.items[0], "", node->inputs.items[1]};
         op->inputs = (onnx_strings){arena_copy(arena, inputs, COUNT_OF(inputs), sizeof *inputs),

@@ -134,6 +134,12 @@ class Operators(ModelTest):
         self.assert_gives([5, 2, 4], made, opset=29, inputs=inputs)
         self.assert_fault(giving(None, made, inputs=inputs), "operand-shape", ["n"], "2 dim")
 
+    def test_gemm_takes_a_matrix_second_in_every_opset(self):
+        made = node("Gemm", ["x", "w"], ["y"], "n")
+        inputs = [value_info("x", [5, 2, 3]), value_info("w", [5, 3, 4])]
+        model = giving(None, made, opset=29, inputs=inputs)
+        self.assert_fault(model, "operand-shape", ["n"], "2 dim")
+
     def test_a_type_in_an_attribute(self):
         cast = node("Cast", ["x"], ["y"], "n", to=INT32)
         self.assert_valid(giving([2, 3], cast, element=INT32))
