@@ -1,6 +1,7 @@
 #include "read/finn_folding_entry.h"
 
 #include "ir/finn_layer.h"
+#include "read/values.h"
 #include "read/yaml_value.h"
 
 enum {
@@ -113,12 +114,9 @@ static void share_depth(struct arena *arena, const struct fifo_pieces *pieces, i
         if (!later)
             share = larger_of(depth, SHALLOWEST_FIFO);
         depth -= share;
-        struct value style = {.kind = VALUE_STRING,
-                              .text = later && share > DEEPEST_SHIFT_REGISTER ? "vivado" : "rtl"};
-        struct value number = {
-            .kind = VALUE_INTEGER, .text = str_format(arena, "%" PRId64, share), .integer = share};
-        set(arena, pieces->items[i], "depth", number, place);
-        set(arena, pieces->items[i], "impl_style", style, place);
+        const char *style = later && share > DEEPEST_SHIFT_REGISTER ? "vivado" : "rtl";
+        set(arena, pieces->items[i], "depth", value_of_integer(arena, share), place);
+        set(arena, pieces->items[i], "impl_style", value_of_string(style), place);
     }
 }
 

@@ -1,5 +1,6 @@
 /* One node of a dump: its name, and the operator that its op_code and target stand for. */
 #include "read/fx_reader.h"
+#include "read/values.h"
 
 static const char *const own_namespaces[] = {"torch.",   "_operator.", "operator.",   "builtins.",
                                              "acc_ops.", "fba_ops.",   "glow.fb.fx.", NULL};

@@ -1,5 +1,6 @@
 /* A call's args and kwargs, sorted into operands by position and attributes by name. */
 #include "read/fx_reader.h"
+#include "read/values.h"
 
 enum {
     BY_NAME = -1

@@ -8,6 +8,7 @@
 #include "read/onnx_scope.h"
 #include "read/onnx_tensor.h"
 #include "read/software_node.h"
+#include "read/values.h"
 
 enum {
     FIRST_IR_WITH_OPSETS = 3

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "read/software_node.h"
+#include "read/values.h"
 
 static size_t item_count(const struct onnx_attribute *attribute)
 {

@@ -2,7 +2,7 @@
 
 #include "read/onnx_attributes.h"
 #include "read/onnx_tensor.h"
-#include "read/software_node.h"
+#include "read/values.h"
 
 /* The opsets from which an operator has its present form. */
 enum {

@@ -14,15 +14,4 @@ void port_set_position(struct findings *findings, struct port *port, size_t posi
 void node_make_data_ports(struct findings *findings, struct node *node, size_t operands,
                           size_t results);
 
-struct value value_of_integer(struct arena *arena, int64_t integer);
-struct value value_of_integers(struct arena *arena, struct integers integers);
-
-/* Its text has at most that many digits, and is a float in any YAML reader and any locale. */
-struct value value_of_real(struct arena *arena, double real, int digits);
-
-static inline struct value value_of_string(const char *text)
-{
-    return (struct value){.kind = VALUE_STRING, .text = text};
-}
-
 #endif

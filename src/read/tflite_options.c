@@ -1,6 +1,7 @@
 /* The option tables of operators, as attributes under their native names. */
 #include "read/flexbuffer.h"
 #include "read/tflite_reader.h"
+#include "read/values.h"
 
 enum operator_field {
     OPERATOR_OPTIONS_TAG = 3,

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <limits.h>
 
-#include "read/software_node.h"
+#include "read/values.h"
 #include "read/yaml_value.h"
 #include "report/characters.h"
 
