@@ -2,9 +2,9 @@
 
 #include "ir/verilog_names.h"
 #include "read/native_lanes.h"
+#include "read/native_port_names.h"
 
 enum {
-    PORTS_OFFERED = 16,             /* or a wrong name for each of many would take quadratic time */
     PORT_PARAMETER_LIMIT = 20000000 /* several rules hold each port against each parameter */
 };
 
@@ -26,21 +26,6 @@ static const char *const hardware_keys[] = {"is_implicit",
 
 static const char *const interface_keys[] = {"storage", "transpose", "fifo_depth", "port",
                                              "valid",   "ready",     "lanes",      NULL};
-
-struct port *native_find_port(const struct ports *ports, const char *name)
-{
-    struct port *port = ports_find(ports, name);
-    if (port || ports->count == 0)
-        return port;
-    const char *index = str_after(name, ports->items->is_output ? "data_out" : "data_in");
-    return index && (!*index || str_equal(index, "_0")) ? ports_at(ports, 0) : NULL;
-}
-
-void native_offer_ports(struct nearest *nearest, const struct ports *ports)
-{
-    for (size_t i = 0; i < ports->count && i < PORTS_OFFERED; i++)
-        nearest_offer(nearest, ports->items[i].name);
-}
 
 /* The identifier of a key that is a whole declaration, such as "[3:0] CODES [0:23]". */
 static const char *declared_identifier(struct arena *arena, const char *key)

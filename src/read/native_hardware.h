@@ -7,10 +7,4 @@
 /* The node's ports have been read. section is NULL if the node has none. */
 void native_read_hardware(struct native_reader *r, const struct tree_pair *section);
 
-/* The arg or result that another section refers to, under either spelling. May be NULL. */
-struct port *native_find_port(const struct ports *ports, const char *name);
-
-/* Offers the names of the first few. */
-void native_offer_ports(struct nearest *nearest, const struct ports *ports);
-
 #endif

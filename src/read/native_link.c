@@ -1,6 +1,6 @@
 #include "read/native_link.h"
 
-#include "read/native_hardware.h"
+#include "read/native_port_names.h"
 
 /* Bounds the search for what was meant, which would otherwise be quadratic. */
 enum {

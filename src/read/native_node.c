@@ -3,6 +3,7 @@
 #include "read/native_graph.h"
 #include "read/native_hardware.h"
 #include "read/native_order.h"
+#include "read/native_port_names.h"
 #include "read/native_tensor.h"
 
 static const char *const node_keys[] = {"name",    "common",  "software",   "hardware", "id",
