@@ -70,8 +70,9 @@ static const struct data *read_data(struct native_reader *r, const struct tree_p
         return data;
     }
     fields_check_keys(r, &field->value, data_keys);
-    data->count = field_count(r, field_find(r, &field->value, "count", NULL));
-    data->bytes = field_count(r, field_find(r, &field->value, "bytes", NULL));
+    const char *expected = "an integer from 0 up";
+    data->count = field_count(r, field_find(r, &field->value, "count", NULL), 0, expected);
+    data->bytes = field_count(r, field_find(r, &field->value, "bytes", NULL), 0, expected);
     const struct tree_pair *values = field_find(r, &field->value, "values", NULL);
     if (values)
         read_values(r, data, values);

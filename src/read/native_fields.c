@@ -79,14 +79,15 @@ const struct tree *field_list(struct native_reader *r, const struct tree_pair *f
     return NULL;
 }
 
-int64_t field_count(struct native_reader *r, const struct tree_pair *field)
+int64_t field_count(struct native_reader *r, const struct tree_pair *field, int64_t least,
+                    const char *expected)
 {
     if (!field)
         return UNKNOWN;
     struct value value = tree_value(r->arena, &field->value);
-    if (value.kind == VALUE_INTEGER && value.integer >= 0)
+    if (value.kind == VALUE_INTEGER && value.integer >= least)
         return value.integer;
-    field_report_invalid(r, field, "an integer from 0 up");
+    field_report_invalid(r, field, expected);
     return UNKNOWN;
 }
 

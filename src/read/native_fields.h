@@ -88,8 +88,9 @@ const struct tree *field_list(struct native_reader *r, const struct tree_pair *f
 struct word field_word(struct native_reader *r, const struct tree_pair *field);
 bool field_bool(struct native_reader *r, const struct tree_pair *field, bool fallback);
 
-/* UNKNOWN for NULL, and for a field that is reported for being no count. */
-int64_t field_count(struct native_reader *r, const struct tree_pair *field);
+/* UNKNOWN for NULL, and for a field that is reported for being no integer of least or more. */
+int64_t field_count(struct native_reader *r, const struct tree_pair *field, int64_t least,
+                    const char *expected);
 
 /* Whether it is "?", which says that the value is not known. */
 static inline bool tree_is_unknown(const struct tree *tree)

@@ -61,24 +61,12 @@ void native_read_limits(struct native_reader *r, const struct tree *root)
     fields_check_keys(r, limits, limit_names);
     for (size_t i = 0; i < LIMIT_COUNT; i++) {
         const struct tree_pair *field = field_find(r, limits, limit_names[i], NULL);
-        if (!field)
+        int64_t most = field_count(r, field, 1, "an integer from 1 up");
+        if (!field || most == UNKNOWN)
             continue;
-        struct value most = tree_value(r->arena, &field->value);
-        if (most.kind != VALUE_INTEGER || most.integer < 1) {
-            field_report_invalid(r, field, "an integer from 1 up");
-            continue;
-        }
-        r->graph->model->limits[i].most = most.integer;
+        r->graph->model->limits[i].most = most;
         r->graph->model->limits[i].loc = field->value.loc;
     }
-}
-
-static enum rule rule_called(const char *name)
-{
-    unsigned rule = 0;
-    while (rule < RULE_COUNT && !str_equal(rule_info(rule)->name, name))
-        rule++;
-    return rule;
 }
 
 static void read_defect(struct native_reader *r, const struct tree_pair *list,
@@ -90,7 +78,7 @@ static void read_defect(struct native_reader *r, const struct tree_pair *list,
         name = field_word(r, field_find(r, entry, "rule", NULL));
         message = field_word(r, field_find(r, entry, "message", NULL));
     }
-    enum rule rule = rule_called(name.text);
+    enum rule rule = rule_named(name.text);
     if (rule == RULE_COUNT || !message.text) {
         field_report_invalid(r, &(struct tree_pair){list->key, *entry},
                              "a list of mappings with the name of a 'rule' and a 'message'");

@@ -133,28 +133,15 @@ static void read_files(struct native_reader *r, const struct tree_pair *field)
         hardware->files.items[i] = (struct word){list->items[i].text, list->items[i].loc};
 }
 
-/* UNKNOWN if the field is absent, or was reported. */
-static int64_t read_count(struct native_reader *r, const struct tree_pair *field, int64_t least,
-                          const char *expected)
-{
-    if (!field)
-        return UNKNOWN;
-    struct value value = tree_value(r->arena, &field->value);
-    if (value.kind == VALUE_INTEGER && value.integer >= least)
-        return value.integer;
-    field_report_invalid(r, field, expected);
-    return UNKNOWN;
-}
-
 static void read_stream_schedule(struct native_reader *r, const struct tree *fields)
 {
     static const char *const keys[] = {"lookahead", "holds", "cycles", NULL};
     static const char beats[] = "a count of beats, 0 or more";
     fields_check_keys(r, fields, keys);
     struct stream_schedule *stream = NEW(r->arena, struct stream_schedule);
-    stream->lookahead = read_count(r, field_find(r, fields, "lookahead", NULL), 0, beats);
-    stream->holds = read_count(r, field_find(r, fields, "holds", NULL), 0, beats);
-    stream->cycles = read_count(r, field_find(r, fields, "cycles", NULL), 1, "a count, 1 or more");
+    stream->lookahead = field_count(r, field_find(r, fields, "lookahead", NULL), 0, beats);
+    stream->holds = field_count(r, field_find(r, fields, "holds", NULL), 0, beats);
+    stream->cycles = field_count(r, field_find(r, fields, "cycles", NULL), 1, "a count, 1 or more");
     r->node->hardware.stream = stream;
 }
 
@@ -172,7 +159,7 @@ static void read_port_interface(struct native_reader *r, struct port *port,
     port->interface = interface;
 
     const struct tree_pair *depth = field_find(r, fields, "fifo_depth", NULL);
-    interface->fifo_depth = larger_of(read_count(r, depth, 0, "a count of beats, 0 or more"), 0);
+    interface->fifo_depth = larger_of(field_count(r, depth, 0, "a count of beats, 0 or more"), 0);
     if (depth)
         interface->depth_loc = depth->value.loc;
     if (depth && port->is_output)
