@@ -1,4 +1,4 @@
-/* A dump's modules, and the edges within each. libyaml parses it, since it keeps places. */
+/* A dump's modules, and the edges within each. It is read as a tree, which keeps places. */
 #include "read/fx.h"
 
 #include "read/fx_reader.h"

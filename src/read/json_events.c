@@ -56,20 +56,20 @@ static int give_scalar(struct json_reader *r, const void *text, size_t size,
     return r->take(r->context, &event);
 }
 
-static int on_number(void *reader, const char *text, size_t size)
+static int on_plain_scalar(void *reader, const char *text, size_t size)
 {
     return give_scalar(reader, text, size, YAML_PLAIN_SCALAR_STYLE);
 }
 
 static int on_null(void *reader)
 {
-    return on_number(reader, "null", strlen("null"));
+    return on_plain_scalar(reader, "null", strlen("null"));
 }
 
 static int on_boolean(void *reader, int truth)
 {
     const char *text = truth ? "true" : "false";
-    return on_number(reader, text, strlen(text));
+    return on_plain_scalar(reader, text, strlen(text));
 }
 
 static int on_string(void *reader, const unsigned char *text, size_t size)
@@ -114,7 +114,7 @@ void json_give_events(struct arena *scratch, struct bytes text,
 {
     static const yajl_callbacks callbacks = {.yajl_null = on_null,
                                              .yajl_boolean = on_boolean,
-                                             .yajl_number = on_number,
+                                             .yajl_number = on_plain_scalar,
                                              .yajl_string = on_string,
                                              .yajl_start_map = on_start_map,
                                              .yajl_map_key = on_string,

@@ -1,4 +1,4 @@
-/* Taking a shape from a file, for every reader. */
+/* Taking a shape from an ONNX, TFLite or FX file. */
 #ifndef HWGATE_READ_SHAPES_H
 #define HWGATE_READ_SHAPES_H
 

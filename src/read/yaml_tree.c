@@ -10,7 +10,7 @@ enum {
 };
 
 struct open_collection {
-    enum yaml_kind kind;
+    enum tree_kind kind;
     yaml_mark_t start;
     size_t first; /* of its items, in the parser's stack of them */
     const char *anchor;
@@ -250,7 +250,7 @@ static bool opens_streamed_list(const struct parser *p)
     return key->kind == TREE_SCALAR && str_equal(key->text, p->request->streamed_key);
 }
 
-static void open_collection(struct parser *p, enum yaml_kind kind, const yaml_char_t *anchor)
+static void open_collection(struct parser *p, enum tree_kind kind, const yaml_char_t *anchor)
 {
     if (p->depth == YAML_DEPTH_LIMIT)
         refuse(

@@ -9,7 +9,7 @@ enum {
     YAML_DEPTH_LIMIT = 64
 };
 
-enum yaml_kind {
+enum tree_kind {
     TREE_SCALAR,
     TREE_SEQUENCE,
     TREE_MAPPING

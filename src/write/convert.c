@@ -17,7 +17,7 @@ const char *convert_to_native(struct arena *arena, const char *name, struct byte
         finn_apply_folding(&findings, graph, folding);
 
     struct writer w = {arena, .model = graph->model};
-    defects_file(&w, &findings, first_defect);
+    collect_defects(&w, &findings, first_defect);
     out_start(&w.out, arena);
     if (is_native)
         write_copy(&w, &findings.sources, folding != NULL);

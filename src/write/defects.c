@@ -1,7 +1,7 @@
 /* The faults that a reader found, which the graph that it made no longer shows. */
 #include "write/writer.h"
 
-void defects_file(struct writer *w, const struct findings *findings, size_t first)
+void collect_defects(struct writer *w, const struct findings *findings, size_t first)
 {
     w->defects = NEW_ARRAY(w->arena, defect_list, (size_t)w->model->node_count + 1);
     for (size_t i = first; i < findings->list.count; i++) {

@@ -17,8 +17,8 @@ struct writer {
 
 /* defects.c */
 
-/* Files the findings from the first onwards, which the written graph could not give of itself. */
-void defects_file(struct writer *w, const struct findings *findings, size_t first);
+/* Takes the findings from the first onwards, which the written graph could not give of itself. */
+void collect_defects(struct writer *w, const struct findings *findings, size_t first);
 
 /* Those of a node, or for NULL of the main graph. */
 const defect_list *defects_of(const struct writer *w, const struct node *node);
