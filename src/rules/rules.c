@@ -2,7 +2,8 @@
 
 enum condition {
     ALWAYS,
-    ONCE, /* for the whole model */
+    ONCE,              /* for the whole model */
+    ALSO_FOR_HARDWARE, /* silently, if only that pass is asked for: its rules rely on the marks */
     UNDER_MASE_FLOW,
     UNDER_FINN_FLOW,
     UNLESS_FINN_FLOW,
@@ -20,7 +21,7 @@ static const struct family {
     {check_derived_names, PASS_COMMON, UNLESS_FINN_FLOW},
     {check_identifiers, PASS_HARDWARE, ALWAYS},
     {check_cycles, PASS_COMMON, ALWAYS},
-    {check_operands, PASS_COMMON, ALWAYS},
+    {check_operands, PASS_COMMON, ALSO_FOR_HARDWARE},
     {check_stream_readers, PASS_HARDWARE, ALWAYS},
     {check_modules, PASS_HARDWARE, ALWAYS},
     {check_parameters_against_tensors, PASS_HARDWARE, ALWAYS},
@@ -49,7 +50,7 @@ static const struct family {
 static bool applies(const struct family *family, const struct checker *c)
 {
     if (!(family->pass & c->findings->passes))
-        return false;
+        return family->condition == ALSO_FOR_HARDWARE && c->findings->passes & PASS_HARDWARE;
     if (family->pass == PASS_HARDWARE && !c->graph->has_hardware)
         return false;
     switch (family->condition) {
@@ -68,6 +69,15 @@ static bool applies(const struct family *family, const struct checker *c)
     }
 }
 
+static void run(const struct family *family, struct checker *c)
+{
+    unsigned section = c->findings->section;
+    if (!(family->pass & c->findings->passes))
+        c->findings->section = family->pass; /* so that none of its findings is kept */
+    family->check(c);
+    c->findings->section = section;
+}
+
 struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles)
 {
     struct checker c = {.arena = findings->arena, .findings = findings, .profiles = profiles};
@@ -75,7 +85,7 @@ struct unchecked rules_run(struct findings *findings, struct graph *graph, unsig
         EACH (each, graph->model->graphs) {
             c.graph = *each;
             if (applies(&families[i], &c))
-                families[i].check(&c);
+                run(&families[i], &c);
         }
     }
     return c.unchecked;
