@@ -40,13 +40,24 @@ static void check_formats(struct checker *c, struct node *node)
     }
 }
 
+static bool needs_broadcast(const struct shape *a, const struct shape *b)
+{
+    int64_t a_count = shape_count_from(a, 0), b_count = shape_count_from(b, 0);
+    if (a_count != UNKNOWN && b_count != UNKNOWN)
+        return a_count != b_count;
+    for (size_t axis = 0; axis < a->rank || axis < b->rank; axis++)
+        if (counts_differ(shape_axis(a, axis), shape_axis(b, axis)))
+            return true;
+    return false;
+}
+
 static void check_adder(struct checker *c, struct node *node)
 {
     const struct port *a = ports_at(&node->inputs, 0), *b = ports_at(&node->inputs, 1);
     if (!a || !b)
         return;
     if (shape_is_trusted(&a->shape) && shape_is_trusted(&b->shape) && !node->misshapen &&
-        shape_count_from(&a->shape, 0) != shape_count_from(&b->shape, 0)) {
+        needs_broadcast(&a->shape, &b->shape)) {
         struct finding *finding = REPORT_PARAMETER(
             c, RULE_PARAMETER_RELATION, node, b->shape.loc, "'%s' adds %s to %s", node->label,
             shape_text(c->arena, &b->shape), shape_text(c->arena, &a->shape));
