@@ -216,6 +216,9 @@ class Shapes(GateTest):
             models += [one(vague, **attributes) for vague in changed + each_value_unknown(line)]
         self.assert_rules(models)
 
+    def test_a_vector_may_be_resized_by_a_list_of_unknown_length(self):
+        self.assert_rules([one("onnx.Resize f32[4] - - i64? -> f32[8]")])
+
     def test_a_plain_operator_that_leaves_out_a_main_setting_may_have_any(self):
         line = f"conv2d {IMAGE} f32[6,4,3,3] -> f32[1,6,2,2]"
         self.assert_rules([one(line), one(line, stride=2), one(line, padding=0)])
