@@ -23,6 +23,9 @@ struct checker {
 void report_missing_parameter(struct checker *c, struct node *node, struct loc loc,
                               const char *name, const char *why_needed);
 
+/* The size that the hardware sees on an axis. Its outermost parameter may fold the axes beyond. */
+int64_t built_size(const struct port *port, size_t axis);
+
 /* One parameter can set the format of several ports, so a dispute at one goes for them all. */
 void share_format_dispute(const struct port *port);
 
