@@ -294,7 +294,7 @@ static inline bool node_has(const struct node *node, unsigned traits)
     return (held & traits) == traits;
 }
 
-/* Whether a rule has reported one of its formats or shapes. */
+/* Whether it is incomplete, or one of its formats or shapes is unknown or was reported. */
 bool node_is_disputed(const struct node *node);
 
 /* Call it once the ports have their names. It keeps the next two quick on a node with many. */

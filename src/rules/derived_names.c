@@ -4,6 +4,8 @@
 
 #include "ir/verilog_names.h"
 
+static const char *const wires[] = {"", "_valid", "_ready"};
+
 struct declaration {
     const struct node *node; /* NULL for one of the top level's own */
     struct loc loc;
@@ -81,7 +83,6 @@ static void declare(struct scope *scope, struct map *space, const char *identifi
 
 static void declare_port(struct scope *scope, const char *stem, const struct port *port)
 {
-    static const char *const wires[] = {"", "_valid", "_ready"};
     static const char *const memories[] = {"", "_rom", "_source"};
     struct arena *scratch = scope->scratch;
     const struct node *node = port->node;
@@ -144,7 +145,6 @@ static void declare_outside(struct scope *scope, struct map *space, const char *
 
 static void declare_top_port(struct scope *scope, const char *stem, size_t index)
 {
-    static const char *const wires[] = {"", "_valid", "_ready"};
     for (size_t i = 0; i < COUNT_OF(wires); i++)
         declare_outside(scope, &scope->signals,
                         str_format(scope->scratch, "%s_%zu%s", stem, index, wires[i]),

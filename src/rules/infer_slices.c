@@ -2,7 +2,7 @@
 #include "rules/inference.h"
 
 /* The elements picked along one axis. */
-struct range {
+struct picks {
     int64_t first, step, count;
 };
 
@@ -21,27 +21,27 @@ static int64_t clamped(int64_t index, int64_t size, int64_t step)
 }
 
 /* As Python slices. */
-static struct range range_of(int64_t size, int64_t start, int64_t end, int64_t step)
+static struct picks picks_of(int64_t size, int64_t start, int64_t end, int64_t step)
 {
     if (size == UNKNOWN || start == UNKNOWN_VALUE || end == UNKNOWN_VALUE ||
         step == UNKNOWN_VALUE || step == 0)
-        return (struct range){.count = UNKNOWN};
+        return (struct picks){.count = UNKNOWN};
     start = clamped(start, size, step);
     end = clamped(end, size, step);
     int64_t distance = larger_of(step > 0 ? end - start : start - end, 0);
-    return (struct range){start, step, count_ceil_div(distance, step > 0 ? step : -step)};
+    return (struct picks){start, step, count_ceil_div(distance, step > 0 ? step : -step)};
 }
 
-static void pick_values(struct inference *in, struct tensor input, struct range range)
+static void pick_values(struct inference *in, struct tensor input, struct picks picks)
 {
     struct integers all = port_values(input.port);
-    if (input.rank != 1 || range.count == UNKNOWN || !all.items ||
+    if (input.rank != 1 || picks.count == UNKNOWN || !all.items ||
         (int64_t)all.count != input.dims[0])
         return;
-    int64_t *values = NEW_ARRAY(in->arena, int64_t, (size_t)range.count);
-    for (int64_t i = 0; i < range.count; i++)
-        values[i] = all.items[range.first + i * range.step];
-    in->values = (struct integers){values, (size_t)range.count};
+    int64_t *values = NEW_ARRAY(in->arena, int64_t, (size_t)picks.count);
+    for (int64_t i = 0; i < picks.count; i++)
+        values[i] = all.items[picks.first + i * picks.step];
+    in->values = (struct integers){values, (size_t)picks.count};
 }
 
 static int64_t step_in(struct inference *in, const struct argument *steps, int64_t index)
@@ -75,10 +75,10 @@ void infer_slice(struct inference *in)
         int axis = in_order ? (int)i : axis_in(in, &axes, i, input.rank);
         if (axis < 0)
             return;
-        struct range range =
-            range_of(input.dims[axis], entry(&starts, i), entry(&ends, i), step_in(in, &steps, i));
-        dims[axis] = range.count;
-        pick_values(in, input, range);
+        struct picks picks =
+            picks_of(input.dims[axis], entry(&starts, i), entry(&ends, i), step_in(in, &steps, i));
+        dims[axis] = picks.count;
+        pick_values(in, input, picks);
     }
 }
 
@@ -92,7 +92,7 @@ static int64_t take(struct inference *in, struct tensor input, int axis,
         bad_argument(in, blamed, "the slice ends beyond the %" PRId64 " elements of axis %d", size,
                      axis);
     else if (start != UNKNOWN)
-        pick_values(in, input, (struct range){start, 1, length});
+        pick_values(in, input, (struct picks){start, 1, length});
     return length;
 }
 
@@ -152,14 +152,14 @@ static bool has_bit(int64_t mask, int64_t bit)
     return (uint64_t)mask >> bit & 1;
 }
 
-static struct range strided_range(struct inference *in, const struct strided *s, int64_t index,
+static struct picks strided_picks(struct inference *in, const struct strided *s, int64_t index,
                                   int64_t size)
 {
     int64_t start = entry(&s->starts, index), end = entry(&s->ends, index);
     int64_t step = step_in(in, &s->steps, index);
     if (has_bit(s->shrink_axis_mask, index)) {
         start = has_bit(s->begin_mask, index) ? 0 : start;
-        return range_of(size, start, start == -1 || start == INT64_MAX ? INT64_MAX : start + 1, 1);
+        return picks_of(size, start, start == -1 || start == INT64_MAX ? INT64_MAX : start + 1, 1);
     }
     if (s->offset && (start < 0 || end < 0 || __builtin_add_overflow(start, end, &end)))
         end = UNKNOWN_VALUE;
@@ -167,7 +167,7 @@ static struct range strided_range(struct inference *in, const struct strided *s,
         start = step > 0 ? 0 : INT64_MAX;
     if (has_bit(s->end_mask, index))
         end = step > 0 ? INT64_MAX : -INT64_MAX;
-    return range_of(size, start, end, step);
+    return picks_of(size, start, end, step);
 }
 
 void infer_strided_slice(struct inference *in)
@@ -201,10 +201,10 @@ void infer_strided_slice(struct inference *in)
         } else if (has_bit(s.new_axis_mask, i)) {
             dims[rank++] = 1;
         } else {
-            struct range range = strided_range(in, &s, i, input.dims[axis++]);
-            pick_values(in, input, range);
+            struct picks picks = strided_picks(in, &s, i, input.dims[axis++]);
+            pick_values(in, input, picks);
             if (!has_bit(s.shrink_axis_mask, i))
-                dims[rank++] = range.count;
+                dims[rank++] = picks.count;
         }
     }
     give_like(in, 0, (struct tensor){NULL, dims, rank});

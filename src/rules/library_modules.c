@@ -1,7 +1,7 @@
 /* Limits of single modules in MASE's library, which their RTL does not assert. */
 #include "rules/checker.h"
 
-static struct setting *parameter_named(const struct node *node, const char *name)
+static struct setting *stated_parameter(const struct node *node, const char *name)
 {
     struct setting *parameter = settings_find(&node->hardware.parameters, name);
     return parameter && parameter->value.kind != VALUE_NULL ? parameter : NULL;
@@ -103,7 +103,7 @@ static void check_buffer_depth(struct checker *c, const struct node *node)
         const char *name =
             str_format(c->arena, "DATA_IN_%d_TENSOR_SIZE_DIM_%zu", input->index > 0, axis);
         int64_t size = shape_axis(&input->shape, axis);
-        if (parameter_named(node, name) || size <= default_sizes[axis] ||
+        if (stated_parameter(node, name) || size <= default_sizes[axis] ||
             stream_lanes_on(&input->stream, axis) > default_sizes[axis])
             continue;
         struct finding *finding = REPORT(c, RULE_MISSING_PARAMETER, node, input->loc,
@@ -120,7 +120,7 @@ static void check_buffer_depth(struct checker *c, const struct node *node)
 static void check_buffer(struct checker *c, struct node *node)
 {
     const struct port *input = node_input(node);
-    struct setting *select = parameter_named(node, "SELECT");
+    struct setting *select = stated_parameter(node, "SELECT");
     if (select && (select->rejected || !value_is_number(&select->value)))
         return;
     int64_t chosen = setting_integer(select, 0);
@@ -154,7 +154,7 @@ static void check_norm(struct checker *c, struct node *node)
 {
     static const char built_alike[] = "LAYER_NORM GROUP_NORM";
     const char *needed = norm_type_of(node->op_name.text);
-    const struct setting *stated = parameter_named(node, "NORM_TYPE");
+    const struct setting *stated = stated_parameter(node, "NORM_TYPE");
     if (!needed || (stated && stated->rejected))
         return;
     const char *built = !stated                              ? "LAYER_NORM"
@@ -181,7 +181,7 @@ static int64_t trusted_size(const struct port *port, size_t axis)
 /* A table with an entry for each gate, each below a limit. */
 static void check_gate_table(struct checker *c, struct node *node, const char *name, int64_t limit)
 {
-    struct setting *table = parameter_named(node, name);
+    struct setting *table = stated_parameter(node, name);
     int64_t gates = trusted_size(node_output(node), 0);
     if (!table) {
         report_missing_parameter(c, node, node->hardware.loc, name,

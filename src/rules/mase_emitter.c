@@ -7,7 +7,7 @@ static const char implicit_functions[] =
     "eq ne gemm ge where getattr long clamp abs stack cast shape gather slice cat split tile "
     "expand full ones dim finfo detach tensor cumsum flip repeat";
 
-static bool is_emitted_today(const struct node *node)
+static bool is_2024_instance(const struct node *node)
 {
     return node_is_hardware(node) && node->hardware.naming == NAMING_2024;
 }
@@ -245,11 +245,11 @@ static void check_top_ports(struct checker *c)
     LIST(const struct port *) outer = {0};
     EACH_NODE (node, c->graph)
         EACH_INPUT (input, node)
-            if (is_emitted_today(node) && reads_graph_input(input))
+            if (is_2024_instance(node) && reads_graph_input(input))
                 PUSH(c->arena, outer, input);
     EACH_NODE (node, c->graph)
         EACH_INPUT (input, node)
-            if (node_is(node, OP_OUTPUT) && input->origin && is_emitted_today(input->origin->node))
+            if (node_is(node, OP_OUTPUT) && input->origin && is_2024_instance(input->origin->node))
                 PUSH(c->arena, outer, input->origin);
 
     EACH (port, outer)
@@ -264,7 +264,7 @@ void check_mase_emitter(struct checker *c)
 {
     EACH_NODE (node, c->graph) {
         check_name(c, node);
-        if (!is_emitted_today(node))
+        if (!is_2024_instance(node))
             continue;
         check_wiring(c, node);
         if (!node->hardware.module.text || node->incomplete)

@@ -6,9 +6,8 @@ static void check_result_format(struct checker *c, struct node *node, struct por
                                 struct port *result)
 {
     /* A reshape that is only wires may carry a stale precision: the real ends are compared. */
-    bool keeps_precision = node_has(node, OP_KEEPS_PRECISION)
-                               ? node_is_hardware(node) || node_is(node, OP_RELU)
-                               : false;
+    bool keeps_precision =
+        node_has(node, OP_KEEPS_PRECISION) && (node_is_hardware(node) || node_is(node, OP_RELU));
     enum format_difference difference = format_compare(&input->format, &result->format);
     if ((difference != FORMATS_DIFFER_IN_KIND && !keeps_precision) ||
         (difference == FORMATS_DIFFER_IN_SIGN && node_has(node, OP_NOT_NEGATIVE) &&

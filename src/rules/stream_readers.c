@@ -103,7 +103,7 @@ void check_stream_readers(struct checker *c)
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct survey survey = {c, NEW_ARRAY(&scratch, struct readers *, c->graph->nodes.count)};
-    bool has_output = false, in_order = true;
+    bool has_output = false, is_linked = true;
     EACH_NODE (node, c->graph) {
         survey.by_node[node->id] = NEW_ARRAY(&scratch, struct readers, node->outputs.count);
         has_output |= node_is(node, OP_OUTPUT);
@@ -114,17 +114,17 @@ void check_stream_readers(struct checker *c)
         if (origin && node_is_hardware(origin->node))
             readers_of(&survey, origin)->leaves = true;
         has_output |= origin != NULL;
-        in_order &= output->port != NULL;
+        is_linked &= output->port != NULL;
     }
     EACH_NODE (node, c->graph) {
         EACH_INPUT (input, node) {
             if (input->origin)
                 note_reader(&survey, input);
-            in_order &= input->origin || !input->from.text;
+            is_linked &= input->origin || !input->from.text;
         }
     }
     /* With no outputs the graph is a fragment, whose loose ends are its outputs. */
-    if (has_output && in_order && !c->graph->unlinked)
+    if (has_output && is_linked && !c->graph->unlinked)
         EACH_NODE (node, c->graph)
             if (node_is_hardware(node))
                 check_unread_outputs(&survey, node);
