@@ -10,6 +10,8 @@ struct closure {
     LIST(const struct unit *) ambiguous; /* defined twice, with nothing to choose by */
 };
 
+/* closure.c */
+
 /* The node, which may be NULL, chooses among rival definitions. Broken files are left out. */
 struct closure closure_of(struct rtl_library *library, struct rtl_file *root,
                           const struct node *node);
@@ -23,9 +25,13 @@ bool closure_defines(const struct closure *closure, struct use use);
 bool closures_agree(const struct closure *a, const struct closure *b);
 void closure_merge(struct arena *arena, struct closure *into, const struct closure *other);
 
+/* closure_stage.c */
+
 /* Adds the files to a design, in an order that Verilator can read them in. */
 void closure_stage(struct rtl_library *library, const struct closure *closure,
                    struct design *design);
+
+/* closure_errors.c */
 
 /* Learns from an error that is no one instance's. Returns true if another try may go better: the
  * file that Verilator could not read is now broken, or a module that it missed is now known. */

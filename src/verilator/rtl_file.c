@@ -141,6 +141,14 @@ bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind)
     return false;
 }
 
+bool rtl_file_provides(const struct rtl_file *file, struct use use)
+{
+    EACH (unit, file->units)
+        if (unit->kind == use.kind && str_equal(unit->name, use.name))
+            return true;
+    return false;
+}
+
 bool rtl_file_mentions(const struct rtl_file *file, const char *name)
 {
     struct lexer lexer = lexer_over(file->text);

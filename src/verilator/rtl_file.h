@@ -55,6 +55,7 @@ void rtl_file_scan_units(struct arena *arena, struct rtl_file *file);
 void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file);
 
 bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind);
+bool rtl_file_provides(const struct rtl_file *file, struct use use);
 
 /* Whether the identifier occurs in it at all. */
 bool rtl_file_mentions(const struct rtl_file *file, const char *name);
