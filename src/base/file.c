@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -173,40 +172,6 @@ const char *folder_begin_temporary(struct arena *arena)
                    error_text(arena, errno));
     guard_defer(arena->guard, remove_folder, path);
     return path;
-}
-
-const char *path_join(struct arena *arena, const char *folder, const char *name)
-{
-    if (name[0] == '/' || str_equal(folder, "."))
-        return name;
-    return str_format(arena, "%s%s%s", folder, str_ends_with(folder, "/") ? "" : "/", name);
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-const char *path_folder(struct arena *arena, const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    if (!slash)
-        return ".";
-    return slash == path ? "/" : str_copy(arena, path, (size_t)(slash - path));
-}
-
-const char *path_without_dot(const char *path)
-{
-    while (str_after(path, "./"))
-        path += 1 + strspn(path + 1, "/");
-    return path;
-}
-
-const char *path_absolute(struct arena *arena, const char *path)
-{
-    char folder[PATH_MAX];
-    return path[0] != '/' && getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path;
 }
 
 const char *error_text(struct arena *arena, int error)

@@ -1,4 +1,4 @@
-/* Whole files and temporary folders. */
+/* Whole files, temporary folders and paths. */
 #ifndef HWGATE_BASE_FILE_H
 #define HWGATE_BASE_FILE_H
 
@@ -23,6 +23,11 @@ void file_write(struct arena *arena, const char *path, struct bytes content);
 /* Makes a private folder. guard_release removes it and all that it holds. */
 const char *folder_begin_temporary(struct arena *arena);
 
+/* The system's words for an errno value. */
+const char *error_text(struct arena *arena, int error);
+
+/* path.c */
+
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_name(const char *path);
 const char *path_folder(struct arena *arena, const char *path);
@@ -30,8 +35,5 @@ const char *path_without_dot(const char *path); /* without a leading "./" */
 
 /* Links stay as they are. */
 const char *path_absolute(struct arena *arena, const char *path);
-
-/* The system's words for an errno value. */
-const char *error_text(struct arena *arena, int error);
 
 #endif

@@ -68,6 +68,8 @@ static inline const char *plural(int64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* spelling.c */
+
 /* Finds the candidate that a misspelt word most likely meant. Start one as {.word = word}. */
 struct nearest {
     const char *word;
