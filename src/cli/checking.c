@@ -4,40 +4,6 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number)
-{
-    caught_signal = number;
-}
-
-bool was_interrupted(void)
-{
-    return caught_signal != 0;
-}
-
-static void handle_interrupts(void (*handler)(int))
-{
-    static const int interrupts[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof interrupts / sizeof *interrupts; i++) {
-        struct sigaction action = {.sa_handler = handler}, old;
-        if (sigaction(interrupts[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
-            sigaction(interrupts[i], &action, NULL);
-    }
-}
-
-void hold_interrupts(void)
-{
-    handle_interrupts(note_signal);
-}
-
-void release_interrupts(void)
-{
-    handle_interrupts(SIG_DFL);
-    if (caught_signal)
-        raise(caught_signal);
-}
-
 bool is_same_file(const char *one, const char *other)
 {
     struct stat a, b;
@@ -70,7 +36,7 @@ enum hwgate_status check_and_print(const struct command_line *line,
         complain("out of memory");
         return HWGATE_UNCHECKED;
     }
-    hwgate_options_cancel_on(line->options, &caught_signal);
+    cancel_on_interrupt(line->options);
     hold_interrupts();
     struct progress_line progress;
     progress_begin(&progress, line->options);

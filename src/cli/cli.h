@@ -86,6 +86,12 @@ enum hwgate_status check_and_print(const struct command_line *line,
                                    enum hwgate_status (*finish)(const struct command_line *line,
                                                                 const struct checked *checked));
 
+/* Whether writing the one would destroy the other, which may be NULL. */
+bool is_same_file(const char *one, const char *other);
+
+/* interrupts.c */
+
+void cancel_on_interrupt(hwgate_options *options);
 bool was_interrupted(void);
 
 /* Between these an interrupt is only noted, so that child processes and temporary files go before
@@ -103,9 +109,6 @@ struct progress_line {
 /* Between the two, checks with these options show their progress, if there is a terminal. */
 void progress_begin(struct progress_line *progress, hwgate_options *options);
 void progress_end(const struct progress_line *progress, hwgate_options *options);
-
-/* Whether writing the one would destroy the other, which may be NULL. */
-bool is_same_file(const char *one, const char *other);
 
 /* terminal.c */
 
