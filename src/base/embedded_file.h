@@ -9,4 +9,13 @@ struct embedded_file {
     struct bytes text;
 };
 
+/* `files` ends with a NULL path. That last entry, which has no text, is returned for no match. */
+static inline const struct embedded_file *embedded_find(const struct embedded_file *files,
+                                                        const char *path)
+{
+    while (files->path && !str_equal(files->path, path))
+        files++;
+    return files;
+}
+
 #endif

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <spawn.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -24,8 +23,7 @@ struct child {
 
 static bool is_program(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
+    return file_is_regular(path) && access(path, X_OK) == 0;
 }
 
 /* Links stay as they are: a wrapper may look for its neighbours by the name it was called by. */

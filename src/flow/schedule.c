@@ -208,6 +208,7 @@ static struct pace part_pace(const struct row *row, int64_t whole, int64_t part,
 
 static const char *take_turns(struct arena *arena, struct schedule *schedule, const struct row *row)
 {
+    static const char uneven[] = "its parts do not add up to its whole, beat for beat";
     bool splits = row->layout == SPLIT;
     const struct node *node = schedule->node;
     const struct taps *whole = splits ? &schedule->inputs : &schedule->outputs;
@@ -224,19 +225,18 @@ static const char *take_turns(struct arena *arena, struct schedule *schedule, co
         bool is_tapped = tap < parts->items + parts->count && tap->port == port;
         int64_t beats = is_tapped ? tap->beats : port->role == PORT_DATA ? port_beats(port) : 0;
         if (beats == UNKNOWN || beats % turns || earlier + beats > schedule->beats)
-            return "its parts do not add up to its whole, beat for beat";
+            return uneven;
         if (is_tapped) {
             struct motion motion = {part_pace(row, schedule->beats, beats, earlier, turns)};
             struct store *store = new_store(arena, row, &motion);
             if (!store)
-                return "its parts do not add up to its whole, beat for beat";
+                return uneven;
             store->cycles = schedule->beats;
             tap++->store = store;
         }
         earlier += beats;
     }
-    return earlier == schedule->beats ? NULL
-                                      : "its parts do not add up to its whole, beat for beat";
+    return earlier == schedule->beats ? NULL : uneven;
 }
 
 static const char *follow_row(struct arena *arena, struct schedule *schedule, const struct row *row)

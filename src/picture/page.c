@@ -7,10 +7,7 @@ extern const struct embedded_file embedded_page[];
 
 static const char *page_file(const char *name)
 {
-    const struct embedded_file *file = embedded_page;
-    while (file->path && !str_equal(file->path, name))
-        file++;
-    return file->text.data;
+    return embedded_find(embedded_page, name)->text.data;
 }
 
 /* In JSON, "<" occurs only in strings, where its escape means the same and can end no script. */

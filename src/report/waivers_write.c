@@ -1,7 +1,5 @@
 /* New waivers are put into the file's own text, so that its reasons and comments stay as they are.
  */
-#include <sys/stat.h>
-
 #include "base/file.h"
 #include "base/file_replace.h"
 #include "report/characters.h"
@@ -190,8 +188,7 @@ size_t waivers_write(struct arena *arena, const char *path, const hwgate_result 
                      size_t count)
 {
     struct bytes content = {0};
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode))
+    if (file_is_regular(path))
         content = file_read(arena, path);
     bool is_new = content.size == 0;
     if (is_new)

@@ -135,14 +135,14 @@ void rtl_library_finish(struct rtl_library *library)
 static struct rtl_file *stub_at(struct rtl_library *library, const char *path)
 {
     struct rtl_file *file = map_get(&library->stubs, path);
-    for (const struct embedded_file *stub = embedded_stubs; !file && stub->path; stub++) {
-        if (str_equal(stub->path, path)) {
-            file = rtl_library_new_file(library, str_format(library->arena, "<stub>/%s", path),
-                                        stub->text);
-            file->is_stub = true;
-            map_add(&library->stubs, path, file);
-        }
-    }
+    if (file)
+        return file;
+    const struct embedded_file *stub = embedded_find(embedded_stubs, path);
+    if (!stub->path)
+        return NULL;
+    file = rtl_library_new_file(library, str_format(library->arena, "<stub>/%s", path), stub->text);
+    file->is_stub = true;
+    map_add(&library->stubs, path, file);
     return file;
 }
 

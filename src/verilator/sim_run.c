@@ -148,9 +148,9 @@ static struct design design_of(struct arena *arena, const struct sim_job *job)
 {
     struct design design = {PROGRAM};
     for (size_t i = 0; i < COUNT_OF(stub_files); i++)
-        for (const struct embedded_file *stub = embedded_stubs; stub->path; stub++)
-            if (str_equal(stub->path, stub_files[i]))
-                PUSH(arena, design.files, (struct staged_file){path_name(stub->path), stub->text});
+        PUSH(arena, design.files,
+             (struct staged_file){path_name(stub_files[i]),
+                                  embedded_find(embedded_stubs, stub_files[i])->text});
     PUSH(arena, design.files, (struct staged_file){"top.sv", job->top});
     PUSH(arena, design.files, (struct staged_file){"main.cpp", {driver, sizeof driver - 1}});
     PUSH(arena, design.options, job->is_long ? "OPT_FAST=-O1" : "OPT_FAST=-O0");
