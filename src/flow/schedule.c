@@ -295,15 +295,17 @@ static const char *follow(struct arena *arena, struct schedule *schedule)
     return row ? follow_row(arena, schedule, row) : "it states no schedule";
 }
 
-static void survey_taps(struct schedule *schedule, struct taps *taps, bool forgets)
+static void forget_stores(struct taps *taps)
 {
-    EACH (tap, *taps) {
-        if (forgets)
-            *tap = (struct tap){tap->port, tap->beats};
-        else
-            schedule->cycles =
-                larger_of(schedule->cycles, tap->store ? tap->store->cycles : tap->beats);
-    }
+    EACH (tap, *taps)
+        *tap = (struct tap){tap->port, tap->beats};
+}
+
+static void count_cycles(struct schedule *schedule, const struct taps *taps)
+{
+    EACH (tap, *taps)
+        schedule->cycles =
+            larger_of(schedule->cycles, tap->store ? tap->store->cycles : tap->beats);
 }
 
 void schedule_complete(struct arena *arena, struct schedule *schedule)
@@ -317,11 +319,11 @@ void schedule_complete(struct arena *arena, struct schedule *schedule)
     }
     schedule->unknown = follow(arena, schedule);
     if (schedule->unknown) {
-        survey_taps(schedule, &schedule->inputs, true);
-        survey_taps(schedule, &schedule->outputs, true);
+        forget_stores(&schedule->inputs);
+        forget_stores(&schedule->outputs);
         schedule->beats = 0;
         follow_stated(arena, schedule, &defaults);
     }
-    survey_taps(schedule, &schedule->inputs, false);
-    survey_taps(schedule, &schedule->outputs, false);
+    count_cycles(schedule, &schedule->inputs);
+    count_cycles(schedule, &schedule->outputs);
 }

@@ -57,16 +57,16 @@ const struct message *closure_root_cause(const struct rtl_library *library,
 bool retry_as_plain_verilog(struct rtl_file *file, const struct message *error)
 {
     const char *dot = strrchr(file->path, '.');
-    if (file->as_system_verilog || !dot || !str_in_words(dot, ".v .V .vh") ||
+    if (file->system_verilog_error || !dot || !str_in_words(dot, ".v .V .vh") ||
         !(strstr(error->text, "syntax error") || str_after(error->text, "Unexpected '")))
         return false;
-    file->as_system_verilog = error;
+    file->system_verilog_error = error;
     return true;
 }
 
 const struct message *furthest_error(const struct rtl_file *file, const struct message *error)
 {
-    const struct message *first = file->as_system_verilog;
+    const struct message *first = file->system_verilog_error;
     return first && first->place.line >= error->place.line ? first : error;
 }
 

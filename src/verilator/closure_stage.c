@@ -21,7 +21,7 @@ static struct bytes staged_text(struct rtl_library *library, struct rtl_file *fi
     size_t done = str_after(file->text.data, "\uFEFF") ? strlen("\uFEFF") : 0;
     if (is_guarded)
         text_addf(&text, "`ifndef %s ", guard);
-    if (file->as_system_verilog)
+    if (file->system_verilog_error)
         text_add(&text, "`begin_keywords \"1364-2005\" ");
     EACH (include, file->includes) {
         if (!include->file)
@@ -33,7 +33,7 @@ static struct bytes staged_text(struct rtl_library *library, struct rtl_file *fi
     if (done == 0 && text.size == 0)
         return file->text;
     text_add_bytes(&text, file->text.data + done, file->text.size - done);
-    if (file->as_system_verilog)
+    if (file->system_verilog_error)
         text_add(&text, "\n`end_keywords\n");
     if (is_guarded)
         text_addf(&text, "\n`define %s\n`endif\n", guard);

@@ -44,7 +44,7 @@ struct rtl_file {
     bool has_computed_include;
 
     /* If set, the file is read as Verilog-2005, since as SystemVerilog it gave this error. */
-    const struct message *as_system_verilog;
+    const struct message *system_verilog_error;
     const struct message *broken; /* why Verilator cannot read it, or what it depends on */
     uint16_t source;              /* its number among the findings' sources; 0 until shown */
     size_t visit;

@@ -42,7 +42,7 @@ static struct elaboration elaborate_text(struct top_design *top, struct closure 
     struct rtl_library *library = &top->c->library;
     struct rtl_file *text =
         rtl_library_new_file(library, top->file->path, top_source_rewrite(&top->source));
-    text->as_system_verilog = top->file->as_system_verilog;
+    text->system_verilog_error = top->file->system_verilog_error;
     *closure = modules_in_use(top->c);
     /* A top that defines the modules itself takes the place of their files. */
     EACH (unit, text->units)

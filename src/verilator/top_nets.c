@@ -9,7 +9,7 @@ struct run {
     int64_t length;
 };
 
-static int64_t bits_of(const struct top_design *top, const struct element *typed)
+static int64_t bit_count(const struct top_design *top, const struct element *typed)
 {
     /* XML gives an array's pattern no type, so its items are counted. */
     int64_t copies = 1;
@@ -28,17 +28,17 @@ static const struct element *step_inside(const struct top_design *top, const str
                                          int64_t *bit, int64_t *length)
 {
     const struct element *inner = at->first;
-    int64_t index, bits = bits_of(top, at);
+    int64_t index, bits = bit_count(top, at);
     if (!inner)
         return NULL;
     if (element_is(at, "replicate")) {
-        int64_t item_bits = bits_of(top, inner);
+        int64_t item_bits = bit_count(top, inner);
         *bit %= larger_of(item_bits, 1);
         *length = smaller_of(*length, item_bits - *bit);
         return item_bits > 0 ? inner : NULL;
     }
     if (element_is(at, "concat")) {
-        int64_t low_bits = bits_of(top, at->last);
+        int64_t low_bits = bit_count(top, at->last);
         if (*bit < low_bits) {
             *length = smaller_of(*length, low_bits - *bit);
             return at->last;
@@ -47,7 +47,7 @@ static const struct element *step_inside(const struct top_design *top, const str
         return low_bits == UNKNOWN ? NULL : inner;
     }
     if (element_is(at, "initarray")) {
-        int64_t item_bits = inner->first ? bits_of(top, inner->first) : UNKNOWN;
+        int64_t item_bits = inner->first ? bit_count(top, inner->first) : UNKNOWN;
         for (; inner && item_bits > 0 && *bit >= item_bits; inner = inner->next)
             *bit -= item_bits;
         *length = smaller_of(*length, larger_of(item_bits - *bit, 1));
@@ -67,8 +67,8 @@ static const struct element *step_inside(const struct top_design *top, const str
 
 static struct run run_at(struct top_design *top, const struct element *at, int64_t bit)
 {
-    int64_t length = bits_of(top, at) - bit;
-    if (bits_of(top, at) == UNKNOWN)
+    int64_t length = bit_count(top, at) - bit;
+    if (bit_count(top, at) == UNKNOWN)
         return (struct run){{.kind = DRIVER_LOGIC}, INT64_MAX - bit};
     if (length <= 0)
         return (struct run){{.kind = DRIVER_CONSTANT},
@@ -86,10 +86,10 @@ static struct run run_at(struct top_design *top, const struct element *at, int64
         /* That is how older releases of Verilator make one array fit another. */
         if ((extends || element_is(at, "sel")) && layout_of(top->netlist, at->first).is_unpacked)
             return (struct run){{.kind = DRIVER_MISFIT}, length};
-        if (element_is(at, "const") || (extends && bit >= bits_of(top, at->first)))
+        if (element_is(at, "const") || (extends && bit >= bit_count(top, at->first)))
             return (struct run){{.kind = DRIVER_CONSTANT}, length};
         if (extends)
-            length = smaller_of(length, bits_of(top, at->first) - bit);
+            length = smaller_of(length, bit_count(top, at->first) - bit);
         at = extends ? at->first : step_inside(top, at, &bit, &length);
     }
     return (struct run){{.kind = DRIVER_LOGIC}, larger_of(length, 1)};
@@ -123,7 +123,7 @@ static void drive(struct top_design *top, int64_t wire_bit, struct driver driver
 static void connect(struct top_design *top, const struct element *target,
                     const struct element *expression, struct driver source, bool only_if_free)
 {
-    int64_t bits = bits_of(top, target);
+    int64_t bits = bit_count(top, target);
     if (is_misfit(layout_of(top->netlist, target),
                   source.pin ? source.pin->layout : layout_of(top->netlist, expression))) {
         source.kind = DRIVER_MISFIT;

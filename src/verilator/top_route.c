@@ -57,7 +57,7 @@ static bool is_some_nodes_module(const struct graph *graph, const char *module)
     return false;
 }
 
-static int64_t stated_depth(const struct edge *edge)
+static int64_t fifo_depth_of(const struct edge *edge)
 {
     return edge->input->interface ? edge->input->interface->fifo_depth : 0;
 }
@@ -67,7 +67,7 @@ static struct placed *intruder_on(const struct edge *edge, const struct route *r
 {
     EACH (station, route->stations) {
         struct placed *placed = station->in->owner;
-        if (stated_depth(edge) == 0)
+        if (fifo_depth_of(edge) == 0)
             return placed;
         if (!is_named_like_buffer(placed) &&
             (route->stations.count > 1 ||
@@ -105,7 +105,7 @@ static int64_t built_depth(struct top_design *top, const struct placed *placed)
 static void check_depth(const struct edge *edge, const struct route *route, struct stream_end to)
 {
     struct arena *arena = edge->top->arena;
-    int64_t needed = stated_depth(edge), built = 0;
+    int64_t needed = fifo_depth_of(edge), built = 0;
     EACH (station, route->stations)
         built = count_add(built, built_depth(edge->top, station->in->owner));
     if (built == UNKNOWN || built >= needed)
