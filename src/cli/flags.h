@@ -24,7 +24,7 @@ struct flag {
     unsigned group; /* 0 for a flag of every command */
     bool (*take)(struct parser *parser, char *value);
     enum hwgate_option option; /* for those that only pass their value on */
-    enum hwgate_level level;   /* for those that name a rule */
+    enum hwgate_level level;   /* for the -W flags */
 };
 
 /* Ends with a NULL name. The first that matches is the one. */

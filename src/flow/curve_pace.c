@@ -26,9 +26,9 @@ struct pattern pattern_join(struct pattern *parts, size_t count)
 static struct pattern join_two(struct arena *arena, struct pattern a, int64_t a_times,
                                struct pattern b, int64_t b_times)
 {
-    if (!a_times || !(a.size[WAITING] || a.size[AWAITED]))
+    if (!(a.size[WAITING] || a.size[AWAITED]))
         a_times = 0;
-    if (!b_times || !(b.size[WAITING] || b.size[AWAITED]))
+    if (!(b.size[WAITING] || b.size[AWAITED]))
         b_times = 0;
     if (a_times + b_times == 1)
         return a_times ? a : b;

@@ -26,9 +26,11 @@ struct frontier {
     LIST(struct link *) region;
 };
 
-/* Adds an arm, and then removes what it can of the hub that it starts from. */
+/* Adds an arm. One that joins the same two vertices as another is merged with it. */
 void frontier_link(struct frontier *frontier, struct vertex *source, struct vertex *target,
                    struct wait starved, struct wait blocked);
+
+/* Replaces the vertex by the paths through it if that pays, and then its neighbours likewise. */
 void frontier_shrink(struct frontier *frontier, struct vertex *vertex);
 
 /* Finds the worst wait of a join for each of the vertices that feed it: begin, give the direct wait

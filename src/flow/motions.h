@@ -1,4 +1,4 @@
-/* The ways in which operators move data. The table in schedule.c names one for each. */
+/* The ways in which operators move data. The table in schedules.def names one for each. */
 #ifndef HWGATE_FLOW_MOTIONS_H
 #define HWGATE_FLOW_MOTIONS_H
 

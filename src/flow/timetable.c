@@ -66,7 +66,7 @@ static real latest_start(const struct timetable *timetable, struct block inputs,
     return start;
 }
 
-/* The least whole number above this many beats. More than two frames is of no use. */
+/* The least whole number above this many beats, but no more than those of `frames` frames. */
 static int64_t beats_above(real beats, const struct channel *channel, int64_t frames)
 {
     int64_t most = frames * channel->beats;

@@ -55,8 +55,7 @@ struct scene {
     struct box **by_position; /* in the file */
     bool *is_on_a_link;       /* by finding */
 
-    const struct hwgate_sizing *sizing; /* may be NULL */
-    const struct box *bottleneck;       /* may be NULL */
+    const struct box *bottleneck; /* may be NULL */
     const char *throughput; /* a sentence, or why there is none; NULL if there is no hardware */
 };
 

@@ -48,7 +48,6 @@ static void analyse(void *context)
         bottleneck->cycles = sizing->cycles_per_frame;
     struct text sentence = {.arena = scene->arena};
     text_add_throughput(&sentence, sizing);
-    scene->sizing = sizing;
     scene->bottleneck = bottleneck;
     scene->throughput = text_string(&sentence);
 }

@@ -84,7 +84,7 @@ static struct rtl_file *load(struct rtl_library *library, const char *path, bool
     return entry->value;
 }
 
-struct rtl_file *rtl_library_add_file(struct rtl_library *library, const char *path)
+static void add_file(struct rtl_library *library, const char *path)
 {
     struct rtl_file *file = load(library, path, true);
     if (!file)
@@ -92,7 +92,6 @@ struct rtl_file *rtl_library_add_file(struct rtl_library *library, const char *p
                    error_text(library->arena, errno));
     file->is_listed = true;
     remember_path(library, path);
-    return file;
 }
 
 static void add_folder(struct rtl_library *library, const char *folder)
@@ -116,7 +115,7 @@ void rtl_library_add_path(struct rtl_library *library, const char *path)
     if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
         add_folder(library, path);
     else
-        rtl_library_add_file(library, path);
+        add_file(library, path);
 }
 
 void rtl_library_finish(struct rtl_library *library)

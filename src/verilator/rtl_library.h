@@ -27,7 +27,6 @@ void rtl_library_init(struct rtl_library *library, struct arena *arena, struct i
 
 /* A file, or a folder searched recursively. Fails the check if it cannot be read. */
 void rtl_library_add_path(struct rtl_library *library, const char *path);
-struct rtl_file *rtl_library_add_file(struct rtl_library *library, const char *path);
 
 /* A file that exists in memory only, and defines nothing for others. */
 struct rtl_file *rtl_library_new_file(struct rtl_library *library, const char *path,

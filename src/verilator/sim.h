@@ -1,4 +1,4 @@
-/* Runs a graph, built from behavioural stubs. Nothing here uses the analysis in src/flow. */
+/* Runs a graph, built from behavioural stubs. Of src/flow it uses the network, never the sizing. */
 #ifndef HWGATE_VERILATOR_SIM_H
 #define HWGATE_VERILATOR_SIM_H
 
@@ -6,7 +6,8 @@
 #include "ir/graph.h"
 #include "verilator/run.h"
 
-/* Reports a hang. Fails the check if the graph cannot be simulated, or Verilator cannot do it. */
+/* Reports a hang. NULL if the graph has a cycle. Fails the check if it cannot be simulated for
+ * another reason, or Verilator cannot do it. */
 const struct hwgate_simulation *simulate(struct findings *findings, const struct graph *graph,
                                          struct verilator verilator, uint32_t frames);
 
