@@ -193,6 +193,28 @@ static void check_instance(struct top_design *top, struct placed *placed)
     }
 }
 
+/* A port that is not as the graph says will not fit wires that are. */
+static void doubt_faulty_ports(struct top_design *top)
+{
+    /* A finding knows its nodes by position, which an implied node sets apart from the id. */
+    const struct graph *graph = top->c->graph;
+    struct placed **by_position = NEW_ARRAY(top->arena, struct placed *, graph->model->node_count);
+    EACH_NODE (node, graph)
+        if (node->position != NO_POSITION)
+            by_position[node->position] = top->by_node[node->id];
+
+    EACH (entry, top->c->findings->list) {
+        struct finding *finding = *entry;
+        if (finding->severity != SEVERITY_ERROR || !finding->subjects.count ||
+            (finding->rule != RULE_RTL_PORT_WIDTH && finding->rule != RULE_RTL_PORT_LANES &&
+             finding->rule != RULE_RTL_MISSING_PORT))
+            continue;
+        struct placed *placed = by_position[finding->subjects.items->id];
+        if (placed && !placed->finding)
+            placed->finding = finding;
+    }
+}
+
 void top_check_instances(struct top_design *top)
 {
     EACH_NODE (node, top->c->graph) {
@@ -203,17 +225,7 @@ void top_check_instances(struct top_design *top)
         else
             report_missing(top, node);
     }
-    /* A port that is not as the graph says will not fit wires that are. */
-    EACH (entry, top->c->findings->list) {
-        struct finding *finding = *entry;
-        if (finding->severity != SEVERITY_ERROR ||
-            (finding->rule != RULE_RTL_PORT_WIDTH && finding->rule != RULE_RTL_PORT_LANES &&
-             finding->rule != RULE_RTL_MISSING_PORT))
-            continue;
-        struct placed *placed = top->by_node[finding->subjects.items->id];
-        if (placed && !placed->finding)
-            placed->finding = finding;
-    }
+    doubt_faulty_ports(top);
 }
 
 /* Adds the pins that have a say in what the reader gets. */

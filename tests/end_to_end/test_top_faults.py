@@ -68,6 +68,11 @@ class Instances(TopTest):
         self.change("clip_inst (", "clip_inst (.aclk(aclk),")
         self.expect("top-elaboration", "clip", "aclk")
 
+    def test_a_missing_port_is_one_mistake_after_an_implied_node(self):
+        self.node("samples")["implied"] = True
+        self.edit("rtl/axis_clip.sv", "m_axis", "out")
+        self.expect("rtl-missing-port", "clip", "m_axis_tdata")
+
     def test_syntax_error(self):
         self.append("assign = ;")
         finding = self.expect("top-elaboration", None, "syntax error")
