@@ -133,6 +133,11 @@ struct process_result process_run(struct arena *arena, const struct process *pro
         check_patience(guard, process, started);
         poll(NULL, 0, 1);
     }
+    if (!end.si_pid) {
+        child.pid = 0;
+        guard_fail(guard, "%s: its exit status is lost; SIGCHLD is ignored, or a handler reaped it",
+                   process->argv[0]);
+    }
     guard_release(guard);
 
     struct process_result result = {.output = {text_string(&output), output.size}};

@@ -112,6 +112,7 @@ int main(int argc, char **argv)
         return HWGATE_UNCHECKED;
     }
     signal(SIGXFSZ, SIG_IGN); /* so that a file over the limit is an error, and is removed */
+    signal(SIGCHLD, SIG_DFL); /* a parent may have ignored it, which loses exit statuses */
     enum hwgate_status status = run(argv[1], argv + 2);
     return flush_output() ? (int)status : HWGATE_UNCHECKED;
 }

@@ -53,6 +53,16 @@ class CutShort(ProjectTest):
         self.assertEqual(list(self.temporary.iterdir()), [])
         self.assertEqual(self.snapshot(), self.before)
 
+    def test_a_parent_that_ignores_its_children_hides_no_failure(self):
+        self.program("dot", "echo '<svg></svg>'; exit 3")
+        with self.start(
+            "report --no-rtl clean.yaml -o out.svg",
+            lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+        ) as run:
+            self.assertIn("status 3", run.communicate()[1])
+            self.assertEqual(run.returncode, 2)
+            self.assert_nothing_is_left()
+
     def interrupt(self, args):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
 

@@ -125,6 +125,17 @@ static void passes_add_up_and_a_refused_value_changes_nothing(void **state)
     hwgate_options_free(options);
 }
 
+static void a_lost_exit_status_is_trouble(void **state)
+{
+    (void)state;
+    signal(SIGCHLD, SIG_IGN);
+    hwgate_result *result = hwgate_check_file("examples/clean.yaml", NULL);
+    signal(SIGCHLD, SIG_DFL);
+    assert_int_equal(hwgate_result_status(result), HWGATE_UNCHECKED);
+    assert_non_null(strstr(hwgate_result_trouble(result), "SIGCHLD"));
+    hwgate_result_free(result);
+}
+
 static void results_render_as_the_program_prints_them(void **state)
 {
     (void)state;
@@ -190,6 +201,7 @@ int main(void)
         cmocka_unit_test(a_missing_file_is_trouble),
         cmocka_unit_test(a_null_result_means_no_memory),
         cmocka_unit_test(passes_add_up_and_a_refused_value_changes_nothing),
+        cmocka_unit_test(a_lost_exit_status_is_trouble),
         cmocka_unit_test(results_render_as_the_program_prints_them),
         cmocka_unit_test(the_rules_can_be_listed),
         cmocka_unit_test(threads_may_share_options),
