@@ -106,6 +106,7 @@ static void report_ring(const struct inquest *q, const struct channel *stuck)
         "the simulation hangs: '%s' waits for '%s' while %s %s full", join->label,
         q->awaited[stuck->target]->to->name, text_string(&edges), full_count > 1 ? "are" : "is");
     finding_add_node(finding, join);
+    finding_mark_edge(finding, stuck->to);
     finding_note(finding, forker->name.loc, "the stream forks at '%s'", forker->label);
     finding_help(finding, "deepen a full edge; 'hwgate fifo' gives the depths");
 }
