@@ -18,6 +18,7 @@ struct trial {
     struct bytes graph;
     const struct part *waivers;
     hwgate_options *options;
+    bool has_one_pass;
     size_t choices; /* doing everything with every input would be too slow */
 };
 
@@ -96,7 +97,7 @@ static void convert(const struct trial *trial, const hwgate_result *original)
     char *yaml = hwgate_convert_memory(GRAPH_PART, trial->graph.data, trial->graph.size,
                                        trial->options, &trouble);
     inspect_trouble(trouble);
-    if (yaml && trial->bundle.count == 1) {
+    if (yaml && trial->bundle.count == 1 && !trial->has_one_pass) {
         hwgate_result *copy = check(trial, (struct bytes){yaml, strlen(yaml)});
         insist(hwgate_result_status(copy) == hwgate_result_status(original),
                "a converted graph gets the same verdict", yaml);
@@ -155,6 +156,17 @@ static bool take_flags(struct arena *arena, struct trial *trial)
            !hwgate_options_configure(trial->options, "hwgate.yaml");
 }
 
+/* Each pass alone must cope with what the others would have rejected. */
+static void choose_pass(struct trial *trial)
+{
+    static const char *const passes[] = {"common", "software", "hardware", "hardware"};
+    if (choose(trial, 4) != 0)
+        return;
+    const char *pass = passes[choose(trial, COUNT_OF(passes))];
+    insist(!hwgate_options_set(trial->options, HWGATE_PASS, pass), "the pass exists", pass);
+    trial->has_one_pass = true;
+}
+
 static void choose_options(struct trial *trial)
 {
     static const char *const profiles[] = {"mase-2023", "oxfuse", "onert", "luci", "glow"};
@@ -162,6 +174,7 @@ static void choose_options(struct trial *trial)
         return;
     if (!bundle_find(&trial->bundle, "hwgate.yaml"))
         hwgate_options_cross_check(trial->options, choose(trial, 8) == 0);
+    choose_pass(trial);
     if (choose(trial, 2))
         hwgate_options_flow(trial->options, HWGATE_FIND_DEADLOCKS | HWGATE_SIZE_FIFOS);
     if (choose(trial, 4) != 0)
