@@ -21,6 +21,12 @@ static inline int64_t count_add(int64_t a, int64_t b)
     return a < 0 || b < 0 || __builtin_add_overflow(a, b, &sum) ? UNKNOWN : sum;
 }
 
+/* Rounding up. UNKNOWN if either is, or the divisor is 0. */
+static inline int64_t count_ceil_div(int64_t count, int64_t divisor)
+{
+    return count < 0 || divisor < 1 ? UNKNOWN : count / divisor + (count % divisor != 0);
+}
+
 /* True only if both are known. */
 static inline bool counts_differ(int64_t a, int64_t b)
 {

@@ -1,5 +1,7 @@
 #include "diag/source.h"
 
+#include <stdio.h>
+
 uint16_t sources_add(struct sources *sources, const char *name, struct bytes text)
 {
     if (sources->files.count > UINT16_MAX)
@@ -66,4 +68,15 @@ struct bytes sources_line(struct sources *sources, struct loc loc)
             end++;
     }
     return (struct bytes){source->text.data + start, end - start};
+}
+
+void source_refuse(struct guard *guard, const struct source *source, struct loc loc,
+                   const char *format, ...)
+{
+    char cause[GUARD_MESSAGE_SIZE];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause, sizeof cause, format, args);
+    va_end(args);
+    guard_fail(guard, "%s:%u:%u: %s", source->name, loc.line, loc.column, cause);
 }

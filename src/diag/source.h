@@ -40,4 +40,8 @@ bool source_restore(struct source *source);
 /* The line that loc is on, without its end; NULL data if there is none. */
 struct bytes sources_line(struct sources *sources, struct loc loc);
 
+/* Fails the check with the file, the place and the cause. */
+_Noreturn void source_refuse(struct guard *guard, const struct source *source, struct loc loc,
+                             const char *format, ...) PRINTF_LIKE(4, 5);
+
 #endif

@@ -19,7 +19,7 @@ struct folding {
     struct arena *arena;
     struct findings *findings;
     struct graph *graph;
-    const char *path;
+    const struct source *source;
     LIST(struct named) layers;
     struct map by_key;
     bool has_fifos, has_converters;
@@ -77,9 +77,9 @@ static void check_op_type(struct folding *f, const struct tree *op_type)
 static void count_default(struct folding *f, struct loc loc)
 {
     if (++f->defaults > DEFAULTS_LIMIT)
-        guard_fail(f->arena->guard,
-                   "%s:%u:%u: Defaults names more than the limit of %d attributes and operators",
-                   f->path, loc.line, loc.column, DEFAULTS_LIMIT);
+        source_refuse(f->arena->guard, f->source, loc,
+                      "Defaults names more than the limit of %d attributes and operators",
+                      DEFAULTS_LIMIT);
 }
 
 static void apply_default(struct folding *f, const struct tree_pair *setting,
@@ -131,7 +131,7 @@ static const struct finn_layer *layer_of_key(const struct folding *f, const char
 {
     const char *op_type = strstr(key, "Streaming"), *count = strrchr(key, '_');
     int index;
-    if (!op_type || count < op_type || !str_equal(str_read_index(count + 1, &index), ""))
+    if (!op_type || !count || count < op_type || !str_equal(str_read_index(count + 1, &index), ""))
         return NULL;
     return finn_layer_named(str_copy(f->arena, op_type, (size_t)(count - op_type)));
 }
@@ -206,9 +206,8 @@ static void take_root(void *context, const struct tree *root)
 {
     struct folding *f = context;
     if (root->kind != TREE_MAPPING || tree_find(root, "nodes"))
-        guard_fail(f->arena->guard,
-                   "%s:%u:%u: not a folding file: expected an object with node names for keys",
-                   f->path, root->loc.line, root->loc.column);
+        source_refuse(f->arena->guard, f->source, root->loc,
+                      "not a folding file: expected an object with node names for keys");
     const struct tree_pair *defaults = tree_find(root, "Defaults");
     if (defaults && defaults->value.kind == TREE_MAPPING)
         apply_defaults(f, &defaults->value);
@@ -223,7 +222,7 @@ static void take_root(void *context, const struct tree *root)
 void finn_apply_folding(struct findings *findings, struct graph *graph, const char *path)
 {
     struct arena *arena = findings->arena;
-    struct folding f = {arena, findings, graph, path, .by_key = {.arena = arena}};
+    struct folding f = {arena, findings, graph, .by_key = {.arena = arena}};
     const char **prefixes = NEW_ARRAY(arena, const char *, graph->model->graphs.count);
     EACH (each, graph->model->graphs)
         index_layers(&f, *each, prefixes);
@@ -232,6 +231,7 @@ void finn_apply_folding(struct findings *findings, struct graph *graph, const ch
                    sources_file(&findings->sources, 0)->name, path);
     uint16_t file =
         sources_add(&findings->sources, str_format(arena, "%s", path), file_read(arena, path));
+    f.source = sources_file(&findings->sources, file);
     yaml_read(&(struct yaml_request){
         .sources = &findings->sources, .file = file, .take_root = take_root, .context = &f});
 }

@@ -16,11 +16,6 @@ static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",
 static const char *const flow_names[] = {
     [FLOW_GENERIC] = "generic", [FLOW_MASE] = "mase", [FLOW_FINN] = "finn", NULL};
 
-static const char *file_name(const struct native_reader *r)
-{
-    return sources_file(&r->findings->sources, 0)->name;
-}
-
 static void take_node(void *reader, const struct tree *entry)
 {
     native_read_node(reader, entry);
@@ -34,11 +29,10 @@ static void refuse_newer_version(void *reader, const struct tree_pair *entry)
     struct value version = tree_scalar_value(&entry->value);
     if (version.kind == VALUE_HUGE_INTEGER ||
         (version.kind == VALUE_INTEGER && version.integer > FORMAT_VERSION))
-        guard_fail(r->arena->guard,
-                   "%s:%u:%u: graph format version %s is newer than this hwgate, which reads "
-                   "version %d",
-                   file_name(r), entry->value.loc.line, entry->value.loc.column, version.text,
-                   FORMAT_VERSION);
+        source_refuse(r->arena->guard, sources_file(&r->findings->sources, 0), entry->value.loc,
+                      "graph format version %s is newer than this hwgate, which reads "
+                      "version %d",
+                      version.text, FORMAT_VERSION);
 }
 
 static void read_version(struct native_reader *r, const struct tree *root)
@@ -117,9 +111,8 @@ static void take_root(void *reader, const struct tree *root)
 {
     struct native_reader *r = reader;
     if (!tree_find(root, "nodes") && !tree_find(root, "version"))
-        guard_fail(r->arena->guard,
-                   "%s:%u:%u: not a graph: expected a mapping with 'version' and 'nodes'",
-                   file_name(r), root->loc.line, root->loc.column);
+        source_refuse(r->arena->guard, sources_file(&r->findings->sources, 0), root->loc,
+                      "not a graph: expected a mapping with 'version' and 'nodes'");
     fields_check_keys(r, root, graph_keys);
     read_version(r, root);
     r->graph->name = field_word(r, field_find(r, root, "name", NULL));

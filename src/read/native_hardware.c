@@ -90,11 +90,10 @@ static void read_parameters(struct native_reader *r, const struct tree *mapping)
     struct settings *parameters = &r->node->hardware.parameters;
     size_t count = mapping->count / 2, ports = r->node->inputs.count + r->node->outputs.count;
     if (ports * count > PORT_PARAMETER_LIMIT)
-        guard_fail(r->arena->guard,
-                   "%s:%u:%u: '%s' has %zu ports and %zu parameters, whose product is over the "
-                   "limit of %d",
-                   sources_file(&r->findings->sources, 0)->name, mapping->loc.line,
-                   mapping->loc.column, r->node->label, ports, count, PORT_PARAMETER_LIMIT);
+        source_refuse(r->arena->guard, sources_file(&r->findings->sources, 0), mapping->loc,
+                      "'%s' has %zu ports and %zu parameters, whose product is over the "
+                      "limit of %d",
+                      r->node->label, ports, count, PORT_PARAMETER_LIMIT);
     *parameters = settings_with_room(r->arena, count);
     bool declares = false;
     EACH_PAIR (pair, mapping) {

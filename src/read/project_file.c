@@ -16,7 +16,7 @@ void project_refuse(struct project_file file, struct loc loc, const char *format
     va_start(args, format);
     const char *cause = str_vformat(file.arena, format, args);
     va_end(args);
-    guard_fail(file.arena->guard, "%s:%u:%u: %s", file.source->name, loc.line, loc.column, cause);
+    source_refuse(file.arena->guard, file.source, loc, "%s", cause);
 }
 
 void project_check_keys(struct project_file file, const struct tree *mapping, const char *what,

@@ -12,17 +12,6 @@ enum {
     TAG_PREFIX_LIMIT = 1024 /* it is copied for each use */
 };
 
-void source_refuse(struct guard *guard, const struct source *source, struct loc loc,
-                   const char *format, ...)
-{
-    char cause[GUARD_MESSAGE_SIZE];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
-    va_end(args);
-    guard_fail(guard, "%s:%u:%u: %s", source->name, loc.line, loc.column, cause);
-}
-
 struct loc source_loc_of_offset(const struct source *source, size_t offset)
 {
     struct loc loc = {1, 1, 1};

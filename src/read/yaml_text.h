@@ -6,10 +6,6 @@
 
 #define NOT_UNICODE "not UTF-8 text, or UTF-16 with a byte-order mark"
 
-/* Fails the check with the file, the place and the cause. */
-_Noreturn void source_refuse(struct guard *guard, const struct source *source, struct loc loc,
-                             const char *format, ...) PRINTF_LIKE(4, 5);
-
 /* Encoding errors come with a byte offset only. */
 struct loc source_loc_of_offset(const struct source *source, size_t offset);
 

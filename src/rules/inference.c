@@ -163,8 +163,3 @@ bool broadcast_size(int64_t *size, int64_t other)
         *size = other;
     return other == 1 || unify(size, other);
 }
-
-int64_t count_ceil_div(int64_t count, int64_t divisor)
-{
-    return count < 0 || divisor < 1 ? UNKNOWN : count / divisor + (count % divisor != 0);
-}

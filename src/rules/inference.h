@@ -85,7 +85,4 @@ bool unify(int64_t *size, int64_t other);
 /* As unify, but either may be 1. */
 bool broadcast_size(int64_t *size, int64_t other);
 
-/* Rounding up. UNKNOWN if either is, or the divisor is 0. */
-int64_t count_ceil_div(int64_t count, int64_t divisor);
-
 #endif

@@ -51,7 +51,7 @@ static void check_data(struct survey *s, const struct port *port, const struct d
         return;
     /* Elements under a byte are packed, or else take a byte each. */
     int64_t per_byte = larger_of(8 / bits, 1);
-    int64_t bytes = count_mul(count / per_byte + (count % per_byte != 0), larger_of(bits / 8, 1));
+    int64_t bytes = count_mul(count_ceil_div(count, per_byte), larger_of(bits / 8, 1));
     if (data->bytes != bytes && (per_byte == 1 || data->bytes != count))
         finding_help(
             report(s, RULE_CONSTANT_SIZE, port, data->loc,
