@@ -73,6 +73,24 @@ static void check_port(struct checker *c, struct port *port, const struct node *
     check_count(c, port);
 }
 
+/* FINN narrows weightDataType and leaves the annotation, so the two may differ. But in XNOR mode a
+ * BINARY 0 stands for -1, and in any other type for itself. */
+static void check_xnor_weights(struct checker *c, const struct node *node)
+{
+    if (!layer_has_weights(node) || node->incomplete || !layer_integer(node, "binaryXnorMode", 0))
+        return;
+    const struct port *weights = &node->inputs.items[1];
+    const char *annotation =
+        port_details(weights->producer ? weights->producer : weights)->datatype.text;
+    struct format type = layer_type(c->arena, node, "weightDataType");
+    if (!str_equal(annotation, "BINARY") || type.width <= 1)
+        return;
+    finding_help(REPORT(c, RULE_ANNOTATION_MISMATCH, node, type.loc,
+                        "'%s' reads its weights as %s but they are annotated BINARY", node->label,
+                        type.name),
+                 "with binaryXnorMode a 0 stands for -1 only in that type; use BINARY");
+}
+
 /* Each tensor is held against its producer if that is a layer, and else against its reader. */
 void check_finn_annotations(struct checker *c)
 {
@@ -83,6 +101,7 @@ void check_finn_annotations(struct checker *c)
         EACH_OUTPUT (output, node)
             if (output->readers == 0)
                 check_port(c, output, NULL);
+        check_xnor_weights(c, node);
     }
     EACH (output, c->graph->outputs)
         check_port(c, output->port, NULL);

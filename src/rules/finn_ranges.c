@@ -20,14 +20,14 @@ static const char *type_holding(struct checker *c, struct range range)
     return type.name ? type.name : "a wider type";
 }
 
-/* Returns false after reporting that a stored tensor does not fit the type. */
-static bool check_stored(struct checker *c, const struct node *node, size_t input, const char *noun,
-                         const char *key, const struct format *type)
+/* Returns the finding, or NULL if the stored tensor fits the type. */
+static struct finding *report_misfit(struct checker *c, const struct node *node, size_t input,
+                                     const char *noun, const char *key, const struct format *type)
 {
     const struct measure_names *names = layer_measure_names(input);
     struct range range = measured(node, input);
     if (!range.is_known || !finn_type_range(type).is_known)
-        return true;
+        return NULL;
     const char *stray = NULL;
     /* FINN rounds thresholds up by itself. */
     if (layer_integer(node, names->has_fraction, 0) && !str_equal(noun, "thresholds"))
@@ -35,7 +35,7 @@ static bool check_stored(struct checker *c, const struct node *node, size_t inpu
     else if (layer_integer(node, names->has_zero, 0) && str_equal(type->name, "BIPOLAR"))
         stray = "0";
     if (!stray && finn_type_holds(type, range))
-        return true;
+        return NULL;
 
     struct finding *finding =
         REPORT(c, RULE_CONSTANT_OUT_OF_RANGE, node, type->loc, "the %s of '%s' %s %s, but %s is %s",
@@ -45,7 +45,14 @@ static bool check_stored(struct checker *c, const struct node *node, size_t inpu
         finding_help(finding, "quantise them to whole numbers first");
     else
         finding_help(finding, "use %s", type_holding(c, range));
-    return false;
+    return finding;
+}
+
+/* Returns false after reporting that a stored tensor does not fit the type. */
+static bool check_stored(struct checker *c, const struct node *node, size_t input, const char *noun,
+                         const char *key, const struct format *type)
+{
+    return !report_misfit(c, node, input, noun, key, type);
 }
 
 static bool check_stored_as(struct checker *c, const struct node *node, size_t input,
@@ -115,20 +122,30 @@ static bool weights_can_change(const struct node *node)
            str_equal(layer_word(node, "mem_mode", ""), "external");
 }
 
+/* XNOR mode makes a BINARY operand stand for a bipolar one, and leaves any other type as it is. */
+static bool is_relabelled(const struct node *node, const char *key)
+{
+    return layer_integer(node, "binaryXnorMode", 0) &&
+           str_in_words(layer_word(node, key, ""), "BINARY UINT1");
+}
+
+static bool is_bipolar(const struct node *node, const char *key)
+{
+    return is_relabelled(node, key) || str_equal(layer_word(node, key, ""), "BIPOLAR");
+}
+
 /* Two bipolar operands are multiplied by XNOR, and the matches are counted. */
 static bool counts_matches(const struct node *node)
 {
-    return layer_integer(node, "binaryXnorMode", 0) ||
-           (str_equal(layer_word(node, "inputDataType", ""), "BIPOLAR") &&
-            str_equal(layer_word(node, "weightDataType", ""), "BIPOLAR"));
+    return is_bipolar(node, "inputDataType") && is_bipolar(node, "weightDataType");
 }
 
 /* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
-static struct range sums_of_stored_weights(const struct node *node)
+static struct range sums_of_stored_weights(const struct node *node, struct range input)
 {
     const struct setting *columns = layer_setting(node, WEIGHT_SUMS);
-    struct range input = trusted_range(node_input(node)), all = {0};
-    bool is_xnor = layer_integer(node, "binaryXnorMode", 0);
+    struct range all = {0};
+    bool is_xnor = is_relabelled(node, "weightDataType");
     for (size_t i = 0; columns && 2 * i < columns->value.count; i++) {
         struct range column = range_in_list(&columns->value, i);
         if (!column.is_known)
@@ -148,10 +165,44 @@ static struct range sums_reached(struct checker *c, const struct node *node)
         return input;
     if (counts_matches(node))
         return range_times(range_of(0, 1), terms_per_sum(node));
+    if (is_relabelled(node, "inputDataType"))
+        input = range_of(-1, 1);
     if (!weights_can_change(node))
-        return sums_of_stored_weights(node);
-    struct format weights = layer_type(c->arena, node, "weightDataType");
-    return range_times(range_product(finn_type_range(&weights), input), terms_per_sum(node));
+        return sums_of_stored_weights(node, input);
+    struct format type = layer_type(c->arena, node, "weightDataType");
+    struct range weights =
+        is_relabelled(node, "weightDataType") ? range_of(-1, 1) : finn_type_range(&type);
+    return range_times(range_product(weights, input), terms_per_sum(node));
+}
+
+/* Since v0.10 a unit has no accDataType until step_minimize_bit_width, which follows the folding.
+ */
+static bool awaits_sizing(const struct graph *graph, const struct node *node)
+{
+    return layer_has_weights(node) && layer_form(node) != FORM_OLD_HLS &&
+           graph->stage >= STAGE_BEFORE_CONVERTERS &&
+           !settings_find(&node->hardware.parameters, "accDataType");
+}
+
+static void soften_for_sizing(struct finding *finding)
+{
+    finding->severity = SEVERITY_WARNING;
+    finding_help(finding, "step_minimize_bit_width mends this; without that step, %s",
+                 finding->help);
+}
+
+/* Streamlining gives thresholds the type of what they are compared with, but clips them to one past
+ * its ends. Returns true after reporting that they are still so. */
+static bool report_clipped(struct checker *c, const struct node *node, size_t input,
+                           const char *key, const struct format *type)
+{
+    struct range held = finn_type_range(type), stored = measured(node, input);
+    if (!held.is_known || stored.low < held.low - 1 || stored.high > held.high + 1)
+        return false;
+    struct finding *finding = report_misfit(c, node, input, "thresholds", key, type);
+    if (finding)
+        soften_for_sizing(finding);
+    return finding != NULL;
 }
 
 static struct format accumulator_type(struct checker *c, const struct node *node)
@@ -166,8 +217,8 @@ static struct format accumulator_type(struct checker *c, const struct node *node
 static void soften_for_xnor(const struct node *node, struct finding *finding,
                             const struct format *type)
 {
-    struct range as_sized = sums_of_stored_weights(node);
-    if (!layer_integer(node, "binaryXnorMode", 0) || !as_sized.is_known ||
+    struct range as_sized = sums_of_stored_weights(node, trusted_range(node_input(node)));
+    if (!layer_integer(node, "binaryXnorMode", 0) || !counts_matches(node) || !as_sized.is_known ||
         !finn_type_holds(type, as_sized))
         return;
     finding->severity = SEVERITY_WARNING;
@@ -192,6 +243,9 @@ static void check_unit_thresholds(struct checker *c, const struct node *node,
             check_stored(c, node, UNIT_THRESHOLDS, "thresholds", "its accDataType", accumulator);
         return;
     }
+    if (awaits_sizing(c->graph, node) && str_equal(annotated.name, accumulator->name) &&
+        report_clipped(c, node, UNIT_THRESHOLDS, "their annotation", &annotated))
+        return;
     if (!check_stored(c, node, UNIT_THRESHOLDS, "thresholds", "their annotation", &annotated) ||
         !is_sized || annotated.width >= accumulator->width || layer_form(node) == FORM_RTL)
         return;
@@ -216,7 +270,9 @@ static void check_unit(struct checker *c, const struct node *node)
                        : weights_can_change(node) ? "sums, whose weights can change,"
                                                   : "sums";
     struct finding *finding = check_holds(c, node, noun, sums, "accDataType", &accumulator);
-    if (finding)
+    if (finding && awaits_sizing(c->graph, node))
+        soften_for_sizing(finding);
+    else if (finding)
         soften_for_xnor(node, finding, &accumulator);
     if (finding && finding->severity == SEVERITY_ERROR)
         return;
@@ -227,10 +283,13 @@ static void check_unit(struct checker *c, const struct node *node)
         soften_for_xnor(node, finding, &output);
 }
 
-static void check_thresholding(struct checker *c, const struct node *node)
+static void check_thresholding(struct checker *c, const struct node *node, bool is_unsized)
 {
     struct format type = layer_type(c->arena, node, "weightDataType");
     check_levels(c, node, 1);
+    if (is_unsized && str_equal(type.name, node_input(node)->format.name) &&
+        report_clipped(c, node, 1, "weightDataType", &type))
+        return;
     if (!check_stored(c, node, 1, "thresholds", "weightDataType", &type))
         return;
 
@@ -325,7 +384,7 @@ static void check_lookup(struct checker *c, const struct node *node)
         check_stored_as(c, node, 1, "embeddings", "EmbeddingType");
 }
 
-static void check_layer(struct checker *c, const struct node *node)
+static void check_layer(struct checker *c, const struct node *node, bool is_unsized)
 {
     switch (node->hardware.layer->kind) {
     case LAYER_MVAU:
@@ -333,7 +392,7 @@ static void check_layer(struct checker *c, const struct node *node)
         check_unit(c, node);
         break;
     case LAYER_THRESHOLDING:
-        check_thresholding(c, node);
+        check_thresholding(c, node, is_unsized);
         break;
     case LAYER_CHANNELWISE:
         check_stored_as(c, node, 1, "parameters", "paramDataType");
@@ -361,7 +420,10 @@ static void check_layer(struct checker *c, const struct node *node)
 
 void check_finn_ranges(struct checker *c)
 {
+    bool is_unsized = false;
+    EACH_NODE (node, c->graph)
+        is_unsized |= awaits_sizing(c->graph, node);
     EACH_NODE (node, c->graph)
         if (node->hardware.layer && !node->incomplete)
-            check_layer(c, node);
+            check_layer(c, node, is_unsized);
 }

@@ -44,6 +44,31 @@ class Ranges(FinnTest):
         self.assert_only(outcome, "accumulator-overflow", "depthwise", "-504 to 441")
         self.assert_clean(self.check(vvau(weights=weights, accDataType="INT10")))
 
+    def test_a_type_that_finn_has_still_to_size_is_a_warning(self):
+        def clipped(top, **changes):
+            return [threshold(values=(0, top), weightDataType="INT4"), mvau(**changes)]
+
+        wide, text = mvau(inputDataType="INT32"), "step_minimize_bit_width"
+        unit = mvau(thresholds=Stored([1, 15], (0, 2**31), "INT32"))
+        for layers, rule in [
+            ([wide], "accumulator-overflow"),
+            ([unit], "constant-out-of-range"),
+            (clipped(8), "constant-out-of-range"),
+        ]:
+            self.assert_only(self.check(*layers), rule, layers[0].name, text, **WARNING)
+            self.assert_only(self.check(*layers, finished=True), rule, layers[0].name)
+        for layers in (clipped(9), clipped(8, accDataType="INT16")):
+            self.assert_only(self.check(*layers), "constant-out-of-range", "act")
+
+    def test_xnor_mode_counts_matches_only_of_binary_operands(self):
+        for changes, text in [
+            ({"weights": (7,)}, "-896 to 784"),
+            ({"weights": (7,), "inputDataType": "BINARY"}, "-112 to 112"),
+            ({"weights": (0,), "weightDataType": "BINARY"}, "-112 to 128"),
+        ]:
+            outcome = self.check(mvau(binaryXnorMode=1, accDataType="INT6", **changes))
+            self.assert_only(outcome, "accumulator-overflow", "fc", text)
+
     def test_a_range_that_float32_would_round(self):
         def summed(datatype):
             types = {"inputDataType": "INT29", "accDataType": datatype, "outputDataType": datatype}

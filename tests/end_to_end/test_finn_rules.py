@@ -118,6 +118,15 @@ class Edges(FinnTest):
 
 
 class Annotations(FinnTest):
+    def test_xnor_weights_keep_their_meaning_only_as_binary(self):
+        def typed(datatype):
+            types = {"inputDataType": "BINARY", "weightDataType": datatype}
+            unit = mvau(weights=(0, 1, 1), binaryXnorMode=1, **types)
+            return self.check(unit, datatypes={"fc.param1": "BINARY"})
+
+        self.assert_only(typed("INT2"), "annotation-mismatch", "fc", "use BINARY")
+        self.assert_clean(typed("BINARY"))
+
     def test_a_pool_that_kept_its_old_type(self):
         def after_narrowing(datatype):
             source = threshold(numInputVectors=[36], outputDataType="UINT4", ActVal=0)
