@@ -24,14 +24,23 @@ static const struct choice {
     {"impl_style", LAYER_CONVERTER, {"hls", "vivado"}},
     {"preferred_impl_style", LAYER_COUNT, {"hls", "rtl", ""}},
     {"eltwiseOp", LAYER_ELTWISE, {"Add", "Sub", "AbsDiff"}},
+    {"Func", LAYER_CHANNELWISE, {"cmp_le", "cmp_ge", "add", "mul"}},
     {"direction", LAYER_DMA, {"in", "out"}},
+    {"direction", LAYER_ELEMENTWISE, {"LEFT", "RIGHT"}},
+    {"burstMode", LAYER_DMA, {"wrap", "increment"}},
+    {"Direction", LAYER_LAST_MARKER, {"in", "out"}},
+    {"Protocol", LAYER_LAST_MARKER, {"external", "internal"}},
     {"lhs_style", LAYER_ELEMENTWISE, {"input", "const"}},
     {"rhs_style", LAYER_ELEMENTWISE, {"input", "const"}},
 };
 
 static const char flags[] = "noActivation binaryXnorMode runtime_writeable_weights depthwise "
                             "parallel_window pumpedMemory pumpedCompute dynamic_input CeilMode "
-                            "depth_monitor is1D dynamic_mode narrow";
+                            "depth_monitor is1D dynamic_mode narrow deep_pipeline uniform_thres";
+
+/* Those that no describer reads as a count. */
+static const char integers[] = "ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
+                               "partition_id device_id intfWidth iteration mlo_max_iter";
 
 void attribute_report_invalid(struct layer_reader *r, struct setting *setting, const char *expected)
 {
@@ -182,18 +191,24 @@ static bool is_of_other_release(enum layer_form form, const char *word)
                                                    : "const decoupled");
 }
 
+static bool is_list_of_depths(const struct value *value)
+{
+    for (uint32_t i = 0; value->kind == VALUE_LIST && i < value->count; i++)
+        if (!is_count(&value->items[i], 0))
+            return false;
+    return value->kind == VALUE_LIST;
+}
+
 static void check_choice(struct layer_reader *r, struct setting *setting)
 {
     const struct value *value = &setting->value;
     if (str_in_words(setting->name, flags) &&
         (!value_is_number(value) || value->integer < 0 || value->integer > 1))
         attribute_report_invalid(r, setting, "0 or 1");
-    if (str_in_words(setting->name, "inFIFODepths outFIFODepths")) {
-        if (value->kind == VALUE_LIST)
-            attribute_dims(r, setting->name, 0);
-        else
-            attribute_report_invalid(r, setting, "a list, with a depth for each port");
-    }
+    if (str_in_words(setting->name, integers) && !value_is_number(value))
+        attribute_report_invalid(r, setting, "a whole number");
+    if (str_in_words(setting->name, "inFIFODepths outFIFODepths") && !is_list_of_depths(value))
+        attribute_report_invalid(r, setting, "a list, with a depth for each port");
     enum layer_form form = layer_form(r->node);
     bool is_mode = str_equal(setting->name, "mem_mode");
 

@@ -45,6 +45,9 @@ void describe_fifo(struct layer_reader *r)
 void describe_checksum(struct layer_reader *r)
 {
     describe_folded(r, attribute_type(r, "inputDataType"));
+    /* The sum is a register that the host reads, and no stream. */
+    if (r->node->outputs.count > 1)
+        r->node->outputs.items[1].role = PORT_OPTION;
 }
 
 /* These two know nothing of elements, so their ports say only how many beats pass. */

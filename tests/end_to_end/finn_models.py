@@ -45,9 +45,9 @@ def software(op, name, stored=(), **attributes):
     return Layer(op, name, attributes, list(stored), is_hardware=False)
 
 
-def network(*layers, datatypes=None, shapes=None):
+def network(*layers, datatypes=None, shapes=None, unread=()):
     """A layer's outputs are the tensors NAME, NAME.1 and so on. The input is 'in'."""
-    nodes, initializers, written, read = [], [], [], {}
+    nodes, initializers, written, read = [], [], [], dict.fromkeys(unread)
     datatypes, shapes, last = dict(datatypes or {}), shapes or {}, "in"
     for position, each in enumerate(layers):
         stem = each.name if each.name and each.name not in written else f"t{position}"

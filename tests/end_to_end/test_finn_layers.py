@@ -224,6 +224,16 @@ class Layers(FinnTest):
 
 
 class Attributes(FinnTest):
+    def test_a_depth_for_each_of_many_ports(self):
+        stream = {"NumChannels": 4, "PE": 1, "inputDataType": "INT4", "NumOutputStreams": 40}
+        fork = layer("DuplicateStreams_hls", "dup", outputs=40, outFIFODepths=[2] * 40, **stream)
+        self.assert_clean(self.check(fork))
+
+    def test_nothing_has_to_read_a_checksum(self):
+        sizes = {"words_per_frame": 4, "items_per_word": 4, "folded_shape": [1, 4, 4]}
+        tap = layer("CheckSum_hls", "tap", outputs=2, inputDataType="INT4", **sizes)
+        self.assert_clean(self.check(tap, fifo(), unread=["tap.1"]))
+
     def test_the_message_gives_the_nearest_legal_values(self):
         outcome = self.check(mvau(MH=24, PE=5))
         self.assert_only(outcome, "indivisible-lanes", "fc", "not divide MH = 24\nuse PE = 4 or 6")
