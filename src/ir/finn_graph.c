@@ -10,6 +10,14 @@ const struct port *layer_source(const struct port *input)
     return input ? input->producer : NULL;
 }
 
+bool fifo_will_be_removed(const struct node *node)
+{
+    const struct port *input = node_input(node);
+    return layer_is(node, LAYER_FIFO) && layer_integer(node, "depth", UNKNOWN) == 0 &&
+           layer_loc(node, "depth").file && input && input->producer &&
+           node_is_hardware(input->producer->node);
+}
+
 struct loop_ends loop_ends(const struct graph *graph, const struct node *loop)
 {
     const struct graph *body = graph_called(graph, layer_setting(loop, "body"));

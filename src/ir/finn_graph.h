@@ -20,4 +20,7 @@ int64_t unit_multiplications(const struct node *node);
 /* If every matrix unit has PE = SIMD = 1, the one with the most to do. Otherwise NULL. */
 const struct node *slowest_unfolded_unit(const struct graph *graph);
 
+/* FINN takes out a FIFO to which a folding file gives depth 0, unless it is the first node. */
+bool fifo_will_be_removed(const struct node *node);
+
 #endif

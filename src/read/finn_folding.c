@@ -74,6 +74,47 @@ static void check_op_type(struct folding *f, const struct tree *op_type)
         finding_help(finding, "did you mean '%s'?", nearest.best);
 }
 
+static bool lists_op_type(const struct tree *names, size_t count, const char *op_type)
+{
+    for (const struct tree *name = names; name < names + count; name++)
+        if (name->kind == TREE_SCALAR &&
+            (str_equal(name->text, op_type) || str_equal(name->text, "all")))
+            return true;
+    return false;
+}
+
+/* A name from another release or stage matches nothing. One for the layer's other form may be there
+ * on purpose, and so may any name beside the right one. */
+static void check_op_type_in_use(struct folding *f, const struct tree *name,
+                                 const struct tree *names, size_t count)
+{
+    const struct finn_layer *kind = name->kind == TREE_SCALAR ? finn_layer_named(name->text) : NULL;
+    if (!kind)
+        return;
+    enum layer_form form = finn_form_named(kind, name->text);
+    const struct node *meant = NULL;
+    EACH (layer, f->layers) {
+        const struct node *node = layer->node;
+        if (node->hardware.layer != kind)
+            continue;
+        if (lists_op_type(names, count, node->op_name.text))
+            return;
+        enum layer_form own = finn_form_named(kind, node->op_name.text);
+        bool are_specialised =
+            (form == FORM_HLS || form == FORM_RTL) && (own == FORM_HLS || own == FORM_RTL);
+        /* The element-wise operators share a row, as do the shuffles and the old windows. */
+        bool may_be_another = kind->kind == LAYER_ELEMENTWISE || kind->kind == LAYER_SHUFFLE ||
+                              (kind->kind == LAYER_WINDOW && layer_form(node) == FORM_OLD_HLS);
+        if (!meant && !are_specialised && !may_be_another)
+            meant = node;
+    }
+    if (meant)
+        finding_help(findings_add(f->findings, RULE_FOLDING_UNKNOWN_NODE, name->loc,
+                                  "'%s' in Defaults names no layer of the model", name->text),
+                     "FINN would leave the entry unused; the nearest name is '%s'",
+                     meant->op_name.text);
+}
+
 static void count_default(struct folding *f, struct loc loc)
 {
     if (++f->defaults > DEFAULTS_LIMIT)
@@ -87,9 +128,12 @@ static void apply_default(struct folding *f, const struct tree_pair *setting,
 {
     bool is_list = op_types->kind == TREE_SEQUENCE;
     const struct tree *names = is_list ? op_types->items : op_types;
-    for (const struct tree *name = names; name < names + (is_list ? op_types->count : 1); name++) {
+    size_t count = is_list ? op_types->count : 1;
+    for (const struct tree *name = names; name < names + count; name++)
         count_default(f, name->loc);
+    for (const struct tree *name = names; name < names + count; name++) {
         check_op_type(f, name);
+        check_op_type_in_use(f, name, names, count);
         bool is_for_all = name->kind == TREE_SCALAR && str_equal(name->text, "all");
         EACH (layer, f->layers) {
             struct node *node = layer->node;
@@ -144,12 +188,29 @@ static bool is_still_to_come(const struct folding *f, const struct finn_layer *l
             (layer->kind == LAYER_CONVERTER && !f->has_converters));
 }
 
-static void defer_entry(struct folding *f, const struct tree_pair *entry,
+/* FINN writes final_hw_config.json before it takes out the FIFOs of depth 0. */
+static bool was_removed(const struct folding *f, const struct tree_pair *entry,
                         const struct finn_layer *layer)
+{
+    const struct tree_pair *depth = tree_find(&entry->value, "depth");
+    if (!layer || layer->kind != LAYER_FIFO || !depth)
+        return false;
+    struct value value = tree_value(f->arena, &depth->value);
+    return value.kind == VALUE_INTEGER && value.integer == 0;
+}
+
+static void check_attribute_names(struct folding *f, const struct tree_pair *entry,
+                                  const struct finn_layer *layer)
 {
     struct node stand_in = {.label = entry->key.text, .op_name.text = "", .hardware.layer = layer};
     EACH_PAIR (setting, &entry->value)
         folding_check_name(f->findings, &stand_in, false, &setting->key);
+}
+
+static void defer_entry(struct folding *f, const struct tree_pair *entry,
+                        const struct finn_layer *layer)
+{
+    check_attribute_names(f, entry, layer);
     if (f->deferred)
         return;
     f->deferred = findings_add(f->findings, RULE_FOLDING_DEFERRED, entry->key.loc,
@@ -197,6 +258,8 @@ static void apply_entry(struct folding *f, const struct tree_pair *entry)
             folding_set_on_pieces(f->findings, &pieces, setting);
     } else if (is_still_to_come(f, layer_of_key(f, key))) {
         defer_entry(f, entry, layer_of_key(f, key));
+    } else if (was_removed(f, entry, layer_of_key(f, key))) {
+        check_attribute_names(f, entry, layer_of_key(f, key));
     } else {
         report_miss(f, &entry->key);
     }

@@ -131,6 +131,10 @@ void folding_set_on_pieces(struct findings *findings, const struct fifo_pieces *
             total = count_add(total, layer_integer(*piece, "depth", UNKNOWN));
         if (total != value.integer)
             share_depth(findings->arena, pieces, value.integer, setting);
+    } else if (str_equal(setting->key.text, "depth") && value.kind == VALUE_INTEGER &&
+               value.integer == 0) {
+        EACH (piece, *pieces)
+            folding_set(findings, *piece, setting);
     } else if (str_equal(setting->key.text, "impl_style") && value.kind == VALUE_STRING &&
                str_in_words(value.text, "rtl vivado")) {
         /* Splitting chooses a style for each piece. */

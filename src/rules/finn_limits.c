@@ -2,7 +2,7 @@
  * release lifts gives a warning. */
 #include "rules/checker.h"
 
-#include "ir/finn_layer.h"
+#include "ir/finn_graph.h"
 #include "ir/finn_type.h"
 
 enum {
@@ -374,7 +374,7 @@ static void check_layer(struct limits *l, const struct node *node)
         check_unit(l, node);
     else if (layer_is(node, LAYER_WINDOW))
         check_window(l->c, node);
-    else if (layer_is(node, LAYER_FIFO))
+    else if (layer_is(node, LAYER_FIFO) && !fifo_will_be_removed(node))
         check_fifo(l->c, node);
     else if (layer_is(node, LAYER_PADDING) || layer_is(node, LAYER_PIXEL_PADDING))
         check_padding(l->c, node);

@@ -47,6 +47,30 @@ class Folding(FinnTest):
         self.assert_only(outcome, "folding-unknown-node", None, "'MVAU_hls'")
         self.assert_clean(self.check(*LAYERS, folding={FC: {"PE": 2}}))
 
+    def test_a_default_for_an_operators_name_in_another_release(self):
+        def given(*operators):
+            return self.check(*LAYERS, folding={"Defaults": {"PE": [2, operators]}})
+
+        for stale in ("MatrixVectorActivation", "MVAU"):
+            self.assert_only(given(stale), "folding-unknown-node", None, "name is 'MVAU_hls'")
+            self.assert_clean(given(stale, "MVAU_hls"))
+        self.assert_clean(given("MVAU_rtl", "VectorVectorActivation"))
+
+    def test_finn_removes_a_fifo_of_depth_0_unless_it_is_first(self):
+        first, second, gone = (f"StreamingFIFO_rtl_{i}" for i in range(3))
+        layers = (fifo(first), threshold(ACT), fifo(second), mvau(FC))
+        self.assert_clean(self.check(*layers, folding={second: {"depth": 0}, gone: {"depth": 0}}))
+        outcome = self.check(*layers, folding={first: {"depth": 0}})
+        self.assert_only(outcome, "illegal-fifo-depth", first)
+        outcome = self.check(*layers, folding={gone: {"depth": 2}})
+        self.assert_only(outcome, "folding-unknown-node", None)
+
+    def test_a_value_of_the_wrong_sort(self):
+        for name, value in [("depth_trigger_bram", "block"), ("deep_pipeline", 2), ("slr", [1])]:
+            outcome = self.check(*LAYERS, folding={ACT: {name: value}})
+            self.assert_only(outcome, "invalid-parameter", ACT, name)
+        self.assert_clean(self.check(*LAYERS, folding={ACT: {"slr": -1, "deep_pipeline": 0}}))
+
     @covers("folding-unknown-attribute")
     def test_an_attribute_that_the_layer_lacks(self):
         for folding, node, text in [
