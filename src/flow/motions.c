@@ -130,3 +130,39 @@ struct motion move_reordering(const struct frame *frame)
     motion.best = pace_even(frame->in, frame->out);
     return motion;
 }
+
+/* Along an axis that the operand lacks, only the first step takes new beats. Neighbouring axes of
+ * the same sort share a loop. */
+struct motion move_broadcasting(const struct frame *frame)
+{
+    const struct shape *operand = &frame->input->shape, *result = &frame->output->shape;
+    int64_t lanes = stream_lanes(&frame->output->stream), inner = 1;
+    if (!operand->dims || !result->dims || lanes < 1)
+        return (struct motion){0};
+    struct loop loops[PACE_MAX_LOOPS]; /* innermost first */
+    size_t count = 0;
+    for (size_t axis = 0; axis < result->rank; axis++) {
+        int64_t steps = shape_axis(result, axis) / (axis ? 1 : lanes);
+        bool repeats = axis >= operand->rank || shape_axis(operand, axis) == 1;
+        if (steps <= 1)
+            continue;
+        if (!count || repeats != (loops[count - 1].after > 0)) {
+            if (count == PACE_MAX_LOOPS)
+                return (struct motion){0};
+            loops[count++] = repeats ? (struct loop){1, .end = inner} : (struct loop){1, inner};
+        }
+        struct loop *loop = &loops[count - 1];
+        if (repeats) {
+            loop->after = (loop->after + 1) * steps - 1;
+        } else {
+            loop->count *= steps;
+            inner *= steps;
+        }
+    }
+    if (inner != frame->in)
+        return (struct motion){0};
+    struct pace pace = {frame->in, frame->out, 1, count};
+    for (size_t i = 0; i < count; i++)
+        pace.loops[i] = loops[count - 1 - i];
+    return (struct motion){pace};
+}

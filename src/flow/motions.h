@@ -31,7 +31,7 @@ int64_t stated_integer(const struct node *node, const char *names, int64_t fallb
 /* motions.c */
 mover move_evenly, move_through_fifo, move_through_row_fifo, move_through_matrix_fifo,
     move_converting, move_by_rows, move_multiplying, move_by_batch, move_normalising,
-    move_reordering;
+    move_reordering, move_broadcasting;
 
 /* image_motions.c */
 mover move_sliding, move_sliding_in_rtl, move_sliding_by_lines, move_padding, move_resampling,

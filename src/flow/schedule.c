@@ -1,7 +1,7 @@
 #include "flow/schedule.h"
 
 #include "flow/motions.h"
-#include "ir/finn_layer.h"
+#include "ir/finn_graph.h"
 
 /* Where a node's stores lie. */
 enum layout {
@@ -82,6 +82,9 @@ static bool fits(const struct row *row, const struct node *node)
 
 static const struct row *row_for(const struct node *node)
 {
+    static const struct row bare = {{0}, WIRES, move_evenly};
+    if (fifo_will_be_removed(node))
+        return &bare;
     for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
         if (fits(row, node))
             return row;
@@ -239,6 +242,21 @@ static const char *take_turns(struct arena *arena, struct schedule *schedule, co
     return earlier == schedule->beats ? NULL : uneven;
 }
 
+/* An operand with fewer beats than the result is read once, and kept for its other uses. */
+static bool keep_broadcast_operands(struct arena *arena, struct schedule *schedule, int64_t out)
+{
+    EACH (tap, schedule->inputs) {
+        if (tap->beats == out)
+            continue;
+        struct motion motion = move_broadcasting(&(struct frame){
+            schedule->node, tap->port, schedule->outputs.items->port, tap->beats, out});
+        tap->store = new_store(arena, &(struct row){.layout = SINGLE}, &motion);
+        if (!tap->store)
+            return false;
+    }
+    return true;
+}
+
 static const char *follow_row(struct arena *arena, struct schedule *schedule, const struct row *row)
 {
     static const struct row side_by_side = {{0}, JOINED, move_evenly, {0}, {4}, 2};
@@ -251,6 +269,8 @@ static const char *follow_row(struct arena *arena, struct schedule *schedule, co
     }
     if (!inputs->count || !outputs->count)
         return "it lacks an input or a result";
+    if (layer_is(schedule->node, LAYER_ELEMENTWISE) && out != UNKNOWN)
+        in = keep_broadcast_operands(arena, schedule, out) ? out : UNKNOWN;
     if (in == UNKNOWN || out == UNKNOWN)
         return "its streams differ in beats per frame";
     bool is_single = row->layout == SINGLE || row->layout == FIFO;

@@ -62,11 +62,47 @@ class Residual(FinnTest):
         (bypass,) = self.run_command("fifo", *residual(64, 32))["bypasses"]
         self.assertEqual((bypass["needs"], bypass["has"]), (NEEDS, 96))
 
+    def test_a_fifo_that_a_folding_removes_holds_nothing(self):
+        outcome = self.check(*residual(NEEDS - 1, 32), folding={"fifo1": {"depth": 0}})
+        helps = {finding["rule"]: finding["help"] for finding in outcome.findings}
+        self.assertIn("by 1 beat", helps["possible-deadlock"])
+
     def test_the_simulation_agrees(self):
         self.assertFalse(self.run_command("sim", *residual(NEEDS - 1))["completed"])
         run = self.run_command("sim", *residual(NEEDS))
         self.assertTrue(run["completed"])
         self.assertEqual([(f["node"], f["peak"]) for f in run["fifos"]], [("fifo0", NEEDS)])
+
+
+class Broadcast(FinnTest):
+    """An image of 3 x 5 pixels and 4 channels, scaled by an operand that is made from it."""
+
+    SHAPE = (1, 3, 5, 4)
+    STREAM = {"NumChannels": 4, "PE": 2, "inputDataType": "INT4", "numInputVectors": [1, 3, 5]}
+
+    def scaled(self, arm, shape, datatype, depth):
+        fork = layer("DuplicateStreams_hls", "dup", outputs=2, NumOutputStreams=2, **self.STREAM)
+        bypass = fifo(depth=depth, folded_shape=[1, 3, 5, 2, 2], reads=["dup.1"])
+        types = {"lhs_dtype": "INT4", "rhs_dtype": datatype, "out_dtype": "INT32"}
+        shapes = {"lhs_shape": list(self.SHAPE), "rhs_shape": shape, "out_shape": list(self.SHAPE)}
+        join = layer("ElementwiseMul_hls", "mul", reads=["fifo", arm.name], PE=2, **types, **shapes)
+        return self.check(fork, arm, bypass, join)
+
+    def completes(self):
+        return hwgate("sim", self.folder / "model.onnx").status == 0
+
+    def test_a_factor_for_each_channel_waits_for_the_whole_image(self):
+        squeeze = (layer("GlobalAccPool_hls", "sum", **self.STREAM), [1, 1, 1, 4], "INT8")
+        self.assert_only(self.scaled(*squeeze, 2), "deadlock", "mul", "by 27 beats")
+        self.assert_only(self.scaled(*squeeze, 28), "possible-deadlock", "mul", severity="warning")
+        self.assertFalse(self.completes())
+        self.assert_clean(self.scaled(*squeeze, 29))
+        self.assertTrue(self.completes())
+
+    def test_a_factor_for_each_pixel_waits_for_that_pixel(self):
+        unit = mvau(MW=4, MH=1, SIMD=2, PE=1, numInputVectors=[1, 3, 5])
+        self.assert_clean(self.scaled(unit, [1, 3, 5, 1], "INT32", 2))
+        self.assertTrue(self.completes())
 
 
 class ImageLayers(FinnTest):
