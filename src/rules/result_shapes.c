@@ -187,7 +187,8 @@ static void pass_on(struct checker *c, struct inference *in)
             return;
     for (size_t i = 0; i < node->outputs.count; i++)
         refine(c, node_result_at(node, i), in->results[i]);
-    fold_values(in);
+    if (node->op) /* else only its module is known */
+        fold_values(in);
     if (node->outputs.count)
         keep_values(c, node_result_at(node, 0), in->values);
 }

@@ -5,7 +5,7 @@ import resource
 
 import onnx_writer as onnx
 from finn_models import FinnTest, fifo, layer, network
-from harness import check
+from harness import GateTest, check
 from model_checks import ModelTest
 from own_flow import FlowTest, TopTest
 
@@ -70,6 +70,27 @@ class Sources(Timed, FlowTest):
         macros = [f"MACRO_{i}" for i in range(200_000)]
         self.write("hwgate.yaml", json.dumps({"version": 1, "defines": macros}))
         self.assert_clean(self.check("--no-rtl"))
+
+
+class Native(GateTest):
+    def test_an_unknown_operator_on_a_known_module(self):
+        tensor = {"type": "fixed", "precision": [8, 3], "shape": [1, 8]}
+        results = {"results": {"data_out_0": tensor}}
+        common = {"op": "delay", "args": {"data_in_0": {"from": "x", **tensor}}, **results}
+        parameters = {"DATA_IN_0_PARALLELISM_DIM_0": 2, "DATA_OUT_0_PARALLELISM_DIM_0": 2}
+        parameters["DATA_IN_0_TENSOR_SIZE_DIM_0"] = 8
+        hardware = {
+            "toolchain": "INTERNAL_RTL",
+            "module": "buffer",
+            "verilog_parameters": parameters,
+        }
+        nodes = [
+            {"name": "x", "common": {"op": "placeholder", **results}},
+            {"name": "item", "common": common, "hardware": hardware},
+            {"name": "y", "common": {"op": "output", "args": {"data_in_0": {"from": "item"}}}},
+        ]
+        graph = self.write("g.json", json.dumps({"version": 1, "nodes": nodes}))
+        self.assert_only(check("--no-rtl", graph), "unknown-operator", "item", severity="warning")
 
 
 class Finn(Timed, FinnTest):
