@@ -14,7 +14,7 @@ bool fifo_will_be_removed(const struct node *node)
 {
     const struct port *input = node_input(node);
     return layer_is(node, LAYER_FIFO) && layer_integer(node, "depth", UNKNOWN) == 0 &&
-           layer_loc(node, "depth").file && input && input->producer &&
+           layer_integer(node, FOLDED_AWAY, 0) && input && input->producer &&
            node_is_hardware(input->producer->node);
 }
 

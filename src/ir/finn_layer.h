@@ -38,6 +38,9 @@ const struct measure_names *layer_measure_names(size_t input);
  * weights. They bound its results whatever the input's type. */
 #define WEIGHT_SUMS "weight_sums"
 
+/* Marks a FIFO to which a folding file gave depth 0, so that a converted graph still says so. */
+#define FOLDED_AWAY "folded_away"
+
 const struct finn_layer *finn_layer_of_kind(enum layer_kind kind);
 
 /* NULL if the operator is no layer. */

@@ -78,8 +78,14 @@ static void describe_operand(struct layer_reader *r, size_t index, struct dims *
                      value_text(r->arena, &layer_setting(r->node, "out_shape")->value));
         dims.is_unknown = result->is_unknown = true;
     }
-    if (str_equal(layer_word(r->node, keys[index].style, ""), "const"))
+    if (str_equal(layer_word(r->node, keys[index].style, ""), "const")) {
+        /* The layer reshapes its constant, so a scalar will do. */
+        struct shape *stored =
+            index < r->node->inputs.count ? &r->node->inputs.items[index].shape : NULL;
+        if (stored && stored->rank == 0)
+            stored->dims = NULL;
         return;
+    }
     struct lanes pe = attribute_folding(r, "PE", dims_last(result), "the last of out_shape");
     /* A last axis that is broadcast comes one element at a time. */
     set_input(r, index, dims, dims_last(&dims) == 1 && pe.count > 1 ? lanes_fixed(r, 1) : pe, type);

@@ -98,8 +98,10 @@ bool folding_set(struct findings *findings, struct node *node, const struct tree
 {
     if (!folding_check_name(findings, node, true, &setting->key))
         return false;
-    set(findings->arena, node, setting->key.text, tree_value(findings->arena, &setting->value),
-        setting);
+    struct arena *arena = findings->arena;
+    set(arena, node, setting->key.text, tree_value(arena, &setting->value), setting);
+    if (str_equal(setting->key.text, "depth") && layer_integer(node, "depth", UNKNOWN) == 0)
+        set(arena, node, FOLDED_AWAY, value_of_integer(arena, 1), setting);
     return true;
 }
 

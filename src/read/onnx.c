@@ -29,7 +29,10 @@ static void produce(struct onnx_reader *r, struct port *port, const char *name)
     struct onnx_name *tensor = onnx_name_in(r->scope, name);
     struct details *details = port_add_details(r->arena, port);
     details->datatype.text = tensor->datatype;
-    if (tensor->producer) {
+    /* FINN leaves external weights on the tensor that their DMA writes. */
+    bool replaces_constant = tensor->initializer && layer_is(port->node, LAYER_DMA) &&
+                             node_is(tensor->producer->node, OP_CONSTANT);
+    if (tensor->producer && !replaces_constant) {
         struct finding *finding =
             node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
                         "'%s' and '%s' both write the tensor '%s'", tensor->producer->node->label,

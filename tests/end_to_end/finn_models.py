@@ -34,6 +34,7 @@ class Layer:
     reads: list = None
     outputs: int = 1
     is_hardware: bool = True
+    writes: str = ""  # the first output, where it is not named after the layer
 
 
 def layer(op, name, stored=(), reads=None, outputs=1, **attributes):
@@ -58,7 +59,7 @@ def network(*layers, datatypes=None, shapes=None, unread=()):
             initializers.append(stored.encode(inputs[-1]))
             if stored.datatype:
                 datatypes[inputs[-1]] = stored.datatype
-        outputs = [stem, *(f"{stem}.{i}" for i in range(1, each.outputs))]
+        outputs = [each.writes or stem, *(f"{stem}.{i}" for i in range(1, each.outputs))]
         marks = {"domain": "finn.custom_op.fpgadataflow", "backend": "fpgadataflow"}
         attributes = {**(marks if each.is_hardware else {}), **each.attributes}
         nodes.append(onnx.node(each.op, inputs, outputs, each.name, **attributes))

@@ -1,7 +1,7 @@
 """--folding: FINN's folding files, applied before the check."""
 
 from finn_models import FinnTest, converter, fifo, mvau, threshold
-from harness import ROOT, check, covers
+from harness import ROOT, check, covers, hwgate
 
 ACT, FC = "Thresholding_rtl_0", "MVAU_hls_0"
 LAYERS = (threshold(ACT), mvau(FC))
@@ -64,6 +64,13 @@ class Folding(FinnTest):
         self.assert_only(outcome, "illegal-fifo-depth", first)
         outcome = self.check(*layers, folding={gone: {"depth": 2}})
         self.assert_only(outcome, "folding-unknown-node", None)
+
+    def test_a_removed_fifo_stays_removed_in_a_converted_graph(self):
+        layers = (threshold(ACT), fifo("buffer"), mvau(FC))
+        self.assert_clean(self.check(*layers, folding={"buffer": {"depth": 0}}))
+        convert = ("convert", "model.onnx", "--folding", "folding.json", "-o", "model.yaml")
+        hwgate(*convert, cwd=self.folder)
+        self.assert_clean(check("model.yaml", cwd=self.folder))
 
     def test_a_value_of_the_wrong_sort(self):
         for name, value in [("depth_trigger_bram", "block"), ("deep_pipeline", 2), ("slr", [1])]:

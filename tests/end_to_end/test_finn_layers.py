@@ -71,6 +71,8 @@ ROWS = [
         made(**SIDES, rhs_shape=[3, 1]), [I4, (1, 3, "INT2")], [(4, 48, "INT8")]),
     Row("ElementwiseSub_hls", made([Stored([1])], **SIDES, rhs_shape=[1], rhs_style="const"),
         [I4], [(4, 48, "INT8")]),
+    Row("ElementwiseMul_hls", made([Stored([])], **SIDES, rhs_shape=[1], rhs_style="const"),
+        [I4], [(4, 48, "INT8")]),
     Row("GlobalAccPool GlobalAccPool_hls GlobalAccPool_Batch",
         made(**{**PLAIN, "numInputVectors": [1, 2, 4]}), [(4, 128, "INT4")], [(4, 16, "INT7")],
         "PE"),

@@ -108,6 +108,18 @@ class Edges(FinnTest):
         self.assert_only(through(4, numInputVectors=[1, 5]), "element-count", "dma", "4 beats")
         self.assert_only(through(4, streamWidth=12), "indivisible-lanes", "dma")
 
+    def test_external_weights_stay_on_the_tensor_that_their_dma_writes(self):
+        def fed_by(source):
+            source.reads, source.writes = ["memory"], "fc.param1"
+            unit = mvau(mem_mode="external")
+            unit.reads = ["in"]
+            return self.check(source, unit, unread=[source.writes])
+
+        sizes = {"NumChannels": 16, "numInputVectors": [16], "streamWidth": 64, "intfWidth": 32}
+        dma = layer("IODMA_hls", "dma", dataType="INT4", direction="in", **sizes)
+        self.assert_clean(fed_by(dma))
+        self.assertIn("duplicate-name", [each["rule"] for each in fed_by(fifo("dma")).findings])
+
     def test_a_last_marker_counts_its_producers_beats(self):
         def marked(beats):
             marker = layer("TLastMarker_hls", "last", NumIters=beats, StreamWidth=16, ElemWidth=4)
