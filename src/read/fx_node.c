@@ -78,6 +78,16 @@ static const char *placeholder_operator(struct fx_reader *r, const struct fx_obj
     return str_equal(kind->text, "output_ph") ? "buffer" : "variable";
 }
 
+/* Given a type in place of sizes, view reads the same bits as that type. */
+static bool views_as_type(const char *method, const struct tree *node)
+{
+    const struct tree *args = json_find(node, "args");
+    const struct tree *type = json_is(args, JSON_ARRAY) && args->count == 2
+                                  ? &args->items[1]
+                                  : json_find(json_find(node, "kwargs"), "dtype");
+    return str_equal(method, "view") && json_is(type, JSON_STRING) && fx_element(type->text);
+}
+
 static const char *operator_of(struct fx_reader *r, const struct fx_object *object,
                                const char *code, const char *target)
 {
@@ -90,7 +100,8 @@ static const char *operator_of(struct fx_reader *r, const struct fx_object *obje
     if (!code || !target)
         return NULL;
     if (str_equal(code, "call_method"))
-        return torch_operator(r, target, target);
+        return views_as_type(target, object->fields) ? "torch.view_dtype"
+                                                     : torch_operator(r, target, target);
     if (!str_equal(code, "call_module"))
         return function_operator(r, target, json_find(object->fields, "kwargs"));
     if (map_get(&r->module->children, target))

@@ -125,8 +125,11 @@ static int64_t position_of(const struct call *call, const char *key)
     const struct op *op = call->node->op;
     if (!op)
         return BY_NAME;
+    /* What addmm calls its input is the addend. */
+    if (node_is(call->node, OP_MATMUL_ADD) && str_in_words(key, "input mat1 batch1"))
+        return op_operand_position(op, str_equal(key, "input") ? "bias" : "input");
     int position = op_operand_position(op, key);
-    if (position < 0 && str_in_words(key, "mat2 exponent"))
+    if (position < 0 && str_in_words(key, "mat2 batch2 exponent"))
         position = op_operand_position(op, "other");
     return position;
 }

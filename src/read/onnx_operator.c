@@ -8,6 +8,7 @@
 enum {
     CONCAT_WITHOUT_DEFAULT = 4,
     TILE_WITH_REPEATS = 6,
+    PRELU_WITH_BROADCAST = 7,
     UPSAMPLE_WITH_SCALES = 7,
     RESIZE_WITH_ROI = 11,
     GEMM_OF_ANY_RANK = 29
@@ -76,6 +77,8 @@ static void modernise(struct arena *arena, struct onnx_operator *op, const struc
         add_attribute(arena, &op->attributes, "axis", value_of_integer(arena, 1));
     } else if (opset < TILE_WITH_REPEATS && str_equal(type, "Tile") && node->inputs.count == 3) {
         op->name = "onnx.Tile-1";
+    } else if (opset < PRELU_WITH_BROADCAST && str_equal(type, "PRelu")) {
+        op->name = "onnx.PRelu-6";
     } else if (opset < UPSAMPLE_WITH_SCALES && str_equal(type, "Upsample")) {
         join_scales(arena, &op->attributes);
     } else if (opset < RESIZE_WITH_ROI && str_equal(type, "Resize") && node->inputs.count == 2) {

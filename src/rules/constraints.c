@@ -216,6 +216,8 @@ static const char *shape_required(const struct judge *j, const struct shape *sha
         return NULL;
     return constraint->low == constraint->high
                ? str_format(j->scratch, "%" PRId64 " dimensions", constraint->low)
+           : constraint->high == INT64_MAX
+               ? str_format(j->scratch, "at least %" PRId64 " dimensions", constraint->low)
                : str_format(j->scratch, "%" PRId64 " to %" PRId64 " dimensions", constraint->low,
                             constraint->high);
 }
@@ -352,7 +354,9 @@ static void check_attribute(struct judge *j)
         advise(j,
                FAULT(j, RULE_MISSING_FIELD, j->node->name.loc, "'%s' has no '%s'", j->node->label,
                      stated.name),
-               "add the attribute '%s'", stated.name);
+               "add the %s '%s'",
+               op_operand_position(j->node->op, stated.name) < 0 ? "attribute" : "operand",
+               stated.name);
         j->is_broken = true;
     } else if (constraint->kind == CONSTRAINT_STATED && stated.word) {
         reject(j, &stated, "it must be an integer");

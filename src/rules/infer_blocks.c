@@ -40,7 +40,8 @@ void infer_resize(struct inference *in)
     int64_t *dims = give_like(in, 0, input);
     int first = has_channels_last(in) && input.rank > 2;
     int64_t count = axes.count != UNKNOWN ? axes.count : input.rank - 2 * first;
-    if (list->count != UNKNOWN && list->count == input.rank - 2 && !first && !axes.present) {
+    if (list->count != UNKNOWN && list->count == input.rank - 2 && !first && !axes.present &&
+        number(in, "exact", 0) == 0) {
         first = 2;
         count = list->count;
     }

@@ -62,20 +62,42 @@ void infer_broadcast(struct inference *in)
         dims[axis] = from_last[rank - 1 - axis];
 }
 
+static int64_t channel_count(struct inference *in, struct tensor input)
+{
+    struct argument along = argument(in, "axis");
+    if (!along.present)
+        return input.rank > 1 ? input.dims[1] : 1;
+    int axis = axis_in(in, &along, 0, input.rank);
+    return axis < 0 ? UNKNOWN : input.dims[axis];
+}
+
+/* Also for a quantiser, which may instead have one scale for all, or one for each block. */
 void infer_channel_norm(struct inference *in)
 {
     struct tensor input = operand(in, "input");
-    if (!give_like(in, 0, input) || number(in, "spatial", 1) != 1)
+    if (!give_like(in, 0, input) || number(in, "spatial", 1) != 1 ||
+        number(in, "block_size", 0) != 0)
         return;
-    int64_t channels = input.rank > 1 ? input.dims[1] : 1;
+    bool may_share = number(in, "per_tensor", 0) == 1;
     EACH_INPUT (port, in->node) {
         struct tensor statistic = tensor_of(in, port);
-        if (port != input.port && port_is_operand(port) &&
-            counts_differ(element_count(statistic), channels))
+        int64_t count = element_count(statistic);
+        if (port == input.port || !port_is_operand(port) || (may_share && !counts_differ(count, 1)))
+            continue;
+        if (counts_differ(count, channel_count(in, input)))
             misfit(in, statistic, input, "it must have an entry for each channel");
     }
     for (size_t i = 1; i < in->node->outputs.count; i++)
-        give(in, i, 1)[0] = channels;
+        give(in, i, 1)[0] = channel_count(in, input);
+}
+
+static bool broadcasts_to(struct tensor part, struct tensor whole)
+{
+    bool fits = part.rank <= whole.rank;
+    for (int axis = 0; fits && axis < part.rank; axis++)
+        fits = part.dims[axis] == 1 ||
+               !counts_differ(part.dims[axis], whole.dims[axis + whole.rank - part.rank]);
+    return fits;
 }
 
 void infer_layer_norm(struct inference *in)
@@ -85,7 +107,16 @@ void infer_layer_norm(struct inference *in)
     if (!give_like(in, 0, input))
         return;
     int axis = axis_in(in, &first, 0, input.rank);
-    for (size_t i = 1; axis >= 0 && i < in->node->outputs.count; i++) {
+    if (axis < 0)
+        return;
+    /* ONNX Runtime also takes the normalised axes flattened. */
+    EACH_INPUT (port, in->node) {
+        struct tensor factor = tensor_of(in, port);
+        if (port_is_operand(port) && !broadcasts_to(factor, input) &&
+            counts_differ(element_count(factor), product(input, axis, input.rank)))
+            misfit(in, factor, input, "it must broadcast to the input");
+    }
+    for (size_t i = 1; i < in->node->outputs.count; i++) {
         int64_t *dims = give_like(in, i, input);
         for (int rest = axis; rest < input.rank; rest++)
             dims[rest] = 1;

@@ -52,7 +52,8 @@ void infer_tile(struct inference *in)
 {
     struct tensor input = operand(in, "input");
     struct argument repeats = argument(in, "repeats");
-    if (!input.dims || repeats.count == UNKNOWN)
+    if (!input.dims || repeats.count == UNKNOWN ||
+        (number(in, "exact", 0) == 1 && !has_count(in, &repeats, input.rank)))
         return;
     int64_t rank = larger_of(input.rank, repeats.count), *dims = give(in, 0, rank);
     for (int64_t axis = 0; axis < rank; axis++) {

@@ -5,6 +5,7 @@
  *   _     any size                                 ...   any number of any sizes
  *   2     that size                                ()    a scalar
  *   name  the value of that argument               #     the rank of the first operand
+ *   In an operand, 4N is four times N, and N=name is an N that equals that argument, if given.
  *   An operand with no terms may have any shape, and of such a result nothing follows.
  *
  * "A | name=value: B" uses B if the argument has that value, and "A | B" if only B fits.
@@ -61,9 +62,29 @@ static bool match_run(struct bindings *bound, struct tensor run)
     return fits;
 }
 
+/* The size as the term's letter counts it. False if the term cannot have that size. */
+static bool read_size(const struct inference *in, const char **term, int64_t *size)
+{
+    char *rest;
+    int64_t factor = strtoll(*term, &rest, 10);
+    if (rest > *term && !is_letter(rest))
+        return !counts_differ(*size, factor);
+    if (rest > *term && *size != UNKNOWN) {
+        if (*size % factor != 0)
+            return false;
+        *size /= factor;
+    }
+    *term = rest;
+    if (!in || !is_letter(rest) || rest[1] != '=')
+        return true;
+    int64_t stated =
+        number(in, str_copy(in->arena, rest + 2, strcspn(rest + 2, " ,")), UNKNOWN_VALUE);
+    return stated < 0 || unify(size, stated);
+}
+
 /* On failure, *other is the operand that this one is at odds with, if there is one. */
-static bool match(struct bindings *bound, const struct terms *terms, struct tensor tensor,
-                  struct tensor *other)
+static bool match(const struct inference *in, struct bindings *bound, const struct terms *terms,
+                  struct tensor tensor, struct tensor *other)
 {
     int spare = tensor.rank - terms->count + (terms->run >= 0);
     if (spare < 0 || (spare > 0 && terms->run < 0))
@@ -75,14 +96,15 @@ static bool match(struct bindings *bound, const struct terms *terms, struct tens
             *other = bound->run;
             return false;
         }
-        if (*term >= '0' && *term <= '9' && counts_differ(*size, strtoll(term, NULL, 10)))
+        int64_t own = i == terms->run ? UNKNOWN : *size;
+        if (!read_size(in, &term, &own))
             return false;
         if (!is_letter(term))
             continue;
         int letter = *term - 'A';
         if (bound->sizes[letter] == UNKNOWN)
             bound->setters[letter] = tensor;
-        if (!unify(&bound->sizes[letter], *size)) {
+        if (!unify(&bound->sizes[letter], own)) {
             *other = bound->setters[letter];
             return false;
         }
@@ -104,8 +126,8 @@ bool shape_fits_pattern(const struct shape *shape, const char *pattern)
     struct terms terms;
     struct tensor other;
     read_terms(pattern, &terms);
-    return !shape->dims ||
-           match(&bound, &terms, (struct tensor){NULL, shape->dims, (int)shape->rank}, &other);
+    return !shape->dims || match(NULL, &bound, &terms,
+                                 (struct tensor){NULL, shape->dims, (int)shape->rank}, &other);
 }
 
 static int64_t size_of_term(struct inference *in, const struct bindings *bound, const char *term)
@@ -148,7 +170,7 @@ static const char *match_operands(const struct inference *in, const char *at,
         at = read_terms(at, &terms);
         *odd = tensor_of(in, node_operand_at(in->node, position));
         *other = (struct tensor){0};
-        if (!terms.is_any && odd->dims && !match(bound, &terms, *odd, other))
+        if (!terms.is_any && odd->dims && !match(in, bound, &terms, *odd, other))
             return NULL;
     }
     return at + strspn(at, "->");

@@ -27,9 +27,15 @@ void infer_linear(struct inference *in)
     struct tensor input = operand(in, "input"), weight = operand(in, "weight");
     if (!input.dims)
         return;
+    bool may_be_vector = number(in, "vector_weight", 0) == 1;
     if (!weight.dims) {
-        if (input.rank > 0)
+        if (input.rank > 0 && !(weight.port && may_be_vector))
             give_like(in, 0, input)[input.rank - 1] = UNKNOWN;
+        return;
+    }
+    if (weight.rank == 1 && input.rank > 0 && may_be_vector &&
+        !counts_differ(weight.dims[0], last_size(input, 0))) {
+        give_like(in, 0, (struct tensor){NULL, input.dims, input.rank - 1});
         return;
     }
     bool transposed = weight.port->transposed;

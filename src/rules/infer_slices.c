@@ -51,6 +51,13 @@ static int64_t step_in(struct inference *in, const struct argument *steps, int64
     return entry(steps, index);
 }
 
+/* Backwards from before the first element, ONNX gives that element and Python none. And ONNX
+ * Runtime takes the largest integer for the end in either direction. */
+static bool is_disputed(int64_t size, int64_t start, int64_t end, int64_t step)
+{
+    return step < 0 && (start < -size || end == INT32_MAX || end == INT64_MAX);
+}
+
 void infer_slice(struct inference *in)
 {
     struct tensor input = operand(in, "input");
@@ -75,8 +82,10 @@ void infer_slice(struct inference *in)
         int axis = in_order ? (int)i : axis_in(in, &axes, i, input.rank);
         if (axis < 0)
             return;
-        struct picks picks =
-            picks_of(input.dims[axis], entry(&starts, i), entry(&ends, i), step_in(in, &steps, i));
+        int64_t start = entry(&starts, i), end = entry(&ends, i), step = step_in(in, &steps, i);
+        struct picks picks = picks_of(input.dims[axis], start, end, step);
+        if (is_disputed(input.dims[axis], start, end, step))
+            picks.count = UNKNOWN;
         dims[axis] = picks.count;
         pick_values(in, input, picks);
     }
@@ -238,7 +247,31 @@ static void gather_values(struct inference *in, struct tensor input, int axis)
         in->values = (struct integers){values, (size_t)indices.count};
 }
 
-void infer_gather(struct inference *in)
+/* A scatter writes its updates to the places that a gather would read, and gives the input. */
+static void finish_scatter(struct inference *in)
+{
+    struct tensor updates = operand(in, "updates");
+    if (!updates.port)
+        return;
+    const struct shape *read = &in->results[0];
+    if (shapes_differ(read, &(struct shape){.dims = updates.dims, .rank = (uint32_t)updates.rank}))
+        misfit(in, updates, operand(in, "indices"),
+               str_format(in->arena, "the indices select %s", shape_text(in->arena, read)));
+    in->results[0] = (struct shape){0};
+    give_like(in, 0, operand(in, "input"));
+}
+
+/* Each index picks one element, so the result is shaped like the indices. */
+static void gather_elements(struct inference *in)
+{
+    struct tensor input = operand(in, "input"), indices = operand(in, "indices");
+    struct argument along = argument(in, "axis");
+    if (input.dims && axis_in(in, &along, 0, input.rank) >= 0)
+        has_rank(in, indices, input.rank, input.rank);
+    give_like(in, 0, indices);
+}
+
+static void gather_slices(struct inference *in)
 {
     struct tensor input = operand(in, "input"), indices = operand(in, "indices");
     struct argument along = argument(in, "axis"), batched = argument(in, "batch_dims");
@@ -251,6 +284,9 @@ void infer_gather(struct inference *in)
         bad_argument(in, &batched, "it cannot exceed the axis, or the rank of the indices");
         return;
     }
+    for (int64_t shared = 0; shared < batch; shared++)
+        if (counts_differ(input.dims[shared], indices.dims[shared]))
+            misfit(in, indices, input, "the two must agree on the batch axes");
     int64_t *dims = give(in, 0, input.rank - 1 + indices.rank - batch);
     dims = append(dims, input, 0, axis);
     dims = append(dims, indices, batch, indices.rank);
@@ -258,7 +294,16 @@ void infer_gather(struct inference *in)
     gather_values(in, input, axis);
 }
 
-void infer_gather_nd(struct inference *in)
+void infer_gather(struct inference *in)
+{
+    if (number(in, "by_element", 0) == 1)
+        gather_elements(in);
+    else
+        gather_slices(in);
+    finish_scatter(in);
+}
+
+static void gather_by_tuples(struct inference *in)
 {
     struct tensor input = operand(in, "input"), indices = operand(in, "indices");
     int64_t batch = number(in, "batch_dims", 0);
@@ -272,6 +317,12 @@ void infer_gather_nd(struct inference *in)
     }
     int64_t *dims = give(in, 0, indices.rank - 1 + input.rank - indexed);
     append(append(dims, indices, 0, indices.rank - 1), input, indexed, input.rank);
+}
+
+void infer_gather_nd(struct inference *in)
+{
+    gather_by_tuples(in);
+    finish_scatter(in);
 }
 
 void infer_compress(struct inference *in)

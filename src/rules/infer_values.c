@@ -36,8 +36,12 @@ static void fold_elements(struct inference *in, enum fold fold, size_t count)
         (b.count != count && b.count != 1))
         return;
     int64_t *values = NEW_ARRAY(in->arena, int64_t, count);
-    for (size_t i = 0; i < count; i++)
+    bool is_narrow = node_result_at(in->node, 0)->format.element == ELEMENT_INT32;
+    for (size_t i = 0; i < count; i++) {
         values[i] = combine(fold, a.items[a.count == 1 ? 0 : i], b.items[b.count == 1 ? 0 : i]);
+        if (is_narrow && (values[i] < INT32_MIN || values[i] > INT32_MAX))
+            values[i] = UNKNOWN_VALUE; /* it wraps, or saturates */
+    }
     in->values = (struct integers){values, count};
 }
 

@@ -203,7 +203,7 @@ BLOCKS = "i32[2]=[2,2] i32[2,2]=[0,0,0,0]"
 COMPARISONS = "EQUAL,NOT_EQUAL,GREATER,GREATER_EQUAL,LESS,LESS_EQUAL"
 RELUS = "RELU,RELU6,RELU_N1_TO_1"
 BINARY = "MINIMUM,MAXIMUM,FLOOR_DIV,FLOOR_MOD"
-UNARY = "ABS,COS,EXP,LOG,LOGICAL_NOT,NEG,ROUND,RSQRT,SIN,SQRT,SQUARE,ZEROS_LIKE,Erf"
+UNARY = "ABS,COS,EXP,LOG,NEG,ROUND,RSQRT,SIN,SQRT,SQUARE,ZEROS_LIKE,Erf"
 PADS = "i32[1,2]=[1,1]"
 SLICE = "i32[1]=[0] i32[1]=[2] i32[1]=[1]"
 
@@ -336,6 +336,7 @@ ROWS = [
     *op("OP-40", ONERT, IN0, "FLOOR <f16|f32>[2] -> ?"),
     *op("OP-41", RESULT, OUT0, "FLOOR f32[2] -> <i32|f32>[2]"),
     *op("OP-42", RESULT, OUT0, f"{UNARY} f32[2] -> <i32|f32>[2]"),
+    *op("OP-42", RESULT, OUT0, "LOGICAL_NOT bool[2] -> <i32|bool>[2]"),
     row("OP-42", RESULT, OUT0, one, "tflite.<ABS|CAST> f32[2] -> i32[2]"),
     *op("OP-43", OPERAND, IN0, "EMBEDDING_LOOKUP <i64|i32>[3] f32[9,4] -> f32[3,4]"),
     *op("OP-44", RESULT, OUT0, "EMBEDDING_LOOKUP i32[3] i4[9,4] -> <i32|f32>[3,4]"),
@@ -344,7 +345,7 @@ ROWS = [
     *op("OP-46", OPERAND, IN1, "EXPAND_DIMS f32[2] <f32|i64>[]=0 -> f32[1,2]"),
     *op("OP-47", RESULT, OUT0, "FILL i32[1]=[2] f32[] -> <i32|f32>[2]"),
     *op("OP-48", OPERAND, IN0, "FILL <u8|i64>[1]=[2] f32[] -> f32[2]"),
-    *op("OP-49", RESULT, OUT0, "FILL i32[1]=[2] <f64|string>[] -> <f64|string>[2]"),
+    *op("OP-49", RESULT, OUT0, "FILL i32[1]=[2] <complex64|u8>[] -> <complex64|u8>[2]"),
     *op("OP-49", ONERT, OUT0, "FILL i32[1]=[2] <f16|bool>[] -> <f16|bool>[2]"),
     *op("OP-50", OPERAND, IN0, "HASHTABLE_LOOKUP <i64|i32>[3] i32[9] f32[9,4] -> f32[3,4] u8[3]"),
     *op("OP-51", OPERAND, IN1, "HASHTABLE_LOOKUP i32[3] <i64|i32>[9] f32[9,4] -> f32[3,4] u8[3]"),

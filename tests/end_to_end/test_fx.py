@@ -57,6 +57,26 @@ class Dumps(ModelTest):
         self.assert_valid(linear())
         self.assert_fault(linear(result=(2, 4)), "result-shape", ["y"], "[2, 8]")
 
+    def test_the_input_of_addmm_is_its_addend(self):
+        def addmm(result):
+            operands = {"input": "b", "mat1": "x", "mat2": "w"}
+            kwargs = {key: fx_reference(name) for key, name in operands.items()}
+            return fx_dump(
+                X,
+                fx_node("w", "placeholder", **described([4, 8])),
+                fx_node("b", "placeholder", **described([8])),
+                fx_node("y", "call_function", target="torch.addmm", kwargs=kwargs, shape=result),
+            )
+
+        self.assert_valid(addmm("[2, 8]"))
+        self.assert_fault(addmm("[2, 4]"), "result-shape", ["y"], "[2, 8]")
+
+    def test_a_view_as_another_type(self):
+        args = [fx_reference("x"), "torch.int32"]
+        view = fx_node("y", "call_method", target="view", args=args)
+        self.assert_valid(fx_dump(X, view | {"dtype": "torch.int32"}))
+        self.assert_fault(fx_dump(X, view), "result-type", ["y"], "int32")
+
     def test_a_get_attr_is_held_against_its_weight(self):
         self.assert_fault(linear(weight=(8, 5)), "result-shape", ["w"], "[8, 5]")
         self.assert_fault(linear(target="fc.wait"), "invalid-field", ["w"], "not listed")

@@ -88,6 +88,19 @@ RIGHT = [
     (f"{LSTM}{'f32[5,4] ' * 4}-> f32[2,7,4]", {}),
     (f"{LSTM}{'f32[5] ' * 4}-> f32[2,7,5]", {}),
     ("onnx.RoiAlign f32[1,3,9,9] f32[5,4] i64[5] -> f32[5,3,2,1]", {"output_height": 2}),
+    ("onnx.GRU f32[2,7,3] f32[1,15,3] f32[1,15,5] f32[1,30] - f32[2,1,5] -> f32[2,7,1,5]",
+     {"hidden_size": 5, "layout": 1}),
+    ("onnx.ScatterND f32[8,3] i64[4,1] f32[4,3] -> f32[8,3]", {}),
+    ("onnx.ScatterElements f32[8,3] i64[4,2] f32[4,2] -> f32[8,3]", {}),
+    ("onnx.GatherElements f32[8,3] i64[4,2] -> f32[4,2]", {}),
+    ("onnx.DequantizeLinear i8[8,3] f32[8] i8[8] -> f32[8,3]", {"axis": 0}),
+    ("onnx.DequantizeLinear i8[8,4] f32[8,2] -> f32[8,4]", {"block_size": 2}),
+    ("onnx.QuantizeLinear f32[8] f32[1] i8[] -> i8[8]", {}),
+    ("onnx.RMSNormalization f32[2,3,4] f32[12] -> f32[2,3,4]", {"axis": 1}),
+    ("onnx.PRelu f32[3,1] f32[4] -> f32[3,4]", {}),
+    ("torch.clamp f32[3] f32[2,3] -> f32[2,3]", {}),
+    ("torch.linear f32[2,7,3] f32[3] -> f32[2,7]", {}),
+    ("tflite.FILL i32[1]=[2] u8[] -> u8[2]", {}),
 ]
 
 # Operands and attributes that make no sense, with words of the finding.
@@ -133,6 +146,40 @@ WRONG = [
     ("onnx.ScatterElements f32[8] i64[4] i64[4]", {}, "is int64"),
     (f"onnx.GridSample {IMAGE} i64[1,5,5,2]", {}, "is int64"),
     ("onnx.SequenceAt f32[2] i64[]", {}, "takes sequence"),
+    ("onnx.Sigmoid i8[2]", {}, "is int8"),
+    ("onnx.Sqrt i64[2]", {}, "is int64"),
+    ("onnx.Mul bool[2] bool[2]", {}, "is bool"),
+    ("onnx.Not f32[2]", {}, "takes bool"),
+    ("onnx.Conv i8[1,4,9,9] i8[6,4,3,3]", {}, "is int8"),
+    ("onnx.MatMulInteger f32[2,3] i8[3,4]", {}, "is float32"),
+    ("onnx.DequantizeLinear f32[2] f32[]", {}, "is float32"),
+    ("onnx.Slice f32[9] f32[1] i64[1]", {}, "is float32"),
+    ("onnx.Expand f32[3] f32[1]", {}, "takes int64"),
+    ("onnx.Equal f32[2]", {}, "takes 2"),
+    ("onnx.BatchNormalization f32[2,3] f32[3] f32[3]", {}, "takes 5"),
+    ("onnx.Reshape f32[2,3]", {}, "the operand 'shape'"),
+    ("onnx.Unsqueeze f32[2,3]", {}, "no 'axes'"),
+    ("onnx.Concat f32[2] f32[2]", {}, "the attribute 'axis'"),
+    (f"onnx.MaxPool {IMAGE}", {}, "no 'kernel_shape'"),
+    ("onnx.Concat f32[] f32[]", {"axis": 0}, "at least 1"),
+    ("onnx.Split f32[9]", {"num_outputs": 3}, "has 1 result"),
+    ("onnx.DequantizeLinear i8[8,3] f32[8]", {}, "each channel"),
+    ("onnx.LayerNormalization f32[2,3,4] f32[3]", {}, "broadcast"),
+    (f"onnx.PRelu {IMAGE} f32[4]", {}, "one must be 1"),
+    ("onnx.Clip f32[4] f32[4]", {}, "one element"),
+    ("onnx.Trilu f32[4]", {}, "at least 2"),
+    ("onnx.Tile f32[2,3] i64[1]=[2]", {}, "2 entries"),
+    (f"onnx.Resize {IMAGE} - f32[2]=[2,2]", {}, "4 entries"),
+    ("onnx.ScatterND f32[8,3] i64[4,1] f32[4]", {}, "select [4, 3]"),
+    ("onnx.ScatterElements f32[8] i64[4] f32[5]", {}, "select [4]"),
+    ("onnx.GatherElements f32[8,3] i64[4]", {}, "2 dimensions"),
+    ("tflite.GATHER f32[2,9] i32[3,4]", {"axis": 1, "batch_dims": 1}, "batch axes"),
+    ("tflite.BATCH_MATMUL f32[2,3] f32[3]", {}, "at least 2"),
+    ("onnx.LSTM f32[7,2,3] f32[1,20,3] f32[1,20,5]", {"hidden_size": 4}, "pattern"),
+    ("onnx.LSTM f32[7,2,3] f32[1,15,3] f32[1,15,5]", {}, "pattern"),
+    ("onnx.LSTM f32[7,2,3] f32[1,20,3] f32[1,20,5] - - f32[1,1,5]", {}, "pattern"),
+    ("onnx.RNN f32[7,2,3] f32[1,5,3] f32[1,5,5] f32[1,5]", {}, "pattern"),
+    ("torch.softmax f32[2,3]", {"dim": 2}, "[2, 3]"),
 ]
 # fmt: on
 
@@ -218,6 +265,30 @@ class Shapes(GateTest):
 
     def test_a_vector_may_be_resized_by_a_list_of_unknown_length(self):
         self.assert_rules([one("onnx.Resize f32[4] - - i64? -> f32[8]")])
+
+    def test_where_runtimes_differ_either_size_passes(self):
+        backwards = "onnx.Slice f32[3] i64[1]=[{}] i64[1]=[{}] - i64[1]=[-1] -> f32[{}]"
+        slices = [(-5, -9, 0), (-5, -9, 1), (2, 2**63 - 1, 0), (2, 2**63 - 1, 3)]
+        self.assert_rules([one(backwards.format(*each)) for each in slices])
+        sparse = "onnx.ConvTranspose f32[1,2,2] f32[2,3,1] -> f32[1,3,{}]"
+        self.assert_rules([one(sparse.format(n), strides=3, auto_pad="SAME_UPPER") for n in (4, 6)])
+
+    def test_a_value_that_overflows_its_type_is_unknown(self):
+        made = graph(
+            source("x", "f32[5]"),
+            source("start", "i32[1]=[0]"),
+            source("largest", f"i64[1]=[{2**63 - 1}]"),
+            node("end", "onnx.Cast", ["largest"], ["i32[1]"]),
+            node("y", "onnx.Slice", ["x", "start", "end"], ["f32[4]"]),
+        )
+        self.assert_rules([made])
+
+    def test_a_torch_cast_gives_the_type_that_it_names(self):
+        casts = [("float i64[2]", {}), ("type_as i64[2] f32[9]", {})]
+        casts += [(f"{name} i32[2]", {"data_in_1": "float32"}) for name in ("to", "view_dtype")]
+        self.assert_rules([one(f"torch.{line} -> f32[2]", **more) for line, more in casts])
+        wrong = [one(f"torch.{line} -> f16[2]", **more) for line, more in casts]
+        self.assert_rules(wrong, "result-type")
 
     def test_a_plain_operator_that_leaves_out_a_main_setting_may_have_any(self):
         line = f"conv2d {IMAGE} f32[6,4,3,3] -> f32[1,6,2,2]"
