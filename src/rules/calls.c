@@ -27,7 +27,8 @@ struct call call_of(struct arena *arena, const struct graph *graph, const struct
     int first = node_is(node, OP_IF) ? 1 : 0;
     int64_t end = node_is(node, OP_LOOP) ? 2 : first;
     EACH_INPUT (input, node)
-        end = larger_of(end, input->index + 1);
+        if (input->role != PORT_OMITTED)
+            end = larger_of(end, input->index + 1);
     call.count = (size_t)(end - first);
     call.operands = NEW_ARRAY(arena, struct port *, call.count);
     EACH_INPUT (input, node)
@@ -208,9 +209,9 @@ static void check_flag(const struct pairing *p, struct side outputs)
     struct arena *arena = p->c->arena;
     bool is_bool = !flag || !flag->format.element || flag->format.rival ||
                    flag->format.element == ELEMENT_BOOL;
-    if (is_bool &&
-        (!flag || flag->shape.rival ||
-         (flag->shape.rank <= 1 && !counts_differ(shape_count_from(&flag->shape, 0), 1))))
+    if (is_bool && (!flag || flag->shape.rival ||
+                    ((flag->shape.rank <= 1 || node_is(p->node, OP_LOOP)) &&
+                     !counts_differ(shape_count_from(&flag->shape, 0), 1))))
         return;
     struct finding *finding =
         REPORT(p->c, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s is %s",
@@ -279,9 +280,34 @@ static bool check_loop(const struct pairing *p, const struct call *call, struct 
         return false;
     }
     check_flag(p, body_out);
+    pair_types(p, part_of(body_in, 0, 2), part_of(operands, 0, 2));
     pair_types(p, part_of(body_in, 2, carried), part_of(operands, 2, carried));
     pair_types(p, part_of(body_out, 1, carried), part_of(body_in, 2, carried));
     pair_types(p, results, part_of(body_out, 1, results.count));
+    return true;
+}
+
+static bool may_be_lengths(const struct port *port)
+{
+    return !port || !port->format.element || port->format.element == ELEMENT_INT64;
+}
+
+/* The body takes a slice of each operand, and gives one of each result. Before opset 9 the first
+ * operand held the lengths of the sequences, which the body does not get. */
+static bool check_scan(const struct pairing *p, const struct call *call, struct side operands,
+                       struct side results)
+{
+    struct side body_in = side_of_graph("body", call->callees[0], false);
+    struct side body_out = side_of_graph("body", call->callees[0], true);
+    if (operands.count == body_in.count + 1 && may_be_lengths(operands.operands[0]))
+        operands = part_of(operands, 1, body_in.count);
+    if (!pair_counts(p, body_in, operands) || !pair_counts(p, body_out, results))
+        return false;
+    /* What a sequence holds is not followed. */
+    if (str_equal(p->node->op_name.text, "onnx.SequenceMap"))
+        return true;
+    pair_types(p, body_in, operands);
+    pair_types(p, results, body_out);
     return true;
 }
 
@@ -356,9 +382,9 @@ bool check_call(struct checker *c, const struct node *node, const struct call *c
         return check_while(&p, call, operands, results);
     case OP_LOOP:
         return check_loop(&p, call, operands, results);
-    case OP_CALL:
-        return check_plain_call(&p, call, operands, results);
+    case OP_SCAN:
+        return check_scan(&p, call, operands, results);
     default:
-        return true;
+        return check_plain_call(&p, call, operands, results);
     }
 }

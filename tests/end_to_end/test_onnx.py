@@ -104,6 +104,30 @@ class Subgraphs(ModelTest):
         self.assert_valid(looping(value_info("v", [2, 3])))
         self.assert_fault(looping(value_info("v", [2, 4])), "operand-shape", ["add"], "[2, 4]")
 
+    def test_a_loop_counts_in_integers_and_stops_on_one_element(self):
+        def looping(counter):
+            inputs = [value_info("i", [], counter), value_info("go", [], BOOL), X]
+            stop = node("Constant", [], ["on"], value=tensor("", [1, 1], [False], BOOL))
+            body = graph([stop], inputs, [value_info("on", [1, 1], BOOL), X])
+            loop = node("Loop", ["n", "", "x"], ["y"], "loop", body=body)
+            return giving([2, 3], loop, inputs=[X, value_info("n", [], INT64)])
+
+        self.assert_valid(looping(INT64))
+        self.assert_fault(looping(FLOAT), "subgraph-signature", ["loop"], "float32")
+
+    def test_a_scan_agrees_with_its_body(self):
+        def scanning(*operands, **parts):
+            row = value_info("row", [3])
+            body = graph([], [row], [row])
+            scan = node("Scan", operands, ["y"], "scan", body=body, num_scan_inputs=1)
+            return giving([2, 3], scan, **parts)
+
+        self.assert_valid(scanning("x"))
+        self.assert_valid(scanning("", "x", opset=8))
+        self.assert_fault(scanning(""), "subgraph-signature", ["scan"], "0 operands")
+        self.assert_fault(scanning("x", "x"), "subgraph-signature", ["scan"], "2 operands")
+        self.assert_fault(scanning("x", element=INT32), "subgraph-signature", ["scan"], "int32")
+
 
 class Operators(ModelTest):
     def assert_gives(self, shape, made, **parts):
@@ -117,6 +141,12 @@ class Operators(ModelTest):
         self.assert_gives(
             [1, 2, 3], node("Unsqueeze", ["x", "axes"], ["y"], "n"), initializers=axes
         )
+
+    def test_prelu_had_a_slope_for_each_channel(self):
+        inputs = [value_info("x", [1, 2, 3]), value_info("slope", [2])]
+        made = node("PRelu", ["x", "slope"], ["y"], "n")
+        self.assert_gives([1, 2, 3], made, inputs=inputs, opset=6)
+        self.assert_fault(giving(None, made, inputs=inputs), "operand-shape", ["n"], "[2]")
 
     def test_resize_before_it_had_a_region(self):
         scales = [tensor("scales", [2], [1, 2])]
