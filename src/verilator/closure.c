@@ -2,7 +2,7 @@
 
 struct step {
     struct rtl_file *file;
-    size_t next; /* through its includes, and then its uses */
+    size_t next; /* through its preludes, its includes, and then its uses */
 };
 
 struct walk {
@@ -55,9 +55,12 @@ static void walk_from(struct walk *walk, struct rtl_file *start)
     while (walk->path.count) {
         struct step *step = &walk->path.items[walk->path.count - 1];
         struct rtl_file *file = step->file;
-        size_t next = step->next++, headers = file->includes.count;
-        if (next < headers) {
-            enter(walk, file->includes.items[next].file);
+        size_t next = step->next++, preludes = file->preludes.count;
+        size_t headers = preludes + file->includes.count;
+        if (next < preludes) {
+            enter(walk, file->preludes.items[next]);
+        } else if (next < headers) {
+            enter(walk, file->includes.items[next - preludes].file);
         } else if (next < headers + file->uses.count) {
             follow_use(walk, file, file->uses.items[next - headers]);
         } else {

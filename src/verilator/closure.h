@@ -50,4 +50,8 @@ const struct message *furthest_error(const struct rtl_file *file, const struct m
 const struct message *closure_root_cause(const struct rtl_library *library,
                                          const struct message *error);
 
+/* Nothing marks the use of a type or constant that another file declares outside its modules, so
+ * they are sought only for a line that fails. Returns whether any was found. */
+bool supply_globals(struct rtl_library *library, struct rtl_file *file, uint32_t line);
+
 #endif

@@ -1,6 +1,9 @@
 /* What Verilator's errors tell of a closure's files. */
 #include "verilator/closure.h"
 
+#include "ir/verilog_names.h"
+#include "verilator/sv_tokens.h"
+
 static bool stops_reading(const struct message *error)
 {
     static const char *const causes[] = {"syntax error",
@@ -70,13 +73,29 @@ const struct message *furthest_error(const struct rtl_file *file, const struct m
     return first && first->place.line >= error->place.line ? first : error;
 }
 
+bool supply_globals(struct rtl_library *library, struct rtl_file *file, uint32_t line)
+{
+    bool found = false;
+    struct lexer lexer = lexer_over(file->text);
+    for (struct token token;
+         (token = lexer_next(&lexer)).kind != TOKEN_END && token.line <= line;) {
+        if (token.kind != TOKEN_NAME || token.line < line)
+            continue;
+        const char *name = str_copy(library->arena, token.start, token.size);
+        found |= !is_verilog_keyword(name) && !rtl_file_declares_global(file, name) &&
+                 rtl_library_supply_global(library, file, name);
+    }
+    return found;
+}
+
 bool closure_learn(struct rtl_library *library, const struct closure *closure,
                    const struct message *error)
 {
     struct rtl_file *file = map_get(&library->by_staged_name, error->place.file);
     if (!file || file->is_stub || file->broken)
         return false;
-    if (retry_as_plain_verilog(file, error))
+    if ((!message_is_users(error) && supply_globals(library, file, error->place.line)) ||
+        retry_as_plain_verilog(file, error))
         return true;
     /* An `ifdef may hide the only use of a package, so the others try again without it. */
     bool is_in_package = !error->instance && rtl_file_defines(file, UNIT_PACKAGE) &&
@@ -89,7 +108,8 @@ bool closure_learn(struct rtl_library *library, const struct closure *closure,
 
     /* A macro may have hidden the instance from the scan. */
     struct use use = {UNIT_MODULE, message_missing_module(library->arena, error)};
-    if (!use.name || !map_get(&library->units[UNIT_MODULE], use.name))
+    bool is_ambiguous;
+    if (!use.name || !rtl_library_find(library, use, NULL, &is_ambiguous))
         return false;
     EACH (known, file->uses)
         if (known->kind == use.kind && str_equal(known->name, use.name))

@@ -121,6 +121,11 @@ void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file)
                 file->has_computed_include = true;
         } else if (token.kind == TOKEN_DIRECTIVE && token_is(token, "define")) {
             define_line = token.line;
+        } else if (token.kind == TOKEN_DIRECTIVE &&
+                   (token_is(token, "ifdef") || token_is(token, "ifndef") ||
+                    token_is(token, "elsif"))) {
+            struct token macro = lexer_peek(lexer);
+            PUSH(arena, file->conditions, str_copy(arena, macro.start, macro.size));
         } else if (token.kind == TOKEN_DIRECTIVE) {
             add_use(arena, file, seen, UNIT_MACRO, token);
         } else if (token.kind == TOKEN_STRING && token.line == define_line) {
@@ -155,6 +160,41 @@ bool rtl_file_mentions(const struct rtl_file *file, const char *name)
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
         if (token.kind == TOKEN_NAME && token_is(token, name))
             return true;
+    return false;
+}
+
+static bool is_any_name(struct token token, const char *const *names, size_t count)
+{
+    for (size_t i = 0; token.kind == TOKEN_NAME && i < count; i++)
+        if (token_is(token, names[i]))
+            return true;
+    return false;
+}
+
+bool rtl_file_declares_global(const struct rtl_file *file, const char *name)
+{
+    static const char *const declarers[] = {"typedef", "parameter", "localparam", "function"};
+    static const char *const closers[] = {"endmodule", "endpackage", "endinterface", "endprogram",
+                                          "endprimitive"};
+    if (!strstr(file->text.data, name))
+        return false;
+    struct lexer lexer = lexer_over(file->text);
+    struct token previous = {0};
+    bool in_unit = false, in_declaration = false;
+    int braces = 0;
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token) {
+        enum unit_kind kind;
+        if (in_unit || (opens_unit(previous, token, &kind) && kind != UNIT_MACRO)) {
+            in_unit = !is_any_name(token, closers, COUNT_OF(closers));
+            continue;
+        }
+        if (in_declaration && token.kind == TOKEN_OTHER && strchr(";=[(,}", *token.start) &&
+            is_any_name(previous, &name, 1))
+            return true;
+        braces += token_is(token, "{") - token_is(token, "}");
+        in_declaration |= is_any_name(token, declarers, COUNT_OF(declarers));
+        in_declaration &= braces > 0 || !token_is(token, ";");
+    }
     return false;
 }
 

@@ -40,6 +40,9 @@ struct rtl_file {
     bool uses_scanned, includes_resolved;
     LIST(struct use) uses;
     LIST(struct include) includes;
+    LIST(const char *) conditions; /* the macros that an `ifdef asks about */
+    LIST(struct rtl_file *)
+    preludes; /* to be read before it, though it names none of their units */
     LIST(const char *) lint_codes;
     bool has_computed_include;
 
@@ -59,6 +62,9 @@ bool rtl_file_provides(const struct rtl_file *file, struct use use);
 
 /* Whether the identifier occurs in it at all. */
 bool rtl_file_mentions(const struct rtl_file *file, const char *name);
+
+/* Whether it declares this type, constant or function outside all modules and packages. */
+bool rtl_file_declares_global(const struct rtl_file *file, const char *name);
 
 /* Whether the parameter has the type string, or a string for its default. */
 bool rtl_file_declares_string(const struct rtl_file *file, const char *parameter);

@@ -24,6 +24,7 @@ void rtl_library_init(struct rtl_library *library, struct arena *arena, struct i
                                     .by_file_name = empty,
                                     .by_staged_name = empty,
                                     .stubs = empty,
+                                    .sought = empty,
                                     .open_folders = empty};
 }
 
@@ -179,9 +180,29 @@ static int how_listed(const struct node *node, const struct rtl_file *file)
     return best;
 }
 
-const struct unit *rtl_library_find(const struct rtl_library *library, struct use use,
+/* To Verilator, an include folder is also a library of files named after their modules. */
+static void seek_in_include_folders(struct rtl_library *library, struct use use)
+{
+    static const char *const extensions[] = {"v", "sv"};
+    if (!library->include_folders.count || map_add(&library->sought, use.name, library))
+        return;
+    EACH (folder, library->include_folders) {
+        for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+            const char *name = str_format(library->arena, "%s.%s", use.name, extensions[i]);
+            struct rtl_file *file = load(library, path_join(library->arena, *folder, name), false);
+            if (file && rtl_file_provides(file, use)) {
+                index_units(library, file);
+                return;
+            }
+        }
+    }
+}
+
+const struct unit *rtl_library_find(struct rtl_library *library, struct use use,
                                     const struct node *node, bool *is_ambiguous)
 {
+    if (use.kind == UNIT_MODULE && !map_get(&library->units[use.kind], use.name))
+        seek_in_include_folders(library, use);
     const struct unit *first = map_get(&library->units[use.kind], use.name), *best = first;
     *is_ambiguous = false;
     if (!first || !first->rival)
@@ -193,7 +214,9 @@ const struct unit *rtl_library_find(const struct rtl_library *library, struct us
         int rank = 2 * listed + !unit->file->broken;
         if (rank >= best_rank)
             *is_ambiguous = rank == best_rank;
-        if (rank > best_rank) {
+        /* As in Verilator, a file that was named comes before one in a folder. */
+        if (rank > best_rank ||
+            (rank == best_rank && unit->file->is_listed && !best->file->is_listed)) {
             best = unit;
             best_rank = rank;
         }
@@ -248,6 +271,43 @@ static struct rtl_file *find_include(struct rtl_library *library, const struct r
     return load(library, name, false);
 }
 
+static bool add_prelude(struct rtl_library *library, struct rtl_file *file,
+                        struct rtl_file *prelude)
+{
+    EACH (known, file->preludes)
+        if (*known == prelude)
+            return false;
+    PUSH(library->arena, file->preludes, prelude);
+    return true;
+}
+
+/* A macro holds for the rest of a list of files. Those in a folder have no order. */
+static void resolve_condition(struct rtl_library *library, struct rtl_file *file, const char *name)
+{
+    struct use macro = {UNIT_MACRO, name};
+    if (file->is_stub || !map_get(&library->units[UNIT_MACRO], name) ||
+        rtl_file_provides(file, macro))
+        return;
+    EACH (earlier, library->files) {
+        if (*earlier == file && file->is_listed)
+            return;
+        if ((*earlier)->is_listed && rtl_file_provides(*earlier, macro))
+            add_prelude(library, file, *earlier);
+    }
+}
+
+bool rtl_library_supply_global(struct rtl_library *library, struct rtl_file *file, const char *name)
+{
+    EACH (other, library->files) {
+        const char *dot = strrchr((*other)->path, '.');
+        /* A header counts only where it is included. */
+        if (*other != file && dot && str_in_words(dot, ".sv .v .SV .V") &&
+            rtl_file_declares_global(*other, name))
+            return add_prelude(library, file, *other);
+    }
+    return false;
+}
+
 void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *file)
 {
     if (file->includes_resolved)
@@ -256,6 +316,8 @@ void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *
     rtl_file_scan_uses(library->arena, file);
     EACH (include, file->includes)
         include->file = find_include(library, file, include->name);
+    EACH (name, file->conditions)
+        resolve_condition(library, file, *name);
 }
 
 void rtl_library_note_open_folder(struct rtl_library *library, const char *folder)

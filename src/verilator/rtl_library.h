@@ -19,6 +19,7 @@ struct rtl_library {
     struct map by_file_name;          /* a list of paths for each last component */
     struct map by_staged_name;
     struct map stubs;
+    struct map sought;       /* the modules that were looked for in the include folders */
     struct map open_folders; /* those that are noted among the files read */
     size_t visit;
 };
@@ -40,13 +41,19 @@ struct rtl_file *rtl_library_stub(struct rtl_library *library, const struct node
 
 /* The user's definition of a name, or NULL. Of several it takes the one that the node's
  * dependence_files list, and sets *is_ambiguous if they do not settle it. node may be NULL. */
-const struct unit *rtl_library_find(const struct rtl_library *library, struct use use,
+const struct unit *rtl_library_find(struct rtl_library *library, struct use use,
                                     const struct node *node, bool *is_ambiguous);
 
 /* Whether an entry of dependence_files is there. A file in another folder than listed counts. */
 bool rtl_library_has_path(const struct rtl_library *library, const char *path);
 
+/* Finds the files that it includes, and those that set the macros of its conditions. */
 void rtl_library_resolve_includes(struct rtl_library *library, struct rtl_file *file);
+
+/* Has the file read after the one that declares the name outside its modules. Returns false if
+ * there is none, or if that is so already. */
+bool rtl_library_supply_global(struct rtl_library *library, struct rtl_file *file,
+                               const char *name);
 
 /* For a folder in which Verilator looks for includes itself: any RTL there may count. */
 void rtl_library_note_open_folder(struct rtl_library *library, const char *folder);

@@ -43,6 +43,8 @@ static struct elaboration elaborate_text(struct top_design *top, struct closure 
     struct rtl_file *text =
         rtl_library_new_file(library, top->file->path, top_source_rewrite(&top->source));
     text->system_verilog_error = top->file->system_verilog_error;
+    EACH (prelude, top->file->preludes)
+        PUSH(top->arena, text->preludes, *prelude);
     *closure = modules_in_use(top->c);
     /* A top that defines the modules itself takes the place of their files. */
     EACH (unit, text->units)
@@ -79,7 +81,8 @@ static bool set_aside(struct top_design *top, const struct closure *closure, str
     bool changed = false, all_in_top = true;
     EACH (error, errors) {
         bool in_top = str_equal(error->place.file, top->file->staged_name);
-        if (in_top && retry_as_plain_verilog(top->file, error))
+        if (in_top && (supply_globals(&top->c->library, top->file, error->place.line) ||
+                       retry_as_plain_verilog(top->file, error)))
             return true;
         if (in_top && strstr(error->text, "syntax error"))
             return false;
@@ -214,12 +217,12 @@ static void stand_in_for_unavailable_modules(struct top_design *top)
             statement->node ? top->c->instances[statement->node->id] : NULL;
         if (!statement->name)
             continue;
-        bool is_local = false;
+        bool is_local = false, is_ambiguous;
         EACH (unit, top->file->units)
             is_local |= str_equal(unit->name, use.name);
         statement->stands_in = (probed && !probed->module) ||
                                !(is_local || closure_defines(&closure, use) ||
-                                 map_get(&top->c->library.units[UNIT_MODULE], use.name));
+                                 rtl_library_find(&top->c->library, use, NULL, &is_ambiguous));
     }
 }
 

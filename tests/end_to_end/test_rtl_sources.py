@@ -59,6 +59,35 @@ class Sources(FlowTest):
         self.write("all.f", "-y rtl\n")
         self.assert_all_checked(self.check("-f", "all.f"))
 
+    def test_an_include_folder_is_a_library_too(self):
+        self.write("parts/part.v", "module part; endmodule")
+        self.edit(GAIN, "endmodule", "part inner ();\nendmodule")
+        self.assert_all_checked(self.check("--rtl", "rtl", "+incdir+parts"))
+
+    def test_a_listed_file_comes_before_a_library_folder(self):
+        self.write("axis_gain.sv", self.read(GAIN))
+        self.edit(GAIN, "GAIN != 0", "GAIN == 0")
+        self.hardware("gain")["dependence_files"] = []
+        self.write("all.f", "-y rtl axis_gain.sv")
+        outcome = self.check("-f", "all.f")
+        self.assert_only(outcome, "rtl-duplicate-module", "gain", severity="warning")
+
+    def test_declarations_outside_modules(self):
+        self.write("rtl/types.sv", "typedef logic flag;")
+        self.write("rtl/limits.sv", "localparam int MUTE = 0;")
+        self.write("rtl/setting.sv", "localparam int LOUD = 3;\nmodule other; endmodule")
+        self.edit(GAIN, "input logic aresetn", "input flag aresetn")
+        self.edit(GAIN, "GAIN != 0", "GAIN != MUTE")
+        self.edit("top.sv", ".GAIN(3)", ".GAIN(LOUD)")
+        self.assert_all_checked(self.check_top())
+
+    def test_a_condition_that_an_earlier_file_sets(self):
+        self.write("setup.sv", "`define LENIENT\npackage setup; endpackage")
+        self.edit(GAIN, "GAIN != 0", "`ifdef LENIENT 1 `else 0 `endif")
+        files = ["--rtl", "setup.sv", "--rtl", GAIN, "--rtl", "rtl"]
+        self.assert_all_checked(self.check(*files))
+        self.assert_only(self.check(*files[2:], *files[:2]), "rtl-assertion", "gain")
+
     def test_what_cannot_be_read_is_refused(self):
         self.write("loop.f", "-f loop.f\n")
         self.write("short.f", "rtl/plumbing.sv\n-f")
