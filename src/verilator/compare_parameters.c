@@ -78,7 +78,7 @@ static bool report_changed_value(struct comparison *c, const struct node *node,
         instance->module ? module_variable(instance->module, parameter->name) : NULL;
     if (!setting || is_unknown(parameter) ||
         (!parameter->refusal &&
-         (!variable || parameter_holds(instance->netlist, variable, &setting->value))))
+         (!variable || parameter_holds(instance->netlist, variable, setting))))
         return false;
 
     const char *outcome =

@@ -117,7 +117,8 @@ static struct finding *report_size(struct port_check *check, enum rule rule,
                                    struct layout built)
 {
     struct comparison *c = check->c;
-    struct layout stated = {stream_lanes(&port->stream), stated_width(port), true};
+    struct layout stated = {
+        .lanes = stream_lanes(&port->stream), .width = stated_width(port), .is_array = true};
     const char *expected = stated.width == UNKNOWN ? stream_text(c->arena, &port->stream)
                            : stated.lanes == UNKNOWN
                                ? str_format(c->arena, "elements of %" PRId64 " bits", stated.width)

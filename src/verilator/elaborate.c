@@ -56,6 +56,11 @@ static struct probe_line line_of(const struct batch *batch, const struct message
     return in_probe ? batch->probe.lines.items[error->place.line - 1] : (struct probe_line){0};
 }
 
+static bool is_about_length(const struct message *error)
+{
+    return strstr(error->text, "too many elements") || strstr(error->text, "missed initializing");
+}
+
 /* Returns whether any error was pinned on a parameter or an instance. */
 static bool pin_errors(const struct elaborator *e, const struct batch *batch,
                        struct messages errors)
@@ -70,8 +75,7 @@ static bool pin_errors(const struct elaborator *e, const struct batch *batch,
             continue;
         last = line.parameter;
         pinned = changed[line.instance->number] = true;
-        if (line.parameter->array_type && !line.parameter->by_localparam &&
-            !str_equal(error->code, "PINNOTFOUND"))
+        if (line.parameter->array_type && !line.parameter->by_localparam && is_about_length(error))
             line.parameter->by_localparam = true;
         else
             line.parameter->refusal = error;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum {
+    WIDEST_LITERAL = 1 << 16, /* Verilator's own limit */
     TYPE_DEPTH_LIMIT = 64,
     TYPE_PART_LIMIT = 1 << 16 /* structures that share members have exponentially many */
 };
@@ -89,6 +90,15 @@ static int64_t array_length(const struct element *type)
     return array_bounds(type, &left, &right) ? span(left, right) : UNKNOWN;
 }
 
+static bool is_packed_ascending(const struct element *type)
+{
+    const char *range = element_is(type, "basicdtype") ? type->fields[FIELD_RANGE] : NULL;
+    int64_t left, right;
+    if (range && strchr(range, ':'))
+        return strtoll(range, NULL, 10) < strtoll(strchr(range, ':') + 1, NULL, 10);
+    return element_is(type, "packarraydtype") && array_bounds(type, &left, &right) && left < right;
+}
+
 /* Steps past typedefs and enumerations. */
 static const struct element *underlying(const struct netlist *netlist, const struct element *type)
 {
@@ -145,7 +155,8 @@ struct layout layout_of(const struct netlist *netlist, const struct element *typ
     const struct element *type = underlying(netlist, netlist_follow(netlist, typed, FIELD_TYPE));
     struct layout layout = {.lanes = 1,
                             .is_array = is_array(type),
-                            .is_unpacked = element_is(type, "unpackarraydtype")};
+                            .is_unpacked = element_is(type, "unpackarraydtype"),
+                            .ascends = is_packed_ascending(type)};
     /* Lanes are the unpacked dimensions, or where there are none, the outer packed ones. */
     const char *lane_kind = type ? type->fields[FIELD_KIND] : NULL;
     for (int depth = 0; is_array(type) && element_is(type, lane_kind) && depth < TYPE_DEPTH_LIMIT;
@@ -184,12 +195,55 @@ static const char *constant_string(struct arena *arena, const struct element *co
     return text_string(&bytes);
 }
 
-static bool constant_holds(struct arena *arena, const struct element *constant,
-                           const struct value *value)
+/* Reads digits into words, lowest first. Returns false if they need more than `width` bits. */
+static bool read_words(const char *digits, unsigned base, uint32_t *words, long width)
+{
+    for (; *digits; digits++) {
+        if (*digits == '_')
+            continue;
+        uint64_t carry = strtoul((char[]){*digits, 0}, NULL, 16);
+        for (long i = 0; i <= width / 32; i++) {
+            carry += (uint64_t)words[i] * base;
+            words[i] = (uint32_t)carry;
+            carry >>= 32;
+        }
+        if (carry || words[width / 32] >> width % 32)
+            return false;
+    }
+    return true;
+}
+
+/* For an integer of any size, as it is written in the graph. */
+static bool literal_equals(struct arena *arena, struct literal literal, const char *written)
+{
+    long width = literal.width;
+    if (width < 1 || width > WIDEST_LITERAL)
+        return true;
+    const char *digits = written + (*written == '-' || *written == '+');
+    unsigned base = digits[0] != '0' ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'b' ? 2 : 8;
+    size_t count = ((size_t)width / 32) + 1;
+    uint32_t *held = NEW_ARRAY(arena, uint32_t, 2 * count), *wanted = held + count;
+    if (!read_words(literal.digits, 16, held, width) ||
+        !read_words(digits + (base == 16 || base == 2 ? 2 : 0), base, wanted, width))
+        return false;
+    if (*written == '-') {
+        bool carry = true;
+        for (size_t i = 0; i < count; i++) {
+            wanted[i] = ~wanted[i] + carry;
+            carry &= wanted[i] == 0;
+        }
+        wanted[count - 1] &= (UINT32_C(1) << width % 32) - 1;
+        if (!(wanted[(width - 1) / 32] >> (width - 1) % 32 & 1))
+            return false;
+    }
+    return memcmp(held, wanted, count * sizeof *held) == 0;
+}
+
+bool constant_holds(struct arena *arena, const struct element *constant, const struct value *value)
 {
     struct literal literal;
     int64_t plain, extended;
-    if (!element_is(constant, "const") || value->kind == VALUE_HUGE_INTEGER)
+    if (!element_is(constant, "const"))
         return true;
     bool is_literal = read_literal(constant, &literal);
     if (value->kind == VALUE_STRING)
@@ -199,40 +253,79 @@ static bool constant_holds(struct arena *arena, const struct element *constant,
     if (*element_name(constant) == '"')
         return str_equal(constant_string(arena, constant), value->text);
 
+    if (value->kind == VALUE_HUGE_INTEGER)
+        return !is_literal || literal_equals(arena, literal, value->text);
+
     double wanted = value->kind == VALUE_REAL ? strtod(value->text, NULL) : (double)value->integer;
     if (!is_literal) {
         double error = strtod(element_name(constant), NULL) - wanted;
         return error * error <= 1e-10 * wanted * wanted; /* reals are dumped to six digits */
     }
     if (!literal_readings(literal, &plain, &extended))
-        return value->integer < 0; /* a negative number, extended beyond 64 bits */
+        return value->integer < 0 && literal_equals(arena, literal, value->text);
     if (value->kind == VALUE_REAL)
         return (double)plain == wanted || (double)extended == wanted;
-    return plain == value->integer || extended == value->integer ||
-           str_equal(constant_string(arena, constant), value->text);
+    return plain == value->integer || extended == value->integer;
+}
+
+uint32_t list_length_at(const struct value *list, int depth)
+{
+    uint32_t length = 0;
+    int open = 0;
+    for (uint32_t i = 0; i < list->count && (i == 0 || open >= depth); i++) {
+        open += list->items[i].opens - list->items[i].closes;
+        length += open <= depth;
+    }
+    return length;
+}
+
+static bool lengths_fit(const struct netlist *netlist, const struct element *type,
+                        const struct value *list)
+{
+    for (int depth = 0; is_array(type) && depth <= list->items[0].opens; depth++) {
+        if (counts_differ(array_length(type), list_length_at(list, depth)))
+            return false;
+        type = underlying(netlist, netlist_follow(netlist, type, FIELD_TARGET));
+    }
+    return true;
+}
+
+static bool items_fit(const struct value *list, int64_t width)
+{
+    for (uint32_t i = 0; width > 0 && width < 63 && i < list->count; i++)
+        if (list->items[i].integer >= INT64_C(1) << width ||
+            list->items[i].integer < -(INT64_C(1) << (width - 1)))
+            return false;
+    return true;
 }
 
 bool parameter_holds(const struct netlist *netlist, const struct element *parameter,
-                     const struct value *value)
+                     const struct setting *setting)
 {
     const struct element *held = parameter->last;
+    const struct value *value = &setting->value;
+    /* A number in quotes may have gone in as a string. */
+    if (setting->is_quoted && element_is(held, "const") &&
+        str_equal(constant_string(netlist->arena, held), value->text))
+        return true;
     if (value->kind != VALUE_LIST)
         return !element_is(held, "initarray") && constant_holds(netlist->arena, held, value);
+
+    /* The items of a packed array, or of a list that came by way of a localparam, do not show
+     * whether they were cut. */
+    struct layout layout = layout_of(netlist, parameter);
+    if (layout.is_array && layout.lanes == value->count && !items_fit(value, layout.width))
+        return false;
 
     const struct element *type =
         underlying(netlist, netlist_follow(netlist, parameter, FIELD_TYPE));
     int64_t left, right;
-    if (!element_is(held, "initarray") || !array_bounds(type, &left, &right) || value->count == 0 ||
-        value->items[0].opens)
+    if (!element_is(held, "initarray") || !array_bounds(type, &left, &right) || value->count == 0)
         return true;
-    if (span(left, right) != value->count)
+    if (!lengths_fit(netlist, type, value))
         return false;
-    /* A list that came by way of a localparam has not been cut to the declared width. */
-    int64_t width = layout_of(netlist, parameter).width;
-    for (uint32_t i = 0; width > 0 && width < 63 && i < value->count; i++)
-        if (value->items[i].integer >= INT64_C(1) << width ||
-            value->items[i].integer < -(INT64_C(1) << (width - 1)))
-            return false;
+    if (value->items[0].opens)
+        return true;
 
     /* Items are dumped from the lowest index, and a pattern starts at the left bound. */
     array_bounds(underlying(netlist, netlist_follow(netlist, held, FIELD_TYPE)), &left, &right);

@@ -13,6 +13,7 @@ struct layout {
     int64_t lanes, width;
     bool is_array; /* false for a plain vector, whose bits say nothing about lanes */
     bool is_unpacked;
+    bool ascends; /* a packed range such as [0:3], whose lowest bit has the highest index */
 };
 
 struct layout layout_of(const struct netlist *netlist, const struct element *typed);
@@ -25,9 +26,16 @@ static inline int64_t layout_bits(struct layout layout)
 /* "4 x 8 bits", or "32 bits". */
 const char *layout_text(struct arena *arena, struct layout layout);
 
-/* Whether an elaborated parameter holds this value. Nested lists are not compared. */
+/* How many entries the first list at this depth has, within a list that is not empty. */
+uint32_t list_length_at(const struct value *list, int depth);
+
+/* Whether a constant is this number or string. Anything but a constant passes. */
+bool constant_holds(struct arena *arena, const struct element *constant, const struct value *value);
+
+/* Whether an elaborated parameter holds the setting's value. Of a nested list, only the lengths and
+ * widths are compared. */
 bool parameter_holds(const struct netlist *netlist, const struct element *parameter,
-                     const struct value *value);
+                     const struct setting *setting);
 
 /* The parameter's value, for a message. A string is told from a number by the hint. */
 const char *parameter_text(struct arena *arena, const struct element *parameter, bool is_string);

@@ -1,6 +1,7 @@
 #include "verilator/probe.h"
 
 #include "ir/verilog_names.h"
+#include "verilator/netlist_values.h"
 
 /* Everything but plain characters is escaped, so a value cannot end the string or name a macro. */
 static void add_string_literal(struct text *text, const char *string)
@@ -20,7 +21,7 @@ static void add_huge_integer(struct text *text, const char *written)
     const char *digits = written + (*written == '-' || *written == '+');
     int base = digits[0] != '0' ? 'd' : digits[1] == 'x' ? 'h' : digits[1] == 'b' ? 'b' : 'o';
     digits += base == 'h' || base == 'b' ? 2 : 0;
-    text_addf(text, "%s%zu'%c0%s", *written == '-' ? "-" : "", 4 * strlen(digits) + 4, base,
+    text_addf(text, "%s%zu's%c0%s", *written == '-' ? "-" : "", 4 * strlen(digits) + 4, base,
               digits);
 }
 
@@ -69,19 +70,32 @@ static void add_literal(struct text *text, const struct value *value)
     text_add(text, "}");
 }
 
-static const char *array_type_of(const struct value *value)
+/* The type of a list's items, or NULL if it is no list. */
+static const char *array_type_of(struct arena *arena, const struct value *value)
 {
-    if (value->kind != VALUE_LIST || value->items[0].opens)
+    if (value->kind != VALUE_LIST)
         return NULL;
     const char *type = "int";
+    size_t most_digits = 0;
     for (uint32_t i = 0; i < value->count; i++) {
         const struct value *item = &value->items[i];
         if (item->kind == VALUE_STRING || item->kind == VALUE_REAL)
             return item->kind == VALUE_STRING ? "string" : "real";
+        if (item->kind == VALUE_HUGE_INTEGER && strlen(item->text) > most_digits)
+            most_digits = strlen(item->text);
         if (item->integer <= INT32_MIN || item->integer > INT32_MAX)
             type = "longint";
     }
-    return type;
+    return most_digits ? str_format(arena, "logic signed [%zu:0]", 4 * most_digits + 3) : type;
+}
+
+/* "[0:1][0:2]" for two lists of three. */
+static const char *array_ranges_of(struct arena *arena, const struct value *list)
+{
+    struct text ranges = {.arena = arena};
+    for (int depth = 0; depth <= list->items[0].opens; depth++)
+        text_addf(&ranges, "[0:%u]", list_length_at(list, depth) - 1);
+    return ranges.data;
 }
 
 static void add_derived_widths(struct arena *arena, struct probe_instance *instance)
@@ -116,10 +130,11 @@ static void gather_parameters(struct arena *arena, struct probe_instance *instan
         else
             add_literal(&literal, value);
         PUSH(arena, instance->parameters,
-             (struct probe_parameter){.name = parameter->name,
-                                      .literal = literal.data,
-                                      .array_type = array_type_of(value),
-                                      .length = value->count});
+             (struct probe_parameter){
+                 .name = parameter->name,
+                 .literal = literal.data,
+                 .array_type = array_type_of(arena, value),
+                 .array_ranges = value->kind == VALUE_LIST ? array_ranges_of(arena, value) : NULL});
     }
     if (hardware->naming == NAMING_2023)
         add_derived_widths(arena, instance);
@@ -185,7 +200,8 @@ struct probe_text probe_write(struct arena *arena, const struct probe_instances 
 {
     struct probe_text probe = {0};
     struct text text = {.arena = arena};
-    text_add(&text, "module " PROBE_MODULE ";\n");
+    /* A graph can give an enumeration's value only by its number. */
+    text_add(&text, "/* verilator lint_off ENUMVALUE */ module " PROBE_MODULE ";\n");
     claim_lines(&probe, &text, (struct probe_line){0});
 
     EACH (entry, *instances) {
@@ -194,8 +210,8 @@ struct probe_text probe_write(struct arena *arena, const struct probe_instances 
         EACH (parameter, instance->parameters) {
             if (parameter->refusal || !parameter->by_localparam)
                 continue;
-            text_addf(&text, "  localparam %s %s [0:%u] = %s;\n", parameter->array_type,
-                      localparam_name(arena, instance, parameter), parameter->length - 1,
+            text_addf(&text, "  localparam %s %s %s = %s;\n", parameter->array_type,
+                      localparam_name(arena, instance, parameter), parameter->array_ranges,
                       parameter->literal);
             claim_lines(&probe, &text, (struct probe_line){instance, parameter});
         }

@@ -12,8 +12,7 @@ struct probe_parameter {
     const char *name, *literal;
     bool is_derived;               /* from a precision, as the 2023 emitter does; may be absent */
     const struct message *refusal; /* why Verilator would not take it */
-    const char *array_type;        /* of a flat list: its items' type, and its length */
-    uint32_t length;
+    const char *array_type, *array_ranges; /* of a list */
     bool by_localparam; /* Verilator sizes a pattern by the array's default length, not its real one
                          */
 };

@@ -185,10 +185,11 @@ static void check_instance(struct top_design *top, struct placed *placed)
     }
     top_check_parameters(top, placed);
     if (placed->pins.count && str_after(placed->pins.items->name, POSITIONAL_PIN)) {
-        finding_help(top_report(top, RULE_TOP_UNFOLLOWED_WIRE, node, placed->element,
-                                "'%s' is connected by position, and its module is not at hand",
-                                placed->name),
-                     "its edges are unchecked; add the module with --rtl");
+        finding_help(
+            top_report(top, RULE_TOP_UNFOLLOWED_WIRE, node, placed->element,
+                       "'%s' is connected by position or by a macro, and its module is not at hand",
+                       placed->name),
+            "its edges are unchecked; add the module with --rtl");
         top->by_node[node->id] = NULL;
     }
 }

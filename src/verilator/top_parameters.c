@@ -50,7 +50,27 @@ static bool is_stale(const struct top_design *top, const struct placed *placed,
                                              (stated->value.count && stated->value.items[0].opens));
     if (expected && same_constants(built, expected))
         return false;
-    return is_nested ? expected != NULL : !parameter_holds(top->netlist, built, &stated->value);
+    return is_nested ? expected != NULL : !parameter_holds(top->netlist, built, stated);
+}
+
+/* The first of a stand-in's parameters for a list's items that shows it to be stale, or NULL. */
+static const struct element *stale_item(struct top_design *top, const struct placed *placed,
+                                        const struct setting *stated)
+{
+    size_t index = 0;
+    const struct value *list = &stated->value;
+    const char *name =
+        str_format(top->arena, STAND_IN_PARAMETER STAND_IN_ITEM, index, stated->name);
+    const struct element *last = NULL;
+    EACH_CHILD (item, placed->element) {
+        if (!element_is(item, "var") || !str_equal(element_name(item), name))
+            continue;
+        if (index == list->count || !constant_holds(top->arena, item->last, &list->items[index]))
+            return item;
+        last = item;
+        name = str_format(top->arena, STAND_IN_PARAMETER STAND_IN_ITEM, ++index, stated->name);
+    }
+    return index < list->count ? last : NULL;
 }
 
 static void check_parameter(struct top_design *top, struct placed *placed,
@@ -59,13 +79,18 @@ static void check_parameter(struct top_design *top, struct placed *placed,
     struct arena *arena = top->arena;
     const struct node *node = placed->node;
     const struct element *built = parameter_of(top, placed, stated->name);
-    if (built ? !is_stale(top, placed, built, stated)
-              : placed->module || is_derived || stated->value.kind == VALUE_LIST)
+    bool is_itemised = !placed->module && stated->value.kind == VALUE_LIST;
+    if (is_itemised)
+        built = stale_item(top, placed, stated);
+    if (is_itemised ? !built
+        : built     ? !is_stale(top, placed, built, stated)
+                    : placed->module || is_derived)
         return;
 
     const char *wanted = value_text(arena, &stated->value);
-    const char *given =
-        built ? parameter_text(arena, built, stated->value.kind == VALUE_STRING) : "its default";
+    const char *given = is_itemised ? "another list"
+                        : built ? parameter_text(arena, built, stated->value.kind == VALUE_STRING)
+                                : "its default";
     if (placed->finding) {
         finding_note(placed->finding, stated->loc, "also, %s is %s there, not %s", stated->name,
                      given, wanted);

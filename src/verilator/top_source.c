@@ -150,15 +150,63 @@ struct association {
     const char *name; /* NULL if it goes by position */
     struct bytes value;
     bool is_wildcard;
+    bool is_alternative; /* it follows a conditional directive */
 };
 
-static bool next_association(struct arena *arena, struct lexer *list,
-                             struct association *association)
+static bool names_condition(struct token token)
 {
+    return token.kind == TOKEN_DIRECTIVE &&
+           (token_is(token, "ifdef") || token_is(token, "ifndef") || token_is(token, "elsif"));
+}
+
+static bool is_conditional(struct token token)
+{
+    return names_condition(token) ||
+           (token.kind == TOKEN_DIRECTIVE && (token_is(token, "else") || token_is(token, "endif")));
+}
+
+/* Copies the conditional directives that come next. Returns whether there were any. */
+static bool copy_conditionals(struct text *text, struct lexer *list)
+{
+    bool any = false;
+    for (; is_conditional(lexer_peek(*list)); any = true) {
+        struct token directive = lexer_next(list);
+        text_addf(text, " `%.*s ", (int)directive.size, directive.start);
+        if (names_condition(directive)) {
+            struct token macro = lexer_next(list);
+            text_addf(text, "%.*s ", (int)macro.size, macro.start);
+        }
+    }
+    return any;
+}
+
+/* Up to a comma, which it takes too, or up to a conditional directive. */
+static struct bytes read_entry(struct lexer *list)
+{
+    const char *start = list->at;
+    for (int depth = 0;;) {
+        struct lexer before = *list;
+        struct token token = lexer_next(list);
+        if (depth <= 0 && is_conditional(token))
+            *list = before;
+        else if (token.kind != TOKEN_END && (depth > 0 || !token_is(token, ","))) {
+            depth += nesting_change(token);
+            continue;
+        }
+        return (struct bytes){start, (size_t)(before.at - start)};
+    }
+}
+
+/* An `ifdef around entries goes into the text, to stand around what is made of them. */
+static bool next_association(struct text *text, struct lexer *list, struct association *association)
+{
+    struct arena *arena = text->arena;
     struct token stop;
+    bool is_alternative = copy_conditionals(text, list);
     if (lexer_peek(*list).kind == TOKEN_END)
         return false;
-    *association = (struct association){.value = read_until(list, ",", &stop)};
+    *association =
+        (struct association){.value = read_entry(list), .is_alternative = is_alternative};
     struct lexer entry = lexer_over(association->value);
     if (!take(&entry, "."))
         return true;
@@ -175,7 +223,7 @@ static void add_reference(struct text *text, const char *prefix, const char *nam
                           struct bytes value)
 {
     if (lexer_peek(lexer_over(value)).kind != TOKEN_END)
-        text_addf(text, " initial begin : \\%s%s  $c(%.*s ); end", prefix, name, (int)value.size,
+        text_addf(text, " initial begin : \\%s%s  $c(%.*s ); end ", prefix, name, (int)value.size,
                   value.data);
 }
 
@@ -219,30 +267,66 @@ static void add_connections(struct text *text, struct top_source *source,
     struct arena *arena = text->arena;
     struct map connected = {.arena = arena};
     struct association entry;
-    bool has_wildcard = false;
-    size_t position = 1;
+    bool has_wildcard = false, has_alternatives = false;
+    size_t position = 1, start = text->size;
     for (struct lexer list = lexer_over(statement->connections);
-         next_association(arena, &list, &entry); position++) {
+         next_association(text, &list, &entry); position++) {
         const char *name =
             entry.name ? entry.name : str_format(arena, POSITIONAL_PIN "%zu", position);
+        if (statement->node && !entry.name &&
+            lexer_peek(lexer_over(entry.value)).kind == TOKEN_DIRECTIVE) {
+            /* A macro may stand for any connections, so they are as unknown as those by position.
+             */
+            text->size = start;
+            add_reference(text, STAND_IN_PIN, POSITIONAL_PIN "1", (struct bytes){"0", 1});
+            return;
+        }
         has_wildcard |= entry.is_wildcard;
-        if (!map_add(&connected, name, statement))
+        has_alternatives |= entry.is_alternative;
+        if (!map_add(&connected, name, statement) || has_alternatives)
             add_reference(text, STAND_IN_PIN, name, entry.value);
     }
     if (has_wildcard && statement->node)
         add_wildcard(text, source, statement->node, &connected);
 }
 
+/* Whether it is a pattern without keys, repetition or macros, so that each item is written out. */
+static bool is_plain_pattern(struct bytes value)
+{
+    struct lexer lexer = lexer_over(value), start = lexer;
+    struct token previous = {0};
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token)
+        if (token.kind == TOKEN_DIRECTIVE || token_is(token, ":") ||
+            (token_is(token, "{") && !token_is(previous, "'")))
+            return false;
+    return take(&start, "'") && take(&start, "{");
+}
+
+/* A pattern has no type without its module, so each item becomes a parameter. */
+static void add_list_items(struct text *text, struct association list)
+{
+    struct lexer lexer = lexer_over(list.value);
+    for (size_t i = 0; lexer_peek(lexer).kind != TOKEN_END; i++) {
+        struct token stop;
+        for (struct lexer inside = lexer; take(&inside, "'") && take(&inside, "{");)
+            lexer = inside;
+        struct bytes item = read_until(&lexer, ",}", &stop);
+        while (token_is(stop, "}"))
+            stop = lexer_next(&lexer);
+        text_addf(text, " localparam \\" STAND_IN_PARAMETER STAND_IN_ITEM " = (%.*s );", i,
+                  list.name, (int)item.size, item.data);
+    }
+}
+
 static void add_instance_stand_in(struct text *text, struct top_source *source,
                                   const struct statement *statement)
 {
-    struct arena *arena = text->arena;
     struct association entry;
     text_addf(text, "if (1) begin : \\%s  localparam " STAND_IN_MODULE " = \"%s\";",
               statement->name, is_verilog_identifier(statement->module) ? statement->module : "");
 
     for (struct lexer list = lexer_over(statement->parameters);
-         statement->parameters.data && next_association(arena, &list, &entry);) {
+         statement->parameters.data && next_association(text, &list, &entry);) {
         const struct setting *stated =
             entry.name && statement->node
                 ? settings_find(&statement->node->hardware.parameters, entry.name)
@@ -251,12 +335,14 @@ static void add_instance_stand_in(struct text *text, struct top_source *source,
             continue; /* a buffer's depth is all that is asked of other instances */
         bool is_list = (stated && stated->value.kind == VALUE_LIST) ||
                        memmem(entry.value.data, entry.value.size, "'{", 2);
+        if (stated && stated->value.kind == VALUE_LIST && is_plain_pattern(entry.value))
+            add_list_items(text, entry);
         if (entry.name && !is_list && lexer_peek(lexer_over(entry.value)).kind != TOKEN_END)
             text_addf(text, " localparam \\" STAND_IN_PARAMETER "%s = (%.*s );", entry.name,
                       (int)entry.value.size, entry.value.data);
     }
     add_connections(text, source, statement);
-    text_add(text, " end");
+    text_add(text, " end else begin end "); /* so that it takes no 'else' that follows */
 }
 
 static size_t count_lines(const char *from, const char *to)

@@ -18,6 +18,7 @@
 
 #define STAND_IN_MODULE "hwgate_module"
 #define STAND_IN_PARAMETER "hwgate_set_"
+#define STAND_IN_ITEM "%zu_%s" /* after STAND_IN_PARAMETER: an index, and the list's name */
 #define STAND_IN_PIN "hwgate_pin_"
 #define POSITIONAL_PIN "__pinNumber" /* as Verilator names them, from 1 */
 #define STAND_IN_TARGET "hwgate_target_"

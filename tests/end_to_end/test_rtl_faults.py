@@ -74,6 +74,36 @@ class Faults(FlowTest):
         self.parameters("gain")["MASK"] += 1
         self.expect("rtl-assertion", "gain")
 
+    def test_wide_values(self):
+        self.add_parameter("signed [95:0] LOW = 0", "LOW", -(2**70))
+        self.add_parameter("[95:0] MASK = 0", "MASK", 2**95)
+        self.edit(GAIN, "GAIN != 0", "LOW == -(96'sd1 <<< 70)")
+        self.assert_clean(self.check())
+        self.parameters("gain")["MASK"] *= 2
+        self.expect("rtl-parameter-value", "gain", "MASK")
+
+    def test_lists_that_another_parameter_sizes(self):
+        self.add_parameter("[79:0] WIDE[GAIN] = '{default: 0}", "WIDE", [2**70, 1, 2])
+        self.add_parameter("int GRID[GAIN][2] = '{default: 0}", "GRID", [[1, 2], [3, 4], [5, 6]])
+        self.edit(GAIN, "GAIN != 0", "WIDE[0] == 80'd1 << 70 && GRID[2][0] == 5")
+        self.assert_clean(self.check())
+        self.parameters("gain")["GRID"].append([7, 8])
+        self.expect("rtl-parameter-value", "gain", "GRID")
+
+    def test_a_list_for_a_number(self):
+        self.add_parameter("int TAP = 0", "TAP", [[1, 2], [3, 4]])
+        self.expect("rtl-parameter-value", "gain", "TAP")
+
+    def test_an_enumeration_by_its_number(self):
+        self.edit(GAIN, "module axis_gain", "typedef enum {SLOW, FAST} pace;\nmodule axis_gain")
+        self.add_parameter("pace PACE = SLOW", "PACE", 1)
+        self.edit(GAIN, "GAIN != 0", "PACE == FAST")
+        self.assert_clean(self.check())
+
+    def test_item_too_wide_for_a_packed_array(self):
+        self.add_parameter("logic [1:0][3:0] CODES = 0", "CODES", [1, 16])
+        self.expect("rtl-parameter-value", "gain", "CODES")
+
     def test_list_item_too_wide(self):
         self.add_parameter("[3:0] CODES[0:1] = '{0, 0}", "[7:0] CODES [0:1]", [1, 16])
         self.expect("rtl-parameter-value", "gain", "CODES")
