@@ -14,7 +14,7 @@
 #include "base/file.h"
 
 /* Changes whenever the entries, or what the netlist keeps, do. */
-#define ENTRY_FORMAT "hwgate netlist 3"
+#define ENTRY_FORMAT "hwgate netlist 4"
 
 enum {
     DIGEST_SIZE = 32

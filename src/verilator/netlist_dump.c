@@ -8,9 +8,8 @@ bool builder_may_keep(const struct netlist_builder *builder, const char *kind)
         return true;
     if (element_is(builder->current, "instance"))
         return str_equal(kind, "range"); /* of an array of instances */
-    return str_in_words(kind,
-                        "var instance begin initial func module package iface typetable netlist "
-                        "files file verilator_xml");
+    return str_in_words(kind, "var instance begin initial initialstatic func module package iface "
+                              "typetable netlist files file verilator_xml");
 }
 
 void builder_open(struct netlist_builder *builder, const struct element *model)
@@ -23,7 +22,7 @@ void builder_open(struct netlist_builder *builder, const struct element *model)
     builder->current = netlist_append(builder->netlist, builder->current, model);
     bool is_top = element_is(model, "module") && str_equal(element_name(model), builder->top);
     if (builder->kept_depth || is_top ||
-        str_in_words(model->fields[FIELD_KIND], "var initial func typetable"))
+        str_in_words(model->fields[FIELD_KIND], "var initial initialstatic func typetable"))
         builder->kept_depth++;
 }
 

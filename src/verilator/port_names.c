@@ -12,8 +12,8 @@ static const char *first_present(const char *const *names, size_t count, port_te
     return names[0];
 }
 
-const char *handshake_beside(struct arena *arena, const char *data, const char *role,
-                             port_test *has, const void *module)
+static const char *handshake_beside(struct arena *arena, const char *data, const char *role,
+                                    port_test *has, const void *module)
 {
     const char *usual = str_format(arena, "%s_%s", data, role), *sibling = usual;
     if (str_ends_with(data, "data") || str_ends_with(data, "DATA"))
@@ -60,8 +60,8 @@ bool module_has_port(const void *module, const char *name)
 
 bool is_clock_or_reset(const char *name)
 {
-    bool says_reset =
-        strcasestr(name, "rst") && !strcasestr(name, "first") && !strcasestr(name, "burst");
+    bool says_reset = strcasestr(name, "rst") && !strcasestr(name, "first") &&
+                      !strcasestr(name, "burst") && !strcasestr(name, "worst");
     return says_reset || strcasestr(name, "reset") || strcasestr(name, "clk") ||
            strcasestr(name, "clock");
 }

@@ -18,10 +18,6 @@ struct stream_names {
 struct stream_names stream_names_of(struct arena *arena, const struct port *port, port_test *has,
                                     const void *module);
 
-/* The "valid" or "ready" that goes with a data port: x_valid for x, s_tvalid for s_tdata. */
-const char *handshake_beside(struct arena *arena, const char *data, const char *role,
-                             port_test *has, const void *module);
-
 bool is_clock_or_reset(const char *name);
 
 /* Whether a port belongs to a stream that the module always has, and the node does not use. */

@@ -1,5 +1,7 @@
 #include "verilator/top_hop.h"
 
+#include "verilator/top_handshake.h"
+
 /* What a pin reads, where that is not what the graph says. */
 struct fault {
     const struct placed *reader;
@@ -12,19 +14,16 @@ struct fault {
 struct stream_end end_of_port(struct top_design *top, const struct port *port)
 {
     const struct placed *placed = top->by_node[port->node->id];
-    return (struct stream_end){placed, stream_names_of(top->arena, port, placed_has_pin, placed)};
+    return (struct stream_end){placed, stream_names_of(top->arena, port, placed_has_pin, placed),
+                               0};
 }
 
-static const char *pin_beside(struct top_design *top, const struct pin *data, const char *role)
+struct stream_end end_at_pin(struct top_design *top, const struct pin *data, int64_t bit)
 {
-    const char *name = handshake_beside(top->arena, data->name, role, placed_has_pin, data->owner);
-    return placed_pin(data->owner, name) ? name : NULL;
-}
-
-struct stream_end end_at_pin(struct top_design *top, const struct pin *data)
-{
-    return (struct stream_end){
-        data->owner, {data->name, pin_beside(top, data, "valid"), pin_beside(top, data, "ready")}};
+    return (struct stream_end){data->owner,
+                               {data->name, handshake_pin_beside(top->arena, data, "valid"),
+                                handshake_pin_beside(top->arena, data, "ready")},
+                               bit};
 }
 
 const char *pin_text(struct arena *arena, const struct placed *placed, const char *name)
@@ -166,10 +165,24 @@ static bool check_wide_enough(const struct edge *edge, const struct pin *pin, in
     return false;
 }
 
-/* Each of the first `bits` bits must come from its own bit of the written pin. */
-static bool check_wire(const struct edge *edge, const struct placed *reader, const char *name,
-                       const struct placed *writer, const char *written, int64_t bits)
+/* A port of the top level may hold more than a beat: padding, flags, or other streams. */
+static int64_t spare_bits(const struct edge *edge, const struct pin *pin, int64_t bits)
 {
+    return pin && pin->owner == &edge->top->outside && pin->bits <= WIRE_BIT_LIMIT
+               ? larger_of(pin->bits - bits, 0)
+               : 0;
+}
+
+/* So many bits, and where they start in the pin that is read into and in the written one. */
+struct span {
+    int64_t bits, read_from, written_from;
+};
+
+/* Each bit of the span must come from its own bit of the written pin. */
+static bool check_wire(const struct edge *edge, const struct placed *reader, const char *name,
+                       const struct placed *writer, const char *written, struct span span)
+{
+    int64_t bits = span.bits;
     struct top_design *top = edge->top;
     struct pin *pin = placed_pin(reader, name), *wanted = placed_pin(writer, written);
     if (!check_wide_enough(edge, pin, bits) || !check_wide_enough(edge, wanted, bits))
@@ -185,17 +198,24 @@ static bool check_wire(const struct edge *edge, const struct placed *reader, con
 
     bool *taken = NEW_ARRAY(top->arena, bool, (size_t)(wanted ? larger_of(wanted->bits, 0) : 0));
     bool in_order = true;
-    for (int64_t bit = 0; bit < bits; bit++) {
+    int64_t spare = spare_bits(edge, pin, bits), gaps = spare_bits(edge, wanted, bits);
+    int64_t skipped = span.read_from, next = span.written_from;
+    for (int64_t bit = skipped; bit < bits + skipped; bit++) {
         struct driver driver = top_driver_of(top, pin, bit);
         bool is_right = is_driven_by(top, driver, wanted) && driver.bit < wanted->bits;
         if (!is_right || taken[driver.bit]) {
+            if (skipped < spare && (driver.kind == DRIVER_PIN || driver.kind == DRIVER_CONSTANT)) {
+                skipped++;
+                continue;
+            }
             report_fault(edge, (struct fault){reader, name, bit, wanted,
                                               is_right ? "a bit of it that no other takes"
                                                        : pin_text(top->arena, writer, written)});
             return false;
         }
         taken[driver.bit] = true;
-        in_order &= driver.bit == bit;
+        in_order &= gaps ? driver.bit >= next : driver.bit == next;
+        next = driver.bit + 1;
     }
     if (!in_order)
         finding_help(edge_report(edge, RULE_TOP_UNFOLLOWED_WIRE, pin->place,
@@ -234,25 +254,72 @@ static void report_loose_end(const struct edge *edge, const struct placed *reade
                                      pin_text(top->arena, reader, NULL)));
 }
 
-static bool may_serve_as(const struct pin *pin, const char *name, const char *role)
+static bool may_serve_as(const struct edge *edge, const struct pin *pin, const char *name,
+                         const char *role)
 {
     if (name)
         return str_equal(pin->name, name);
-    return pin->bits == 1 && !is_clock_or_reset(pin->name) &&
+    return (pin->bits == 1 || spare_bits(edge, pin, pin == edge->outer ? edge->bits : 1)) &&
+           !is_clock_or_reset(pin->name) &&
            !strcasestr(pin->name, str_equal(role, "valid") ? "ready" : "valid");
+}
+
+/* Where the top level's data port has an equal share for each bit of the handshake, the bit that
+ * goes with the edge's share. Otherwise UNKNOWN. */
+static int64_t channel_in(const struct edge *edge, const struct pin *handshake)
+{
+    if (!edge->outer || !spare_bits(edge, handshake, 1) || edge->outer->bits % handshake->bits ||
+        handshake->layout.ascends != edge->outer->layout.ascends)
+        return UNKNOWN;
+    int64_t share = edge->outer->bits / handshake->bits;
+    return edge->bits <= share && edge->bits > share / 2 && edge->outer_bit % share == 0
+               ? edge->outer_bit / share
+               : UNKNOWN;
+}
+
+/* Whether any bit of the pin comes from the source. */
+static bool takes_from(const struct edge *edge, const struct pin *pin, const struct pin *source)
+{
+    for (int64_t bit = 0; bit <= spare_bits(edge, pin, 1); bit++)
+        if (is_driven_by(edge->top, top_driver_of(edge->top, pin, bit), source))
+            return true;
+    return false;
+}
+
+/* One of the two pins is a port of the top level, with a bit for each of several streams. */
+static bool check_channel(const struct edge *edge, const struct placed *reader, const char *name,
+                          struct pin *wanted)
+{
+    struct top_design *top = edge->top;
+    const struct pin *pin = placed_pin(reader, name);
+    int64_t read = channel_in(edge, pin), written = channel_in(edge, wanted);
+    struct driver driver = top_driver_of(top, pin, larger_of(read, 0));
+    if (read == UNKNOWN && written == UNKNOWN
+            ? takes_from(edge, pin, wanted)
+            : is_driven_by(top, driver, wanted) && driver.bit == larger_of(written, 0))
+        return true;
+    const char *source = pin_text(top->arena, wanted->owner, wanted->name);
+    if (written != UNKNOWN)
+        source = str_format(top->arena, "bit %" PRId64 " of %s", written, source);
+    report_fault(edge, (struct fault){reader, name, larger_of(read, 0), wanted, source});
+    return false;
 }
 
 bool check_handshake(const struct edge *edge, const struct placed *reader, const char *name,
                      const struct placed *writer, const char *written, const char *role)
 {
-    if (name && written)
-        return check_wire(edge, reader, name, writer, written, 1);
+    if (name && written) {
+        struct pin *wanted = placed_pin(writer, written);
+        return wanted && (spare_bits(edge, wanted, 1) ||
+                          spare_bits(edge, placed_pin(reader, name), 1))
+                   ? check_channel(edge, reader, name, wanted)
+                   : check_wire(edge, reader, name, writer, written, (struct span){.bits = 1});
+    }
     EACH (pin, reader->pins) {
-        if (!may_serve_as(pin, name, role))
+        if (!may_serve_as(edge, pin, name, role))
             continue;
-        struct driver driver = top_driver_of(edge->top, pin, 0);
         EACH (source, writer->pins)
-            if (may_serve_as(source, written, role) && is_driven_by(edge->top, driver, source))
+            if (may_serve_as(edge, source, written, role) && takes_from(edge, pin, source))
                 return true;
     }
     if (name)
@@ -273,10 +340,11 @@ bool check_hop(const struct edge *edge, struct stream_end from, struct stream_en
             report_loose_end(edge, to.placed, from.placed, from.names.data, "data");
         return false;
     }
-    return check_wire(edge, to.placed, to.names.data, from.placed, from.names.data, edge->bits) &&
+    return check_wire(edge, to.placed, to.names.data, from.placed, from.names.data,
+                      (struct span){edge->bits, to.bit, from.bit}) &&
            (!exponent || !from.names.exponent ||
             check_wire(edge, to.placed, exponent->name, from.placed, from.names.exponent,
-                       exponent->bits)) &&
+                       (struct span){.bits = exponent->bits})) &&
            check_handshake(edge, to.placed, to.names.valid, from.placed, from.names.valid,
                            "valid") &&
            check_handshake(edge, from.placed, from.names.ready, to.placed, to.names.ready, "ready");

@@ -9,18 +9,23 @@ struct edge {
     const struct port *input;
     const struct node *producer; /* NULL for a weight */
     int64_t bits;                /* of data that must get across */
+
+    /* The top level's data port, if the edge has one, and the bit at which the beat starts. */
+    const struct pin *outer;
+    int64_t outer_bit;
 };
 
 /* A name is NULL where only the wiring can tell which pin is meant. */
 struct stream_end {
     const struct placed *placed;
     struct stream_names names;
+    int64_t bit; /* of the data pin, at which the beat starts */
 };
 
 struct stream_end end_of_port(struct top_design *top, const struct port *port);
 
 /* The end at a data pin that the graph does not describe. */
-struct stream_end end_at_pin(struct top_design *top, const struct pin *data);
+struct stream_end end_at_pin(struct top_design *top, const struct pin *data, int64_t bit);
 
 const char *pin_text(struct arena *arena, const struct placed *placed, const char *name);
 

@@ -1,7 +1,7 @@
 #include "verilator/top_route.h"
 
 /* The likeliest pin for the data that leaves by `out` to have come in by. */
-static const struct pin *data_input_for(struct top_design *top, const struct pin *out,
+static const struct pin *data_input_for(struct top_design *top, const struct pin *out, int64_t bit,
                                         const struct pin *wanted)
 {
     const struct pin *best = NULL;
@@ -10,7 +10,7 @@ static const struct pin *data_input_for(struct top_design *top, const struct pin
         if (pin == out || pin->direction == PIN_DRIVES || is_clock_or_reset(pin->name) ||
             strcasestr(pin->name, "valid") || strcasestr(pin->name, "ready"))
             continue;
-        struct driver driver = top_driver_of(top, pin, 0);
+        struct driver driver = top_driver_of(top, pin, bit < pin->bits ? bit : 0);
         bool is_fed = driver.kind == DRIVER_PIN && driver.pin != pin;
         int score = 8 * (is_fed && driver.pin == wanted) + 4 * (pin->bits == out->bits) +
                     2 * (pin->bits > 1) + is_fed;
@@ -22,21 +22,25 @@ static const struct pin *data_input_for(struct top_design *top, const struct pin
     return best;
 }
 
-struct route route_back_from(struct top_design *top, const struct pin *reader,
+struct route route_back_from(const struct edge *edge, const struct pin *reader, int64_t bit,
                              const struct pin *wanted)
 {
+    struct top_design *top = edge->top;
     struct route route = {0};
     top->visit++;
     for (;;) {
-        struct driver driver = top_driver_of(top, reader, 0);
+        struct driver driver = top_driver_of(top, reader, bit);
+        bit = driver.kind == DRIVER_PIN && driver.bit <= driver.pin->bits - edge->bits ? driver.bit
+                                                                                       : 0;
+        route.source_bit = bit;
         route.source = driver.kind == DRIVER_PIN ? driver.pin : NULL;
         if (!driving_stranger(driver) || driver.pin == reader || driver.pin->visit == top->visit)
             return route;
         driver.pin->visit = top->visit;
-        reader = data_input_for(top, driver.pin, wanted);
+        reader = data_input_for(top, driver.pin, bit, wanted);
         if (!reader)
             return route;
-        PUSH(top->arena, route.stations, (struct station){reader, driver.pin});
+        PUSH(top->arena, route.stations, (struct station){reader, driver.pin, bit});
     }
 }
 
@@ -138,9 +142,9 @@ bool check_route(const struct edge *edge, const struct route *route, struct stre
 
     struct stream_end reader = to;
     EACH (station, route->stations) {
-        if (!check_hop(edge, end_at_pin(top, station->out), reader))
+        if (!check_hop(edge, end_at_pin(top, station->out, station->bit), reader))
             return false;
-        reader = end_at_pin(top, station->in);
+        reader = end_at_pin(top, station->in, station->bit);
     }
     if (!check_hop(edge, from, reader))
         return false;

@@ -7,15 +7,18 @@
 /* An instance that is no node's, by the pins where the data enters and leaves it. */
 struct station {
     const struct pin *in, *out;
+    int64_t bit; /* at which the beat starts in both, since flags may travel below it */
 };
 
 struct route {
     LIST(struct station) stations; /* from the consumer back */
     const struct pin *source;      /* where the data starts; NULL if that is no pin */
+    int64_t source_bit;
 };
 
-/* wanted, which may be NULL, is where the data should start. */
-struct route route_back_from(struct top_design *top, const struct pin *reader,
+/* The beat starts at `bit` of the reader. wanted, which may be NULL, is where it should come from.
+ */
+struct route route_back_from(const struct edge *edge, const struct pin *reader, int64_t bit,
                              const struct pin *wanted);
 
 /* Checks each hop, and that the stations are the buffer that the graph gives the edge. */

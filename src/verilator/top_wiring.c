@@ -35,26 +35,43 @@ static void check_inner_edge(struct edge *edge)
     struct stream_end from = end_of_port(top, edge->input->origin),
                       to = end_of_port(top, edge->input);
     edge->bits = smaller_of(beat_bits(top, edge->input), beat_bits(top, edge->input->origin));
-    struct route route = route_back_from(top, data_pin(to), data_pin(from));
+    struct route route = route_back_from(edge, data_pin(to), 0, data_pin(from));
     check_route(edge, &route, from, to);
 }
 
 static void check_incoming_edge(struct wiring *wiring, struct edge *edge)
 {
     struct top_design *top = edge->top;
-    struct stream_end from = {&top->outside, {0}}, to = end_of_port(top, edge->input);
+    struct stream_end from = {.placed = &top->outside}, to = end_of_port(top, edge->input);
     edge->bits = beat_bits(top, edge->input);
-    struct route route = route_back_from(top, data_pin(to), NULL);
-    if (route.source && route.source->owner == &top->outside)
-        from = end_at_pin(top, route.source);
+    struct route route = route_back_from(edge, data_pin(to), 0, NULL);
+    if (route.source && route.source->owner == &top->outside) {
+        from = end_at_pin(top, route.source, route.source_bit);
+        edge->outer = route.source;
+        edge->outer_bit = route.source_bit;
+    }
     if (check_route(edge, &route, from, to))
         PUSH(top->arena, wiring->inputs, (struct crossing){*edge, edge->producer, route.source});
+}
+
+/* The lowest bit of the top level's port at which the data arrives, or 0 if it does not. */
+static int64_t arrival_in(const struct edge *edge, const struct pin *port, const struct pin *data)
+{
+    const struct pin *last = NULL;
+    for (int64_t bit = 0; bit <= smaller_of(port->bits - edge->bits, WIRE_BIT_LIMIT); bit++) {
+        struct driver driver = top_driver_of(edge->top, port, bit);
+        if (driver.kind == DRIVER_PIN && driver.pin != last &&
+            route_back_from(edge, port, bit, data).source == data)
+            return bit;
+        last = driver.pin;
+    }
+    return 0;
 }
 
 static void check_outgoing_edge(struct wiring *wiring, struct edge *edge)
 {
     struct top_design *top = edge->top;
-    struct stream_end from = end_of_port(top, edge->input->origin), to = {&top->outside, {0}};
+    struct stream_end from = end_of_port(top, edge->input->origin), to = {.placed = &top->outside};
     const struct pin *data = data_pin(from);
     struct route route = {0};
     edge->bits = beat_bits(top, edge->input->origin);
@@ -63,11 +80,14 @@ static void check_outgoing_edge(struct wiring *wiring, struct edge *edge)
     EACH (port, top->outside.pins) {
         if (!data || port->direction != PIN_READS || to.names.valid)
             continue;
-        struct route tried = route_back_from(top, port, data);
-        struct stream_end end = tried.source == data ? end_at_pin(top, port) : to;
+        int64_t bit = arrival_in(edge, port, data);
+        struct route tried = route_back_from(edge, port, bit, data);
+        struct stream_end end = tried.source == data ? end_at_pin(top, port, bit) : to;
         if (tried.source == data && (!to.names.data || end.names.valid)) {
             route = tried;
             to = end;
+            edge->outer = port;
+            edge->outer_bit = bit;
         }
     }
     if (check_route(edge, &route, from, to))
@@ -118,7 +138,7 @@ static void check_supplied_input(struct edge *edge)
     struct driver data = top_driver_of(top, data_pin(to), 0);
     const struct pin *valid = placed_pin(to.placed, to.names.valid);
     if (data.kind == DRIVER_PIN)
-        from = end_at_pin(top, data.pin);
+        from = end_at_pin(top, data.pin, data.bit);
     if (!valid)
         return;
     if (!from.names.valid && top_driver_of(top, valid, 0).kind == DRIVER_NONE)
@@ -134,7 +154,7 @@ static void check_input(struct wiring *wiring, const struct port *input)
 {
     struct top_design *top = wiring->top;
     const struct node *node = input->node, *producer = input->origin ? input->origin->node : NULL;
-    struct edge edge = {top, input, producer, 1};
+    struct edge edge = {.top = top, .input = input, .producer = producer, .bits = 1};
     bool from_instance = producer && node_is_hardware(producer);
     if ((input->from.text && !producer) || input->unmatchable ||
         (from_instance && (!top->by_node[producer->id] || input->origin->unmatchable)))
@@ -166,6 +186,19 @@ static void visit_stream_pins(struct top_design *top, const struct placed *place
     }
 }
 
+/* An input's default value is dumped as its first assignment. */
+static bool takes_default(const struct pin *pin)
+{
+    if (pin->wires || !pin->owner->module)
+        return false;
+    EACH_CHILD (block, pin->owner->module)
+        if (element_is(block, "initialstatic") && element_is(block->first, "assign") &&
+            element_is(block->first->last, "varref") &&
+            str_equal(element_name(block->first->last), pin->name))
+            return true;
+    return false;
+}
+
 /* The clock, the reset and whatever else the module reads. */
 static void check_other_pins(struct top_design *top, const struct placed *placed)
 {
@@ -176,7 +209,7 @@ static void check_other_pins(struct top_design *top, const struct placed *placed
     EACH (pin, placed->pins) {
         bool is_vital = is_clock_or_reset(pin->name);
         if (pin->direction == PIN_DRIVES || pin->visit == top->visit || pin->bits == UNKNOWN ||
-            (node ? is_switched_off(node, pin->name) : !is_vital) ||
+            takes_default(pin) || (node ? is_switched_off(node, pin->name) : !is_vital) ||
             top_driver_of(top, pin, 0).kind != DRIVER_NONE)
             continue;
         struct finding *finding =

@@ -46,6 +46,29 @@ class Instances(TopTest):
         finding = self.expect("top-stale-parameter", "gain", "is 2 in the top level, but 3")
         self.assert_points_at(finding, "top.sv", "gain_inst")
 
+    def test_stale_values_of_other_kinds(self):
+        for declaration, value, right, stale in (
+            ("[79:0] K = 0", 2**70, "80'd1 << 70", "80'd1 << 71"),
+            ("[79:0] K = 0", -5, "-80'sd5", "-80'sd6"),
+            ("K = 0", 8, "8", "56"),
+            ("int K[GAIN] = '{default: 0}", [1, -2, 3], "'{1, -2, 3}", "'{1, 2, 3}"),
+            ("int K[GAIN] = '{default: 0}", [1, -2, 3], "'{1, -2, 3}", "'{1, -2}"),
+            (
+                "int K[GAIN][1] = '{default: 0}",
+                [[1], [2], [3]],
+                "'{'{1}, '{2}, '{3}}",
+                "'{'{1}, '{2}, '{4}}",
+            ),
+        ):
+            with self.subTest(stale):
+                self.restore()
+                self.edit("rtl/axis_gain.sv", "GAIN  = 1", f"GAIN = 1, parameter {declaration}")
+                self.parameters("gain")["K"] = value
+                self.change(".GAIN(3)", f".GAIN(3), .K({right})")
+                self.assert_clean(self.check_top())
+                self.change(f".K({right})", f".K({stale})")
+                self.expect("top-stale-parameter", "gain", "K of")
+
     def test_parameter_left_at_its_default(self):
         self.change(", .GAIN(3)", "")
         self.expect("top-stale-parameter", "gain", "is 1 in the top level")
@@ -159,6 +182,13 @@ class Wires(TopTest):
     def test_connection_left_out(self):
         self.change(".s_axis_tvalid(gain_out_0_tvalid),", "")
         self.expect("top-undriven-input", "clip", "s_axis_tvalid")
+
+    def test_an_input_with_a_default_may_be_left_out(self):
+        self.edit("rtl/axis_gain.sv", "logic aclk,", "logic aclk, input logic clk_en = 1'b1,")
+        outcome = self.check_top()
+        if "Default value on module input" in outcome.stderr:
+            self.skipTest("this Verilator has no default values for ports")
+        self.assert_clean(outcome)
 
     def test_misspelt_clock(self):
         self.connect("gain_inst", "aclk", "clk")
