@@ -177,6 +177,22 @@ static bool may_be_internal(const struct port_check *check, const struct port *p
     return !port->stream.axes && !(port->interface && port->interface->data.text);
 }
 
+/* Returns whether the interface gives the port's data the same wires as another stream's. */
+static bool report_shared(struct port_check *check, const struct port *port, const char *name)
+{
+    const struct port *first = map_get(&check->claimed, name);
+    if (!first || first == port || first->is_output != port->is_output || !port->stream.axes ||
+        !port_is_tensor(first) || (port->origin && port->origin == first->origin))
+        return false;
+    struct finding *finding =
+        REPORT(check->c, RULE_RTL_MISSING_PORT, check->node, port->interface->data.loc,
+               "'%s' of '%s' has no port of its own: '%s' carries '%s'", port->name,
+               check->node->label, name, first->name);
+    note_declaration(check, finding, module_variable(check->instance->module, name));
+    finding_help(finding, "name another port in the interface");
+    return true;
+}
+
 static void compare_port(struct port_check *check, const struct port *port,
                          struct stream_names names, bool compare_sizes)
 {
@@ -187,7 +203,7 @@ static void compare_port(struct port_check *check, const struct port *port,
         return;
     const struct element *data =
         expect_port(check, port, names.data, port->is_output, loc_or(stated->data, port->loc));
-    if (!data)
+    if (!data || (stated->data.text && report_shared(check, port, names.data)))
         return;
     if (compare_sizes)
         compare_size(check, port, data);

@@ -254,16 +254,6 @@ static void report_loose_end(const struct edge *edge, const struct placed *reade
                                      pin_text(top->arena, reader, NULL)));
 }
 
-static bool may_serve_as(const struct edge *edge, const struct pin *pin, const char *name,
-                         const char *role)
-{
-    if (name)
-        return str_equal(pin->name, name);
-    return (pin->bits == 1 || spare_bits(edge, pin, pin == edge->outer ? edge->bits : 1)) &&
-           !is_clock_or_reset(pin->name) &&
-           !strcasestr(pin->name, str_equal(role, "valid") ? "ready" : "valid");
-}
-
 /* Where the top level's data port has an equal share for each bit of the handshake, the bit that
  * goes with the edge's share. Otherwise UNKNOWN. */
 static int64_t channel_in(const struct edge *edge, const struct pin *handshake)
@@ -275,6 +265,27 @@ static int64_t channel_in(const struct edge *edge, const struct pin *handshake)
     return edge->bits <= share && edge->bits > share / 2 && edge->outer_bit % share == 0
                ? edge->outer_bit / share
                : UNKNOWN;
+}
+
+/* Whether its name makes it the handshake of another port than the edge's. */
+static bool serves_another_port(const struct edge *edge, const struct pin *pin, const char *role)
+{
+    EACH (data, pin->owner->pins)
+        if (data != edge->outer &&
+            str_equal(handshake_pin_beside(edge->top->arena, data, role), pin->name))
+            return true;
+    return false;
+}
+
+static bool may_serve_as(const struct edge *edge, const struct pin *pin, const char *name,
+                         const char *role)
+{
+    if (name)
+        return str_equal(pin->name, name);
+    bool has_room = pin == edge->outer ? spare_bits(edge, pin, edge->bits) > 0
+                                       : channel_in(edge, pin) != UNKNOWN;
+    return (pin->bits == 1 || has_room) && !is_clock_or_reset(pin->name) &&
+           !strcasestr(pin->name, str_equal(role, "valid") ? "ready" : "valid");
 }
 
 /* Whether any bit of the pin comes from the source. */
@@ -315,11 +326,15 @@ bool check_handshake(const struct edge *edge, const struct placed *reader, const
                    ? check_channel(edge, reader, name, wanted)
                    : check_wire(edge, reader, name, writer, written, (struct span){.bits = 1});
     }
+    /* A bus for debugging carries the data too, and must not pass for the stream's port. */
+    bool is_among_more =
+        spare_bits(edge, edge->outer, edge->bits) && !(name ? writer : reader)->name;
     EACH (pin, reader->pins) {
         if (!may_serve_as(edge, pin, name, role))
             continue;
         EACH (source, writer->pins)
-            if (may_serve_as(edge, source, written, role) && takes_from(edge, pin, source))
+            if (may_serve_as(edge, source, written, role) && takes_from(edge, pin, source) &&
+                !(is_among_more && serves_another_port(edge, name ? source : pin, role)))
                 return true;
     }
     if (name)

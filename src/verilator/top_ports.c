@@ -86,8 +86,28 @@ static void check_numbers(const struct crossings *crossings)
         report_swap(first, second);
 }
 
+/* Returns whether two of the graph's streams come from the same bits of one port. */
+static bool check_distinct(const struct crossings *crossings)
+{
+    EACH (own, *crossings) {
+        for (const struct crossing *other = crossings->items; other < own; other++) {
+            if (other->port != own->port || other->edge.outer_bit != own->edge.outer_bit ||
+                other->edge.input->origin == own->edge.input->origin)
+                continue;
+            struct finding *finding = edge_report(
+                &own->edge, RULE_TOP_MISWIRED, own->port->place,
+                str_format(own->edge.top->arena,
+                           "the top level's '%s' stands for both '%s' and '%s'", own->port->name,
+                           other->edge.producer->label, own->edge.producer->label));
+            finding_add_node(finding, other->edge.input->node);
+            return true;
+        }
+    }
+    return false;
+}
+
 void check_port_choice(const struct crossings *crossings)
 {
-    if (crossings->count > 1 && !check_names(crossings))
+    if (crossings->count > 1 && !check_distinct(crossings) && !check_names(crossings))
         check_numbers(crossings);
 }

@@ -118,6 +118,11 @@ class Faults(FlowTest):
         self.edit(GAIN, "[WIDTH-1:0] s_axis", "[WIDTH:0] s_axis")
         self.expect("rtl-port-width", "gain", "4 x 13 bits", (GAIN, "s_axis_tdata,"))
 
+    def test_two_streams_on_one_port(self):
+        interface = self.hardware("diff")["interface"]
+        interface["data_in_1"].update(interface["data_in_0"])
+        self.expect("rtl-missing-port", "diff", "no port of its own")
+
     def test_wrong_bus_width(self):
         self.edit(CLIP, "(s_axis, LANES * WIDTH)", "(s_axis, 2 * LANES * WIDTH)")
         self.expect("rtl-port-width", "clip", "96 bits", (CLIP, "AXIS_IN"))

@@ -73,6 +73,18 @@ class TwoStreams(TopTest):
         self.assert_only_right_when_straight(header, first, second)
         self.assert_clean(self.check_ends(header.replace("[1:0]", "[0:1]"), first, second))
 
+    def test_another_port_does_not_pass_for_the_right_one(self):
+        a, b, x, y = ["ad", "av", "ar"], ["bd", "bv", "br"], stream("x_@"), stream("y_@")
+        header = ports([a, b], [x, y]) + ", output [95:0] probe"
+        self.assert_clean(self.check_ends(header, a + x, b + y, "assign probe = {y_data, ad};"))
+        for second, extra in (
+            (["ad", "bv", "br", *y], ""),
+            (["bd", "ad[0]", "br", *y], ""),
+            ([*b, "d", *y[1:]], "wire [47:0] d; assign probe = {d, ad}, y_data = bd;"),
+        ):
+            outcome = self.check_ends(header, a + x, second, extra)
+            self.assert_only(outcome, "top-miswired", "right_gain")
+
     def test_structures_and_padded_lanes(self):
         header = (
             "input beat s, output s_go, output beat m, input m_go, "
