@@ -352,7 +352,7 @@ ROWS = [
     *op("OP-52", RESULT, "'data_out_1'",
         "HASHTABLE_LOOKUP i32[3] i32[9] f32[9,4] -> f32[3,4] <bool|u8>[3]"),
     *op("OP-53", ATTRIBUTE, "2 operands", "PACK f32[3] f32[3] -> f32[2,3]", count=E(3, 2)),
-    *op("OP-54", OPERAND, IN1, "PAD,PADV2 f32[2] <i16|i64>[1,2]=[1,1] -> f32[4]"),
+    *op("OP-54", OPERAND, IN1, "PAD,PADV2 f32[2] <u32|i64>[1,2]=[1,1] -> f32[4]"),
     *op("OP-54", ONERT, IN1, "PAD,PADV2 f32[2] <i64|i32>[1,2]=[1,1] -> f32[4]"),
     *op("OP-55", RESULT, "gives int32", "RANK f32[2] -> <i64|i32>[]"),
     *op("OP-56", ATTRIBUTE, "excludes", "RESIZE_BILINEAR f32[1,2,2,1] i32[2]=[4,4] -> f32[1,4,4,1]",

@@ -100,6 +100,7 @@ RIGHT = [
     ("onnx.PRelu f32[3,1] f32[4] -> f32[3,4]", {}),
     ("torch.clamp f32[3] f32[2,3] -> f32[2,3]", {}),
     ("torch.linear f32[2,7,3] f32[3] -> f32[2,7]", {}),
+    ("tflite.PAD f32[2] i16[1,2]=[1,2] -> f32[5]", {}),
     ("tflite.FILL i32[1]=[2] u8[] -> u8[2]", {}),
 ]
 
@@ -149,6 +150,8 @@ WRONG = [
     ("onnx.Sigmoid i8[2]", {}, "is int8"),
     ("onnx.Sqrt i64[2]", {}, "is int64"),
     ("onnx.Mul bool[2] bool[2]", {}, "is bool"),
+    ("onnx.Abs bool[2]", {}, "is bool"),
+    ("tflite.SELECT bool[] f32[] f32[2]", {}, "pattern"),
     ("onnx.Not f32[2]", {}, "takes bool"),
     ("onnx.Conv i8[1,4,9,9] i8[6,4,3,3]", {}, "is int8"),
     ("onnx.MatMulInteger f32[2,3] i8[3,4]", {}, "is float32"),
@@ -272,6 +275,9 @@ class Shapes(GateTest):
         self.assert_rules([one(backwards.format(*each)) for each in slices])
         sparse = "onnx.ConvTranspose f32[1,2,2] f32[2,3,1] -> f32[1,3,{}]"
         self.assert_rules([one(sparse.format(n), strides=3, auto_pad="SAME_UPPER") for n in (4, 6)])
+
+    def test_a_select_may_mix_scalars_and_vectors_of_one(self):
+        self.assert_rules([one("tflite.SELECT bool[1] f32[] f32[1] -> f32[1]")])
 
     def test_a_value_that_overflows_its_type_is_unknown(self):
         made = graph(
