@@ -22,7 +22,7 @@ TESTS = {
     "tflite": "tflite catalogue",
     "folding": "finn_folding",
     "project": "configuration waivers",
-    "netlist": "top_styles top_faults rtl_faults",
+    "netlist": "top_styles top_faults top_ends rtl_faults",
     "rtl": "rtl_sources top_styles",
 }
 GRAPH_FORMATS = ("native", "fx", "onnx", "tflite")
