@@ -74,6 +74,20 @@ static inline bool value_is_number(const struct value *value)
     return value->kind == VALUE_INTEGER || value->kind == VALUE_BOOL;
 }
 
+/* An integer's text, taken apart as YAML 1.1 reads it. The digits are not checked. */
+struct numeral {
+    bool is_negative;
+    int base;
+    const char *digits; /* they may have underscores among them */
+};
+
+static inline struct numeral numeral_of(const char *written)
+{
+    const char *at = written + (*written == '-' || *written == '+');
+    int base = at[0] != '0' || !at[1] ? 10 : at[1] == 'x' ? 16 : at[1] == 'b' ? 2 : 8;
+    return (struct numeral){*written == '-', base, base == 16 || base == 2 ? at + 2 : at};
+}
+
 /* Returns false if it is no number. YAML's .inf and .nan are numbers. */
 bool value_real(const struct value *value, double *real);
 

@@ -249,6 +249,7 @@ static void apply_entry(struct folding *f, const struct tree_pair *entry)
     struct fifo_pieces pieces = {0};
     for (struct node *piece; !node && (piece = fifo_piece(f, key, pieces.count));)
         PUSH(f->arena, pieces, piece);
+    const struct finn_layer *layer = node ? NULL : layer_of_key(f, key);
 
     if (node) {
         EACH_PAIR (setting, &entry->value)
@@ -256,10 +257,10 @@ static void apply_entry(struct folding *f, const struct tree_pair *entry)
     } else if (pieces.count) {
         EACH_PAIR (setting, &entry->value)
             folding_set_on_pieces(f->findings, &pieces, setting);
-    } else if (is_still_to_come(f, layer_of_key(f, key))) {
-        defer_entry(f, entry, layer_of_key(f, key));
-    } else if (was_removed(f, entry, layer_of_key(f, key))) {
-        check_attribute_names(f, entry, layer_of_key(f, key));
+    } else if (is_still_to_come(f, layer)) {
+        defer_entry(f, entry, layer);
+    } else if (was_removed(f, entry, layer)) {
+        check_attribute_names(f, entry, layer);
     } else {
         report_miss(f, &entry->key);
     }

@@ -14,28 +14,22 @@ static int digit_value(char c)
 
 static bool read_integer(const char *text, bool decimal_only, struct value *value)
 {
-    bool negative = *text == '-';
-    text += negative || (*text == '+' && !decimal_only);
-    if (digit_value(*text) > 9)
-        return false;
-    int base = 10;
-    if (text[0] == '0' && text[1]) {
-        base = text[1] == 'x' ? 16 : text[1] == 'b' ? 2 : 8;
-        text += base == 8 ? 1 : 2;
-    }
-    if (!*text || (decimal_only && (base != 10 || strchr(text, '_'))))
+    struct numeral numeral = numeral_of(text);
+    int base = numeral.base;
+    if (!*numeral.digits || (base == 10 && *numeral.digits == '_') ||
+        (decimal_only && (base != 10 || *text == '+' || strchr(text, '_'))))
         return false;
 
     int64_t number = 0;
     bool huge = false;
-    for (; *text; text++) {
+    for (text = numeral.digits; *text; text++) {
         if (*text == '_')
             continue;
         int digit = digit_value(*text);
         if (digit >= base)
             return false;
         huge = huge || __builtin_mul_overflow(number, base, &number) ||
-               __builtin_add_overflow(number, negative ? -digit : digit, &number);
+               __builtin_add_overflow(number, numeral.is_negative ? -digit : digit, &number);
     }
     value->kind = huge ? VALUE_HUGE_INTEGER : VALUE_INTEGER;
     value->integer = huge ? 0 : number;

@@ -91,15 +91,6 @@ void infer_channel_norm(struct inference *in)
         give(in, i, 1)[0] = channel_count(in, input);
 }
 
-static bool broadcasts_to(struct tensor part, struct tensor whole)
-{
-    bool fits = part.rank <= whole.rank;
-    for (int axis = 0; fits && axis < part.rank; axis++)
-        fits = part.dims[axis] == 1 ||
-               !counts_differ(part.dims[axis], whole.dims[axis + whole.rank - part.rank]);
-    return fits;
-}
-
 void infer_layer_norm(struct inference *in)
 {
     struct tensor input = operand(in, "input");

@@ -68,11 +68,7 @@ void infer_fully_connected(struct inference *in)
 static void check_addend(struct inference *in, struct tensor product)
 {
     struct tensor bias = operand(in, "bias");
-    bool fits = bias.rank <= product.rank;
-    for (int axis = 0; fits && axis < bias.rank; axis++)
-        fits = last_size(bias, axis) == 1 ||
-               !counts_differ(last_size(bias, axis), last_size(product, axis));
-    if (!fits)
+    if (!broadcasts_to(bias, product))
         misfit(in, bias, (struct tensor){0},
                str_format(in->arena, "it must broadcast to the product, which is %s",
                           shape_text(in->arena, &in->results[0])));

@@ -226,9 +226,9 @@ static int64_t spread(struct inference *in, const struct window *window, int axi
     int64_t full = count_add(count_mul(size - 1, stride), reach(in, window, axis, kernel));
     full = count_add(full, per_axis(in, &extra, axis, window->count));
     /* Where the windows fall short of it, ONNX's text pads the result and its runtime does not. */
+    int64_t scaled = count_mul(size, stride);
     if (window->is_same)
-        return full != UNKNOWN && full < count_mul(size, stride) ? UNKNOWN
-                                                                 : count_mul(size, stride);
+        return full != UNKNOWN && full < scaled ? UNKNOWN : scaled;
     int64_t cut = both_paddings(in, window, axis);
     if (full != UNKNOWN && cut > full)
         bad_argument(in, &window->pads, "it cuts off more than the %" PRId64 " elements there are",

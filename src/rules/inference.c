@@ -52,6 +52,15 @@ int64_t element_count(struct tensor tensor)
     return product(tensor, 0, tensor.rank);
 }
 
+bool broadcasts_to(struct tensor part, struct tensor whole)
+{
+    bool fits = part.rank <= whole.rank;
+    for (int axis = 0; fits && axis < part.rank; axis++)
+        fits = part.dims[axis] == 1 ||
+               !counts_differ(part.dims[axis], whole.dims[axis + whole.rank - part.rank]);
+    return fits;
+}
+
 int64_t *give(struct inference *in, size_t result, int64_t rank)
 {
     int64_t *dims = NEW_ARRAY(in->arena, int64_t, (size_t)rank);

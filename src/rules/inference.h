@@ -56,6 +56,9 @@ struct tensor declared(const struct inference *in);
 int64_t product(struct tensor tensor, int first, int end);
 int64_t element_count(struct tensor tensor);
 
+/* Whether part can be repeated to fill whole, as far as their sizes are known. */
+bool broadcasts_to(struct tensor part, struct tensor whole);
+
 /* Gives a result this rank, or this tensor's shape, and returns its sizes to fill in. */
 int64_t *give(struct inference *in, size_t result, int64_t rank);
 int64_t *give_like(struct inference *in, size_t result, struct tensor tensor);

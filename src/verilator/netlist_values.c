@@ -69,14 +69,23 @@ static bool array_bounds(const struct element *type, int64_t *left, int64_t *rig
            constant_integer(range->last, right);
 }
 
+static bool basic_bounds(const struct element *type, int64_t *left, int64_t *right)
+{
+    const char *range = element_is(type, "basicdtype") ? type->fields[FIELD_RANGE] : NULL;
+    const char *colon = range ? strchr(range, ':') : NULL;
+    if (!colon)
+        return false;
+    *left = strtoll(range, NULL, 10);
+    *right = strtoll(colon + 1, NULL, 10);
+    return true;
+}
+
 static int64_t basic_width(const struct element *type)
 {
-    const char *range = type->fields[FIELD_RANGE];
-    if (!range)
+    int64_t left, right;
+    if (!type->fields[FIELD_RANGE])
         return str_in_words(element_name(type), "logic bit") ? 1 : UNKNOWN;
-    char *colon;
-    int64_t left = strtoll(range, &colon, 10);
-    return *colon ? span(left, strtoll(colon + 1, NULL, 10)) : UNKNOWN;
+    return basic_bounds(type, &left, &right) ? span(left, right) : UNKNOWN;
 }
 
 static bool is_array(const struct element *type)
@@ -92,10 +101,9 @@ static int64_t array_length(const struct element *type)
 
 static bool is_packed_ascending(const struct element *type)
 {
-    const char *range = element_is(type, "basicdtype") ? type->fields[FIELD_RANGE] : NULL;
     int64_t left, right;
-    if (range && strchr(range, ':'))
-        return strtoll(range, NULL, 10) < strtoll(strchr(range, ':') + 1, NULL, 10);
+    if (basic_bounds(type, &left, &right))
+        return left < right;
     return element_is(type, "packarraydtype") && array_bounds(type, &left, &right) && left < right;
 }
 
@@ -196,14 +204,14 @@ static const char *constant_string(struct arena *arena, const struct element *co
 }
 
 /* Reads digits into words, lowest first. Returns false if they need more than `width` bits. */
-static bool read_words(const char *digits, unsigned base, uint32_t *words, long width)
+static bool read_words(const char *digits, int base, uint32_t *words, long width)
 {
     for (; *digits; digits++) {
         if (*digits == '_')
             continue;
         uint64_t carry = strtoul((char[]){*digits, 0}, NULL, 16);
         for (long i = 0; i <= width / 32; i++) {
-            carry += (uint64_t)words[i] * base;
+            carry += (uint64_t)words[i] * (uint64_t)base;
             words[i] = (uint32_t)carry;
             carry >>= 32;
         }
@@ -219,14 +227,13 @@ static bool literal_equals(struct arena *arena, struct literal literal, const ch
     long width = literal.width;
     if (width < 1 || width > WIDEST_LITERAL)
         return true;
-    const char *digits = written + (*written == '-' || *written == '+');
-    unsigned base = digits[0] != '0' ? 10 : digits[1] == 'x' ? 16 : digits[1] == 'b' ? 2 : 8;
+    struct numeral numeral = numeral_of(written);
     size_t count = ((size_t)width / 32) + 1;
     uint32_t *held = NEW_ARRAY(arena, uint32_t, 2 * count), *wanted = held + count;
     if (!read_words(literal.digits, 16, held, width) ||
-        !read_words(digits + (base == 16 || base == 2 ? 2 : 0), base, wanted, width))
+        !read_words(numeral.digits, numeral.base, wanted, width))
         return false;
-    if (*written == '-') {
+    if (numeral.is_negative) {
         bool carry = true;
         for (size_t i = 0; i < count; i++) {
             wanted[i] = ~wanted[i] + carry;

@@ -18,11 +18,10 @@ static void add_string_literal(struct text *text, const char *string)
 
 static void add_huge_integer(struct text *text, const char *written)
 {
-    const char *digits = written + (*written == '-' || *written == '+');
-    int base = digits[0] != '0' ? 'd' : digits[1] == 'x' ? 'h' : digits[1] == 'b' ? 'b' : 'o';
-    digits += base == 'h' || base == 'b' ? 2 : 0;
-    text_addf(text, "%s%zu's%c0%s", *written == '-' ? "-" : "", 4 * strlen(digits) + 4, base,
-              digits);
+    static const char base_letters[] = {[2] = 'b', [8] = 'o', [10] = 'd', [16] = 'h'};
+    struct numeral numeral = numeral_of(written);
+    text_addf(text, "%s%zu's%c0%s", numeral.is_negative ? "-" : "", 4 * strlen(numeral.digits) + 4,
+              base_letters[numeral.base], numeral.digits);
 }
 
 /* Verilog wants a digit on each side of the point. */

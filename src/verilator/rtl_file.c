@@ -121,9 +121,7 @@ void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file)
                 file->has_computed_include = true;
         } else if (token.kind == TOKEN_DIRECTIVE && token_is(token, "define")) {
             define_line = token.line;
-        } else if (token.kind == TOKEN_DIRECTIVE &&
-                   (token_is(token, "ifdef") || token_is(token, "ifndef") ||
-                    token_is(token, "elsif"))) {
+        } else if (names_condition(token)) {
             struct token macro = lexer_peek(lexer);
             PUSH(arena, file->conditions, str_copy(arena, macro.start, macro.size));
         } else if (token.kind == TOKEN_DIRECTIVE) {

@@ -40,9 +40,8 @@ struct rtl_file {
     bool uses_scanned, includes_resolved;
     LIST(struct use) uses;
     LIST(struct include) includes;
-    LIST(const char *) conditions; /* the macros that an `ifdef asks about */
-    LIST(struct rtl_file *)
-    preludes; /* to be read before it, though it names none of their units */
+    LIST(const char *) conditions;    /* the macros that an `ifdef asks about */
+    LIST(struct rtl_file *) preludes; /* read before it, though it names none of their units */
     LIST(const char *) lint_codes;
     bool has_computed_include;
 

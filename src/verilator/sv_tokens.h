@@ -40,4 +40,11 @@ static inline bool token_is(struct token token, const char *text)
            memcmp(token.start, text, token.size) == 0;
 }
 
+/* Whether it is a directive that asks about the macro after it. */
+static inline bool names_condition(struct token token)
+{
+    return token.kind == TOKEN_DIRECTIVE &&
+           (token_is(token, "ifdef") || token_is(token, "ifndef") || token_is(token, "elsif"));
+}
+
 #endif

@@ -153,12 +153,6 @@ struct association {
     bool is_alternative; /* it follows a conditional directive */
 };
 
-static bool names_condition(struct token token)
-{
-    return token.kind == TOKEN_DIRECTIVE &&
-           (token_is(token, "ifdef") || token_is(token, "ifndef") || token_is(token, "elsif"));
-}
-
 static bool is_conditional(struct token token)
 {
     return names_condition(token) ||

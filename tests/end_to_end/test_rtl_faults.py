@@ -1,6 +1,6 @@
 """--rtl: each fault, planted in the example's RTL or graph, is one finding on the right node."""
 
-from harness import covers
+from harness import check, covers
 from own_flow import FlowTest
 
 GAIN, CLIP = "rtl/axis_gain.sv", "rtl/axis_clip.sv"
@@ -81,6 +81,21 @@ class Faults(FlowTest):
         self.assert_clean(self.check())
         self.parameters("gain")["MASK"] *= 2
         self.expect("rtl-parameter-value", "gain", "MASK")
+
+    def test_wide_values_in_every_base(self):
+        value = 2**70 + 9
+        self.add_parameter("signed [79:0] LOW = 0", "LOW", value)
+        self.edit(GAIN, "GAIN != 0", "LOW == -(80'sd1 <<< 70) - 9")
+        self.save_graph()
+
+        def check_with(written):
+            self.write("graph.yaml", self.read("graph.json").replace(str(value), written))
+            return check("graph.yaml", "--rtl", "rtl", cwd=self.folder)
+
+        for prefix, style in ("", "_d"), ("0x", "x"), ("0", "o"), ("0b", "_b"):
+            with self.subTest(prefix):
+                self.assert_clean(check_with(f"-{prefix}{value:{style}}"))
+                self.assert_only(check_with(f"+{prefix}{value:{style}}"), "rtl-assertion", "gain")
 
     def test_lists_that_another_parameter_sizes(self):
         self.add_parameter("[79:0] WIDE[GAIN] = '{default: 0}", "WIDE", [2**70, 1, 2])
