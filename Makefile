@@ -33,13 +33,13 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 LIBS := $(shell pkg-config --libs $(PACKAGES)) -lprotobuf-nanopb -lm
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c))
+LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c))
 TEST_SOURCES := $(wildcard tests/unit/test_*.c)
 TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
 PAGE := $(sort $(wildcard src/picture/page/*))
 RULE_EXAMPLES := $(wildcard tests/cases/*/fail.yaml tests/cases/*/pass.yaml tests/examples/*)
-C_FILES := $(wildcard include/*/*.h src/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
+C_FILES := $(wildcard include/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
 
 EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
@@ -108,7 +108,7 @@ races:
 	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/races/tests/unit/test_threads
 
 coverage:
-	rm -f $(BUILD)/coverage/*/*/*.gcda
+	[ ! -d $(BUILD)/coverage ] || find $(BUILD)/coverage -name '*.gcda' -delete
 	$(MAKE) BUILD=$(BUILD)/coverage CFLAGS='-O0 --coverage -fprofile-update=atomic' check
 	gcovr --filter src/ --fail-under-line 90 $(BUILD)/coverage/src
 
@@ -151,4 +151,4 @@ clean:
 
 include install.mk tests/fuzz/fuzz.mk
 
--include $(wildcard $(BUILD)/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/src/*/*/*.d)

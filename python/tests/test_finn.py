@@ -5,12 +5,13 @@ import pickle
 from pathlib import Path
 from types import SimpleNamespace
 
-import hwgate
 import numpy as np
 import onnx
 import pytest
-from hwgate.finn import make_step, step_hwgate
 from onnx import TensorProto, helper, numpy_helper
+
+import hwgate
+from hwgate.finn import make_step, step_hwgate
 
 SIZE = 8
 

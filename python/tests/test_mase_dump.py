@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import hwgate
 import mase_like
 import numpy as np
 import pytest
@@ -10,6 +9,8 @@ import torch
 import torch.nn.functional as F
 import yaml
 from mase_like import Graph
+
+import hwgate
 
 
 def dumped(graph):

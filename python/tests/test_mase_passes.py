@@ -3,14 +3,15 @@
 import pickle
 from pathlib import Path
 
-import hwgate
 import pytest
 import torch.nn.functional as F
+from mase_like import Graph
+
+import hwgate
 from hwgate.mase import verify_common_metadata_analysis_pass as common_pass
 from hwgate.mase import verify_hardware_metadata_analysis_pass as hardware_pass
 from hwgate.mase import verify_metadata_analysis_pass as all_passes
 from hwgate.mase import verify_software_metadata_analysis_pass as software_pass
-from mase_like import Graph
 
 
 def error_of(run, graph, pass_args=None):

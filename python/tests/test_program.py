@@ -6,8 +6,9 @@ import sys
 from importlib import resources
 from pathlib import Path
 
-import hwgate
 import pytest
+
+import hwgate
 
 GRAPH = """\
 version: 1

@@ -65,6 +65,11 @@ static bool allows_flow(const struct check *check)
     return check->findings.passes & PASS_HARDWARE;
 }
 
+static bool accepts(const void *judge, const struct finding *finding)
+{
+    return judge_accepts(judge, finding);
+}
+
 static void run_check(void *context)
 {
     struct check *check = context;
@@ -83,6 +88,8 @@ static void run_check(void *context)
                                         check->content->size}
                        : file_read(arena, check->name);
     findings_init(&check->findings, arena, options->passes ? options->passes : PASS_ALL);
+    check->findings.policy.accepts = accepts;
+    check->findings.policy.context = &check->judge;
     check->findings.sources.first_is_on_disk =
         !check->content && !is_input && file_is_regular(check->name);
     struct graph *graph =

@@ -4,8 +4,8 @@
 
 #include "api/options.h"
 #include "base/file.h"
-#include "read/project_file.h"
-#include "read/yaml_value.h"
+#include "syntax/project_file.h"
+#include "syntax/yaml_value.h"
 
 #define FILE_NAME "hwgate.yaml"
 

@@ -1,9 +1,9 @@
 /* The files that the library writes for its caller. */
 #include "api/guarded.h"
 #include "base/file_replace.h"
+#include "policy/waivers.h"
 #include "report/result.h"
 #include "report/stamp.h"
-#include "report/waivers.h"
 
 struct writing {
     const char *path;

@@ -3,7 +3,7 @@
 
 #include "flow/flow.h"
 #include "report/result.h"
-#include "verilator/sim.h"
+#include "sim/sim.h"
 
 enum {
     DEFAULT_FRAMES = 3

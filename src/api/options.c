@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "read/project_file.h"
 #include "rules/rules.h"
+#include "syntax/project_file.h"
 
 /* In the order of their bits. */
 static const char *const pass_names[] = {"common", "software", "hardware", NULL};

@@ -1,9 +1,9 @@
 #ifndef HWGATE_API_OPTIONS_H
 #define HWGATE_API_OPTIONS_H
 
+#include "crosscheck/cross_check.h"
 #include "hwgate/hwgate.h"
-#include "report/policy.h"
-#include "verilator/cross_check.h"
+#include "policy/policy.h"
 
 struct hwgate_options {
     struct guard guard;

@@ -1,6 +1,6 @@
 /* Hands rendered output to the caller. */
 #include "api/guarded.h"
-#include "report/characters.h"
+#include "base/characters.h"
 #include "report/formats.h"
 
 struct rendering {

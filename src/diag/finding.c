@@ -23,7 +23,8 @@ struct finding *findings_vadd(struct findings *findings, enum rule rule, struct 
     finding->loc = loc;
     finding->serial = findings->list.count;
     finding->message = str_vformat(findings->arena, format, args);
-    if (rule_info(rule)->passes & findings->section & findings->passes)
+    finding->is_kept = rule_info(rule)->passes & findings->section & findings->passes;
+    if (finding->is_kept)
         PUSH(findings->arena, findings->list, finding);
     return finding;
 }
@@ -62,6 +63,13 @@ void findings_sort(struct findings *findings)
 {
     if (findings->list.count)
         qsort(findings->list.items, findings->list.count, sizeof(struct finding *), compare_places);
+}
+
+bool finding_stands(const struct findings *findings, const struct finding *finding)
+{
+    return finding->is_kept && finding->severity == SEVERITY_ERROR &&
+           !(findings->policy.accepts &&
+             findings->policy.accepts(findings->policy.context, finding));
 }
 
 bool findings_have_errors(const struct findings *findings)

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "base/map.h"
 #include "diag/rule.h"
 #include "diag/source.h"
 
@@ -20,12 +21,29 @@ struct note {
     const char *message;
 };
 
+/* The kinds of thing that can be left unchecked. */
+enum check_kind {
+    CHECK_SHAPES, /* and element types */
+    CHECK_LANES,
+    CHECK_RANGES,
+    CHECK_SCHEDULE,
+    CHECK_RTL,
+    CHECK_WIRING,
+    CHECK_DEPTH,
+    CHECK_CLOCKS,
+    CHECK_HANDSHAKE,
+    CHECK_GENERATED,
+    CHECK_COUNT
+};
+
 struct finding {
     struct arena *arena;
     enum rule rule;
+    enum check_kind check; /* of RULE_NOT_CHECKED */
     enum severity severity;
     struct loc loc;
     size_t serial;
+    bool is_kept; /* its pass was asked for */
     const char *message, *help;
     LIST(struct subject) subjects;
     LIST(struct note) notes;
@@ -37,7 +55,13 @@ struct findings {
     struct sources sources;
     unsigned passes;  /* those that the user asked for */
     unsigned section; /* the passes that the metadata now being looked at belongs to */
-    LIST(struct finding *) list;
+    LIST(struct finding *) list, unchecked;
+    struct map unchecked_by_reason[CHECK_COUNT];
+    /* Whether the user's policy lets a finding pass. Zeroed, it lets none. */
+    struct {
+        bool (*accepts)(const void *context, const struct finding *finding);
+        const void *context;
+    } policy;
 };
 
 void findings_init(struct findings *findings, struct arena *arena, unsigned passes);
@@ -47,6 +71,9 @@ struct finding *findings_add(struct findings *findings, enum rule rule, struct l
                              const char *format, ...) PRINTF_LIKE(4, 5);
 struct finding *findings_vadd(struct findings *findings, enum rule rule, struct loc loc,
                               const char *format, va_list args) PRINTF_LIKE(4, 0);
+
+/* Whether it is an error that will fail the run. No other finding may hold off a check. */
+bool finding_stands(const struct findings *findings, const struct finding *finding);
 
 bool findings_have_errors(const struct findings *findings);
 

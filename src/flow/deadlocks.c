@@ -1,6 +1,6 @@
 /* The flow rules. */
 #include "flow/flow.h"
-#include "flow/verdict.h"
+#include "flow/solve/verdict.h"
 
 /* The FIFO node that feeds the channel, or NULL. */
 static const struct node *fifo_before(const struct network *network, const struct channel *channel)

@@ -1,8 +1,8 @@
 /* Throughput, bypasses and the depth of every edge. */
 #include "flow/flow.h"
-#include "flow/listing.h"
-#include "flow/timetable.h"
-#include "flow/verdict.h"
+#include "flow/model/listing.h"
+#include "flow/solve/timetable.h"
+#include "flow/solve/verdict.h"
 
 /* The FIFOs on the way to a hub since the last join. */
 struct buffering {

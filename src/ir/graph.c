@@ -193,6 +193,18 @@ struct finding *node_report(struct findings *findings, enum rule rule, const str
     return finding;
 }
 
+struct finding *node_unchecked(struct findings *findings, enum check_kind check,
+                               const struct node *node, struct loc loc, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct finding *entry = unchecked_vadd(findings, check, loc, format, args);
+    va_end(args);
+    if (node)
+        finding_add_node(entry, node);
+    return entry;
+}
+
 void finding_add_node(struct finding *finding, const struct node *node)
 {
     if (node->position != NO_POSITION)

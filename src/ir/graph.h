@@ -2,9 +2,9 @@
 #ifndef HWGATE_IR_GRAPH_H
 #define HWGATE_IR_GRAPH_H
 
-#include "diag/finding.h"
+#include "diag/unchecked.h"
+#include "dialects/mase/library.h"
 #include "ir/details.h"
-#include "ir/library.h"
 #include "ir/op.h"
 #include "ir/stream.h"
 
@@ -324,6 +324,11 @@ struct details *port_add_details(struct arena *arena, struct port *port);
 /* Reports a finding on a node, which may be NULL. */
 struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
                             struct loc loc, const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* Lists a check as one that could not run on a node, which may be NULL. The text is the reason. */
+struct finding *node_unchecked(struct findings *findings, enum check_kind check,
+                               const struct node *node, struct loc loc, const char *format, ...)
+    PRINTF_LIKE(5, 6);
 void finding_add_node(struct finding *finding, const struct node *node);
 
 #endif

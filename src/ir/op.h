@@ -62,7 +62,7 @@ struct op {
     const char *tflite, *onnx, *torch; /* its names there; a graph writes tflite.ADD */
     const char *operands;              /* their names by position; "input" if NULL */
     const char *defaults;              /* name=value, for attributes left out under those names */
-    const char *pattern;               /* of SHAPE_PATTERN: see rules/infer_pattern.c */
+    const char *pattern;               /* of SHAPE_PATTERN: see infer/pattern.c */
     const struct constraint *constraints; /* NULL, or ended by CONSTRAINT_END */
 };
 

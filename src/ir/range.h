@@ -2,7 +2,7 @@
 #ifndef HWGATE_IR_RANGE_H
 #define HWGATE_IR_RANGE_H
 
-#include "ir/value.h"
+#include "syntax/value.h"
 
 enum {
     WIDEST_RANGE = 120 /* in bits; a range that needs more is unknown */

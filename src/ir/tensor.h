@@ -8,7 +8,7 @@
 
 #include "base/arith.h"
 #include "ir/element.h"
-#include "ir/value.h"
+#include "syntax/value.h"
 
 enum format_kind {
     FORMAT_UNKNOWN, /* not stated, or rejected: rules pass over it */

@@ -1,6 +1,6 @@
 /* The words on a picture. */
+#include "base/characters.h"
 #include "picture/scene.h"
-#include "report/characters.h"
 #include "report/formats.h"
 
 static const struct port *with_lanes(const struct port *port)

@@ -1,6 +1,6 @@
 /* A scene in Graphviz's language. Users' text appears only inside HTML-like labels. */
+#include "base/characters.h"
 #include "picture/picture.h"
-#include "report/characters.h"
 #include "report/formats.h"
 
 enum {

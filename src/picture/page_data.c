@@ -1,6 +1,6 @@
 #include "picture/page_data.h"
 
-#include "report/characters.h"
+#include "base/characters.h"
 #include "report/json_writer.h"
 
 struct writer {

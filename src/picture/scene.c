@@ -1,9 +1,9 @@
 #include "picture/scene.h"
 
-#include "flow/motions.h"
-#include "flow/network.h"
-#include "ir/finn_graph.h"
-#include "rules/calls.h"
+#include "dialects/finn/neighbours.h"
+#include "flow/model/motions.h"
+#include "flow/model/network.h"
+#include "infer/calls.h"
 
 static void *at_address(const struct scene *scene, const void *address)
 {

@@ -1,6 +1,6 @@
 /* The figures of the flow analysis, put on the boxes and links that they are about. */
 #include "flow/flow.h"
-#include "flow/network.h"
+#include "flow/model/network.h"
 #include "picture/scene.h"
 #include "report/formats.h"
 

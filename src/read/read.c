@@ -1,12 +1,12 @@
 #include "read/read.h"
 
-#include "read/finn.h"
-#include "read/finn_folding.h"
-#include "read/fx.h"
-#include "read/native.h"
-#include "read/onnx.h"
-#include "read/onnx_model.h"
-#include "read/tflite.h"
+#include "dialects/finn/derive.h"
+#include "dialects/finn/folding.h"
+#include "read/fx/fx.h"
+#include "read/native/native.h"
+#include "read/onnx/model.h"
+#include "read/onnx/onnx.h"
+#include "read/tflite/tflite.h"
 
 bool read_as_stated(struct findings *findings, struct graph *graph, const char *name,
                     struct bytes content)

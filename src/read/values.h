@@ -3,7 +3,7 @@
 #define HWGATE_READ_VALUES_H
 
 #include "ir/details.h"
-#include "ir/value.h"
+#include "syntax/value.h"
 
 struct value value_of_integer(struct arena *arena, int64_t integer);
 struct value value_of_integers(struct arena *arena, struct integers integers);

@@ -1,8 +1,8 @@
 /* FIFO depths and simulations as tables. */
 #include <inttypes.h>
 
+#include "base/characters.h"
 #include "hwgate/flow.h"
-#include "report/characters.h"
 #include "report/formats.h"
 
 enum {

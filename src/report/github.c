@@ -1,6 +1,6 @@
 /* Findings as the workflow commands that GitHub Actions turns into annotations. */
+#include "base/characters.h"
 #include "base/file.h"
-#include "report/characters.h"
 #include "report/formats.h"
 
 static const char special_in_message[] = "%\n";

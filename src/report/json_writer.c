@@ -1,7 +1,7 @@
 #include "report/json_writer.h"
 
+#include "base/characters.h"
 #include "base/yajl_arena.h"
-#include "report/characters.h"
 
 static void take_output(void *out, const char *bytes, size_t size)
 {

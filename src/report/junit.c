@@ -1,5 +1,5 @@
 /* Findings as JUnit XML: a suite for each file, a case for each finding, and one for the check. */
-#include "report/characters.h"
+#include "base/characters.h"
 #include "report/formats.h"
 
 struct report {

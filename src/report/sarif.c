@@ -1,8 +1,8 @@
 /* Findings as a SARIF 2.1.0 log of one run. Section numbers are the standard's. */
+#include "base/characters.h"
 #include "base/file.h"
 #include "base/map.h"
 #include "diag/rule.h"
-#include "report/characters.h"
 #include "report/json_writer.h"
 
 #define SCHEMA                                                                                     \

@@ -1,5 +1,5 @@
 /* Findings as a compiler prints them. */
-#include "report/characters.h"
+#include "base/characters.h"
 #include "report/formats.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "write/convert.h"
 
-#include "read/finn_folding.h"
+#include "dialects/finn/folding.h"
 #include "read/read.h"
 #include "write/writer.h"
 

@@ -1,5 +1,5 @@
 /* A native file, written again from its tree: aliases expanded, and Python's tags gone. */
-#include "read/yaml_value.h"
+#include "syntax/yaml_value.h"
 #include "write/writer.h"
 
 enum {

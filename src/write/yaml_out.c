@@ -3,9 +3,9 @@
 #include <float.h>
 #include <limits.h>
 
+#include "base/characters.h"
 #include "read/values.h"
-#include "read/yaml_value.h"
-#include "report/characters.h"
+#include "syntax/yaml_value.h"
 
 static int take_bytes(void *context, unsigned char *bytes, size_t size)
 {

@@ -4,7 +4,7 @@
 
 #include <yaml.h>
 
-#include "ir/value.h"
+#include "syntax/value.h"
 
 struct yaml_out {
     struct arena *arena;

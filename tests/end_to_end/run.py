@@ -10,12 +10,15 @@ from pathlib import Path
 
 loader = unittest.TestLoader()
 loader.testNamePatterns = [f"*{word}*" for word in sys.argv[1:]] or None
-CLASSES = [
-    suite
-    for module in loader.discover(str(Path(__file__).parent))
-    for suite in module
-    if suite.countTestCases()
-]
+
+
+def classes_in(suite):
+    if any(isinstance(test, unittest.TestCase) for test in suite):
+        return [suite]
+    return [found for inner in suite for found in classes_in(inner)]
+
+
+CLASSES = classes_in(loader.discover(str(Path(__file__).parent)))
 
 
 def run_class(index):

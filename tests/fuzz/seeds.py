@@ -13,17 +13,20 @@ import unittest
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "end_to_end"))
-import harness
+from support import harness
 
 TESTS = {
-    "native": "native_input shapes flow flow_properties convert finn_layers finn_rules flow_finn",
-    "fx": "fx catalogue",
-    "onnx": "onnx onnx_container finn_layers finn_rules flow_finn",
-    "tflite": "tflite catalogue",
-    "folding": "finn_folding",
-    "project": "configuration waivers",
-    "netlist": "top_styles top_faults top_ends rtl_faults",
-    "rtl": "rtl_sources top_styles",
+    "native": "read.test_native_input infer.test_shapes flow.test_flow flow.test_properties "
+    "write.test_convert dialects.finn.test_layers dialects.finn.test_rules dialects.finn.test_flow",
+    "fx": "read.test_fx infer.test_catalogue",
+    "onnx": "read.test_onnx read.test_onnx_container dialects.finn.test_layers "
+    "dialects.finn.test_rules dialects.finn.test_flow",
+    "tflite": "read.test_tflite infer.test_catalogue",
+    "folding": "dialects.finn.test_folding",
+    "project": "api.test_configuration policy.test_waivers",
+    "netlist": "crosscheck.top.test_styles crosscheck.top.test_faults crosscheck.top.test_ends "
+    "crosscheck.modules.test_faults",
+    "rtl": "rtl.test_sources crosscheck.top.test_styles",
 }
 GRAPH_FORMATS = ("native", "fx", "onnx", "tflite")
 FLAGS = ("--rtl", "-f", "-F", "--top", "--folding", "--waivers")
@@ -119,7 +122,7 @@ def main(target, folder):
                 if path.suffix == ".yaml":
                     collector.keep(path.read_bytes())
         # Whether they pass is for `make check` to say.
-        names = [f"test_{name}" for name in TESTS[target].split()]
+        names = [name for name in TESTS[target].split()]
         unittest.defaultTestLoader.loadTestsFromNames(names).run(unittest.TestResult())
 
 

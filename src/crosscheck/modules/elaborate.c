@@ -1,0 +1,163 @@
+#include "crosscheck/modules/elaborate.h"
+
+#include <stdlib.h>
+
+struct elaborator {
+    struct arena *arena;
+    struct verilator *verilator;
+    struct rtl_library *library;
+    const struct probe *probe;
+    LIST(struct probe_instances) waiting; /* groups that are yet to run */
+};
+
+/* One run: instances whose files can be read together. */
+struct batch {
+    struct probe_instances instances;
+    struct closure closure;
+    struct probe_text probe;
+};
+
+/* Takes what it can of the group. Instances that need a rival definition wait for another run. */
+static struct batch make_batch(struct elaborator *e, struct probe_instances group)
+{
+    struct batch batch = {0};
+    struct probe_instances later = {0};
+    EACH (entry, group) {
+        struct probe_instance *instance = *entry;
+        if (!instance->error)
+            instance->error = instance->file->broken;
+        if (instance->error)
+            continue;
+        instance->closure = closure_of(e->library, instance->file, instance->node);
+        if (closures_agree(&batch.closure, &instance->closure)) {
+            closure_merge(e->arena, &batch.closure, &instance->closure);
+            PUSH(e->arena, batch.instances, instance);
+        } else {
+            PUSH(e->arena, later, instance);
+        }
+    }
+    if (later.count)
+        PUSH(e->arena, e->waiting, later);
+    return batch;
+}
+
+/* The instance whose path starts with "n12". */
+static struct probe_instance *instance_at(const struct elaborator *e, const char *path)
+{
+    const char *digits = str_after(path, "n");
+    size_t number = digits ? strtoul(digits, NULL, 10) : SIZE_MAX;
+    return number < e->probe->instances.count ? e->probe->instances.items[number] : NULL;
+}
+
+static struct probe_line line_of(const struct batch *batch, const struct message *error)
+{
+    bool in_probe =
+        str_equal(error->place.file, PROBE_FILE) && error->place.line <= batch->probe.lines.count;
+    return in_probe ? batch->probe.lines.items[error->place.line - 1] : (struct probe_line){0};
+}
+
+static bool is_about_length(const struct message *error)
+{
+    return strstr(error->text, "too many elements") || strstr(error->text, "missed initializing");
+}
+
+/* Returns whether any error was pinned on a parameter or an instance. */
+static bool pin_errors(const struct elaborator *e, const struct batch *batch,
+                       struct messages errors)
+{
+    bool pinned = false;
+    /* Once a parameter has changed, its instance's other errors may be only echoes. */
+    bool *changed = NEW_ARRAY(e->arena, bool, e->probe->instances.count);
+    const struct probe_parameter *last = NULL;
+    EACH (error, errors) {
+        struct probe_line line = line_of(batch, error);
+        if (!line.parameter || line.parameter == last || line.parameter->refusal)
+            continue;
+        last = line.parameter;
+        pinned = changed[line.instance->number] = true;
+        if (line.parameter->array_type && !line.parameter->by_localparam && is_about_length(error))
+            line.parameter->by_localparam = true;
+        else
+            line.parameter->refusal = error;
+    }
+    EACH (error, errors) {
+        struct probe_instance *instance = line_of(batch, error).instance;
+        if (!instance)
+            instance = instance_at(e, error->instance);
+        if (instance && !changed[instance->number] && !instance->error) {
+            instance->error = error;
+            pinned = true;
+        }
+    }
+    return pinned;
+}
+
+static void take_modules(const struct elaborator *e, const struct netlist *netlist,
+                         bool errors_only)
+{
+    EACH_CHILD (child, netlist->top) {
+        struct probe_instance *instance =
+            element_is(child, "instance") ? instance_at(e, element_name(child)) : NULL;
+        if (!instance || (errors_only && !instance->error))
+            continue;
+        instance->netlist = netlist;
+        instance->module = netlist_follow(netlist, child, FIELD_TARGET);
+        if (instance->module)
+            find_failed_checks(netlist, instance->module, &instance->failed);
+    }
+}
+
+static void halve(struct elaborator *e, struct probe_instances group)
+{
+    size_t half = group.count / 2;
+    PUSH(e->arena, e->waiting, (struct probe_instances){group.items + half, group.count - half, 0});
+    PUSH(e->arena, e->waiting, (struct probe_instances){group.items, half, 0});
+}
+
+static void run_batch(struct elaborator *e, struct batch *batch)
+{
+    struct design design = {.top = PROBE_MODULE};
+    closure_stage(e->library, &batch->closure, &design);
+    batch->probe = probe_write(e->arena, &batch->instances);
+    PUSH(e->arena, design.files, (struct staged_file){PROBE_FILE, batch->probe.text, false});
+    struct elaboration result = verilator_elaborate(e->verilator, &design);
+
+    if (result.errors.count == 0) {
+        take_modules(e, result.netlist, false);
+        return;
+    }
+    /* After a syntax error, what else Verilator says is not to be trusted. */
+    if (closure_learn(e->library, &batch->closure, result.errors.items)) {
+        PUSH(e->arena, e->waiting, batch->instances);
+        return;
+    }
+
+    bool pinned = pin_errors(e, batch, result.errors);
+    if (!pinned && batch->instances.count == 1) {
+        batch->instances.items[0]->error = result.errors.items;
+        pinned = true;
+    }
+    /* The others go again: an $error in a module that they share is given only once. */
+    if (result.netlist)
+        take_modules(e, result.netlist, true);
+    if (pinned)
+        PUSH(e->arena, e->waiting, batch->instances);
+    else
+        halve(e, batch->instances);
+}
+
+void elaborate_probe(struct verilator *verilator, struct rtl_library *library,
+                     const struct probe *probe)
+{
+    struct elaborator e = {probe->arena, verilator, library, probe, {0}};
+    PUSH(e.arena, e.waiting, probe->instances);
+    while (e.waiting.count) {
+        struct batch batch = make_batch(&e, e.waiting.items[--e.waiting.count]);
+        if (batch.instances.count)
+            run_batch(&e, &batch);
+    }
+    EACH (instance, probe->instances)
+        if (!(*instance)->module && !(*instance)->error)
+            guard_fail(e.arena->guard, "Verilator's netlist has no instance of '%s'",
+                       (*instance)->node->hardware.module.text);
+}

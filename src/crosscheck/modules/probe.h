@@ -1,0 +1,62 @@
+/* The probe: a module with one unconnected instance for each distinct module and parameter set. */
+#ifndef HWGATE_CROSSCHECK_MODULES_PROBE_H
+#define HWGATE_CROSSCHECK_MODULES_PROBE_H
+
+#include "rtl/netlist/assertions.h"
+#include "rtl/sources/closure.h"
+
+#define PROBE_MODULE "hwgate_probe"
+#define PROBE_FILE "probe.sv"
+
+struct probe_parameter {
+    const char *name, *literal;
+    bool is_derived;               /* from a precision, as the 2023 emitter does; may be absent */
+    const struct message *refusal; /* why Verilator would not take it */
+    const char *array_type, *array_ranges; /* of a list */
+    bool by_localparam; /* Verilator sizes a pattern by the array's default length, not its real one
+                         */
+};
+
+struct probe_instance {
+    size_t number;
+    const struct node *node; /* the first of those that it stands for */
+    struct rtl_file *file;   /* that defines the module */
+    LIST(struct probe_parameter) parameters;
+    struct closure closure;
+
+    /* What became of it. */
+    const struct netlist *netlist;
+    const struct element *module; /* NULL if it did not elaborate */
+    const struct message *error;  /* why not, or a failed $error */
+    struct failed_checks failed;
+};
+
+struct probe_instances {
+    struct probe_instance **items;
+    size_t count, capacity;
+};
+
+struct probe {
+    struct arena *arena;
+    struct map by_signature;
+    struct probe_instances instances;
+};
+
+/* The instance that stands for this node, added if it is the first of its kind. */
+struct probe_instance *probe_instance_for(struct probe *probe, const struct node *node,
+                                          struct rtl_file *file);
+
+/* What a line of the probe belongs to. Both are NULL for the lines around the instances. */
+struct probe_line {
+    struct probe_instance *instance;
+    struct probe_parameter *parameter;
+};
+
+struct probe_text {
+    struct bytes text;
+    LIST(struct probe_line) lines; /* from line 1 */
+};
+
+struct probe_text probe_write(struct arena *arena, const struct probe_instances *instances);
+
+#endif

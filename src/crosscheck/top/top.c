@@ -1,0 +1,268 @@
+#include "crosscheck/top/top.h"
+
+#include "base/file.h"
+#include "crosscheck/top/design.h"
+#include "ir/verilog_names.h"
+
+struct loc top_loc(struct top_design *top, const struct element *place)
+{
+    struct rtl_place at = netlist_place(top->netlist, place);
+    struct rtl_file *file = at.file ? map_get(&top->c->library.by_staged_name, at.file) : NULL;
+    return rtl_file_loc(&top->c->findings->sources, file ? file : top->file, at.line, at.column);
+}
+
+struct finding *top_report(struct top_design *top, enum rule rule, const struct node *node,
+                           const struct element *place, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    struct finding *finding =
+        findings_vadd(top->c->findings, rule, top_loc(top, place), format, args);
+    va_end(args);
+    if (node)
+        finding_add_node(finding, node);
+    return finding;
+}
+
+/* The files of the graph's modules, as the nodes chose them. */
+static struct closure modules_in_use(const struct comparison *c)
+{
+    struct closure closure = {0};
+    EACH_NODE (node, c->graph) {
+        const struct probe_instance *instance = c->instances[node->id];
+        if (instance && instance->node == node && instance->module &&
+            closures_agree(&closure, &instance->closure))
+            closure_merge(c->arena, &closure, &instance->closure);
+    }
+    return closure;
+}
+
+static struct elaboration elaborate_text(struct top_design *top, struct closure *closure)
+{
+    struct rtl_library *library = &top->c->library;
+    struct rtl_file *text =
+        rtl_library_new_file(library, top->file->path, top_source_rewrite(&top->source));
+    text->system_verilog_error = top->file->system_verilog_error;
+    EACH (prelude, top->file->preludes)
+        PUSH(top->arena, text->preludes, *prelude);
+    *closure = modules_in_use(top->c);
+    /* A top that defines the modules itself takes the place of their files. */
+    EACH (unit, text->units)
+        if (unit->kind == UNIT_MODULE &&
+            closure_defines(closure, (struct use){unit->kind, unit->name}))
+            *closure = (struct closure){0};
+    closure_extend(library, closure, text);
+
+    struct design design = {.top = top->source.module};
+    closure_stage(library, closure, &design);
+    /* Findings show the user's own text. */
+    top->file->staged_name = text->staged_name;
+    map_entry(&library->by_staged_name, text->staged_name, strlen(text->staged_name))->value =
+        top->file;
+    return verilator_elaborate(&top->c->verilator, &design);
+}
+
+static bool declare_implicit_net(struct top_source *source, const struct message *error)
+{
+    const char *name = str_after(error->text, "Can't find definition of variable: '");
+    if (!name)
+        return false;
+    name = str_copy(source->arena, name, strcspn(name, "'"));
+    EACH (known, source->implicit_nets)
+        if (str_equal(*known, name))
+            return false;
+    PUSH(source->arena, source->implicit_nets, name);
+    return true;
+}
+
+/* Returns whether another try may go better. */
+static bool set_aside(struct top_design *top, const struct closure *closure, struct messages errors)
+{
+    bool changed = false, all_in_top = true;
+    EACH (error, errors) {
+        bool in_top = str_equal(error->place.file, top->file->staged_name);
+        if (in_top && (supply_globals(&top->c->library, top->file, error->place.line) ||
+                       retry_as_plain_verilog(top->file, error)))
+            return true;
+        if (in_top && strstr(error->text, "syntax error"))
+            return false;
+        struct statement *statement = top_source_blame(&top->source, error, in_top);
+        all_in_top &= in_top;
+        if (statement && statement->stands_in) {
+            changed |= declare_implicit_net(&top->source, error);
+        } else if (statement) {
+            statement->stands_in = changed = true;
+            statement->error = in_top && !message_missing_module(top->arena, error) ? error : NULL;
+        }
+    }
+    if (changed || all_in_top || closure_learn(&top->c->library, closure, errors.items))
+        return changed || !all_in_top;
+
+    /* Some module is in trouble, and it does not say whose instance. The wiring needs none. */
+    EACH (statement, top->source.statements) {
+        changed |= statement->name && !statement->stands_in;
+        statement->stands_in |= statement->name != NULL;
+    }
+    return changed;
+}
+
+/* The node whose wires a line mentions, as fc1 for fc1_data_out_0. */
+static void add_mentioned_nodes(struct top_design *top, struct finding *finding, struct bytes text)
+{
+    struct arena *arena = top->arena;
+    const char *line = str_copy(arena, text.data, text.size);
+    EACH_NODE (node, top->c->graph) {
+        const char *stem = str_format(arena, "%s_", mangled_name(arena, node->name.text));
+        const char *found = node_is_hardware(node) ? strstr(line, stem) : NULL;
+        if (found && (found == line || strchr(" \t(={,", found[-1])))
+            finding_add_node(finding, node);
+    }
+}
+
+static void report_error(struct top_design *top, const struct message *error,
+                         const struct statement *statement)
+{
+    struct comparison *c = top->c;
+    error = closure_root_cause(&c->library, error);
+    struct rtl_file *file = map_get(&c->library.by_staged_name, error->place.file);
+    if (file == top->file && strstr(error->text, "syntax error"))
+        error = furthest_error(file, error);
+    struct loc loc = rtl_file_loc(&c->findings->sources, file ? file : top->file, error->place.line,
+                                  error->place.column);
+    if (message_is_beyond_verilator(error))
+        guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate the top level: %s",
+                   file ? file->path : top->file->path, loc.line, error->text);
+    struct finding *finding =
+        node_report(c->findings, RULE_TOP_ELABORATION, statement ? statement->node : NULL, loc,
+                    "the top level does not elaborate: %s", error->text);
+    if (statement && !statement->name)
+        add_mentioned_nodes(top, finding, statement->text);
+    finding_help(finding, EMIT_AGAIN);
+}
+
+static bool has_list_parameter(const struct node *node)
+{
+    EACH (parameter, node->hardware.parameters)
+        if (parameter->value.kind == VALUE_LIST)
+            return true;
+    return false;
+}
+
+/* Whether another finding has said why Verilator would not take the statement. */
+static bool is_explained(const struct top_design *top, const struct statement *statement)
+{
+    const struct node *node = statement->node;
+    if (!node)
+        return top->has_stale_parameter && !statement->name;
+    const struct placed *placed = top->by_node[node->id];
+    if (!placed || top->reported[node->id] || node->hardware.faulted ||
+        (placed->finding && placed->finding->severity == SEVERITY_ERROR))
+        return true;
+    if (top->c->instances[node->id])
+        EACH (parameter, top->c->instances[node->id]->parameters)
+            if (parameter->refusal && !parameter->is_derived)
+                return true;
+    /* Verilator cannot size a pattern by another parameter, which is no fault of the design. */
+    return has_list_parameter(node) && strstr(statement->error->text, "Assignment pattern");
+}
+
+static void report_set_aside(struct top_design *top)
+{
+    EACH (statement, top->source.statements)
+        if (statement->error && !is_explained(top, statement))
+            report_error(top, statement->error, statement);
+}
+
+static void report_failed_check(struct top_design *top, const struct placed *placed,
+                                struct failed_check check)
+{
+    struct finding *finding = top_report(
+        top, RULE_TOP_ELABORATION, placed->node, placed->element, "a check fails in %s: %s",
+        placed->name ? placed->name : "the top level", check.message);
+    note_rtl(top->c, finding, check.place, "the check is here");
+    finding_help(finding, EMIT_AGAIN);
+}
+
+/* Buffers and memories have checks too, and the top level may set parameters of its own. */
+static void report_failed_checks(struct top_design *top, struct messages errors)
+{
+    EACH (error, errors)
+        if (!error->instance && str_equal(error->place.file, top->file->staged_name))
+            report_failed_check(top, &top->outside,
+                                (struct failed_check){error->place, error->text});
+
+    EACH (entry, top->instances) {
+        const struct placed *placed = *entry;
+        const struct node *node = placed->node;
+        const struct probe_instance *probed = node ? top->c->instances[node->id] : NULL;
+        if (!placed->module || placed->finding || (node && node->hardware.faulted) ||
+            (probed && (probed->error || probed->failed.count)))
+            continue;
+        struct failed_checks failed = {0};
+        EACH (error, errors)
+            if (message_is_within(error, placed->name))
+                PUSH(top->arena, failed, (struct failed_check){error->place, error->text});
+        find_failed_checks(top->netlist, placed->module, &failed);
+        if (failed.count)
+            report_failed_check(top, placed, failed.items[0]);
+    }
+}
+
+static void stand_in_for_unavailable_modules(struct top_design *top)
+{
+    struct closure closure = modules_in_use(top->c);
+    EACH (statement, top->source.statements) {
+        struct use use = {UNIT_MODULE, statement->module};
+        const struct probe_instance *probed =
+            statement->node ? top->c->instances[statement->node->id] : NULL;
+        if (!statement->name)
+            continue;
+        bool is_local = false, is_ambiguous;
+        EACH (unit, top->file->units)
+            is_local |= str_equal(unit->name, use.name);
+        statement->stands_in = (probed && !probed->module) ||
+                               !(is_local || closure_defines(&closure, use) ||
+                                 rtl_library_find(&top->c->library, use, NULL, &is_ambiguous));
+    }
+}
+
+void check_top(struct comparison *c, const char *path)
+{
+    struct arena *arena = c->arena;
+    if (c->graph->flow == FLOW_FINN)
+        guard_fail(arena->guard, "%s: cannot be held against a FINN graph, which names no modules",
+                   path);
+    struct map nodes = {.arena = arena};
+    EACH_NODE (node, c->graph)
+        if (node_is_hardware(node))
+            map_add(&nodes, instance_name(arena, node), node);
+
+    struct top_design top = {.c = c,
+                             .arena = arena,
+                             .file =
+                                 rtl_library_new_file(&c->library, path, file_read(arena, path)),
+                             .by_node = NEW_ARRAY(arena, struct placed *, c->graph->nodes.count),
+                             .reported = NEW_ARRAY(arena, bool, c->graph->nodes.count),
+                             .names = {.arena = arena}};
+    top.source = top_source_scan(arena, top.file->text, &nodes);
+    if (!top.source.module || !is_verilog_identifier(top.source.module))
+        guard_fail(arena->guard, "%s: defines no module to take for the top level", path);
+    stand_in_for_unavailable_modules(&top);
+
+    struct closure closure;
+    struct elaboration result = elaborate_text(&top, &closure);
+    while (!result.netlist && set_aside(&top, &closure, result.errors))
+        result = elaborate_text(&top, &closure);
+    if (!result.netlist) {
+        report_error(&top, result.errors.items, NULL);
+        return;
+    }
+
+    top.netlist = result.netlist;
+    top_find_instances(&top, &nodes);
+    top_check_instances(&top);
+    top_trace_nets(&top);
+    top_check_wiring(&top);
+    report_set_aside(&top);
+    report_failed_checks(&top, result.errors);
+}

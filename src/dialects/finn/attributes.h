@@ -1,0 +1,76 @@
+/* Reading a FINN layer's attributes. A missing or bad one is reported once, and comes back as
+ * unknown, as does whatever is computed from it. */
+#ifndef HWGATE_DIALECTS_FINN_ATTRIBUTES_H
+#define HWGATE_DIALECTS_FINN_ATTRIBUTES_H
+
+#include "dialects/finn/datatype.h"
+#include "dialects/finn/neighbours.h"
+
+struct layer_reader {
+    struct arena *arena;
+    struct findings *findings;
+    const struct graph *graph;
+    struct node *node;
+};
+
+#define LAYER_REPORT(r, rule, loc, ...)                                                            \
+    node_report((r)->findings, rule, (r)->node, loc, __VA_ARGS__)
+
+struct dims {
+    int64_t at[MAX_RANK];
+    uint32_t rank;
+    bool is_unknown;
+};
+
+struct plane {
+    int64_t height, width;
+};
+
+/* A format, and the attribute that gives it. */
+struct typed {
+    struct format format;
+    const char *key;
+};
+
+/* NULL if it is absent or was reported. */
+struct setting *attribute_required(struct layer_reader *r, const char *name);
+
+/* Of 1 or more. */
+int64_t attribute_count(struct layer_reader *r, const char *name);
+
+/* Of least or more. */
+int64_t attribute_count_or(struct layer_reader *r, const char *name, int64_t least,
+                           int64_t fallback);
+
+/* A list of counts of least or more, or one count. */
+struct dims attribute_dims(struct layer_reader *r, const char *name, int64_t least);
+
+/* numInputVectors, which is [1] if absent. */
+struct dims attribute_vectors(struct layer_reader *r);
+
+/* [H, W], or the one number that older releases write for a square. */
+struct plane attribute_plane(struct layer_reader *r, const char *name);
+
+struct typed attribute_type(struct layer_reader *r, const char *name);
+struct typed attribute_type_at(struct layer_reader *r, const char *name, size_t index);
+
+/* PE or SIMD, which must divide the size that is called size_name. */
+struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t size,
+                               const char *size_name);
+
+/* Checks the attributes that choose among a few values. */
+void attributes_check_choices(struct layer_reader *r);
+
+void attribute_report_invalid(struct layer_reader *r, struct setting *setting,
+                              const char *expected);
+
+static inline bool attribute_is_given(const struct layer_reader *r, const char *name)
+{
+    return settings_find(&r->node->hardware.parameters, name) != NULL;
+}
+
+struct dims dims_with(struct dims dims, int64_t size);
+int64_t dims_last(const struct dims *dims);
+int64_t dims_count(const struct dims *dims);
+
+#endif

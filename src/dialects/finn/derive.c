@@ -1,0 +1,132 @@
+#include "dialects/finn/derive.h"
+
+#include "dialects/finn/ports.h"
+
+static layer_describer *const describers[LAYER_COUNT] = {
+    [LAYER_MVAU] = describe_mvau,
+    [LAYER_VVAU] = describe_vvau,
+    [LAYER_THRESHOLDING] = describe_thresholding,
+    [LAYER_CHANNELWISE] = describe_channelwise,
+    [LAYER_REQUANT] = describe_channelwise,
+    [LAYER_DUPLICATE] = describe_duplicate,
+    [LAYER_ADD] = describe_add,
+    [LAYER_ELTWISE] = describe_eltwise,
+    [LAYER_ELEMENTWISE] = describe_elementwise,
+    [LAYER_CONCAT] = describe_concat,
+    [LAYER_SPLIT] = describe_split,
+    [LAYER_WINDOW] = describe_window,
+    [LAYER_PADDING] = describe_padding,
+    [LAYER_PIXEL_PADDING] = describe_pixel_padding,
+    [LAYER_POOL] = describe_pool,
+    [LAYER_MAX_POOL] = describe_max_pool,
+    [LAYER_GLOBAL_POOL] = describe_global_pool,
+    [LAYER_DOWNSAMPLER] = describe_downsampler,
+    [LAYER_UPSAMPLER] = describe_upsampler,
+    [LAYER_CROP] = describe_crop,
+    [LAYER_LABEL_SELECT] = describe_label_select,
+    [LAYER_LOOKUP] = describe_lookup,
+    [LAYER_SOFTMAX] = describe_row_norm,
+    [LAYER_LAYER_NORM] = describe_row_norm,
+    [LAYER_SHUFFLE] = describe_shuffle,
+    [LAYER_INNER_SHUFFLE] = describe_shuffle,
+    [LAYER_CONVERTER] = describe_converter,
+    [LAYER_FIFO] = describe_fifo,
+    [LAYER_DMA] = describe_dma,
+    [LAYER_LAST_MARKER] = describe_last_marker,
+    [LAYER_CHECKSUM] = describe_checksum,
+    [LAYER_LOOP] = describe_loop,
+};
+
+static void find_layers(struct graph *graph, const struct map *ops)
+{
+    bool is_old = false;
+    EACH_NODE (node, graph) {
+        struct hardware *hardware = &node->hardware;
+        node->software = node->implicit && !node_has(node, OP_BOUNDARY);
+        if (!node->implicit && node->op_name.text && !hardware->module.text)
+            hardware->layer = finn_layer_named(node->op_name.text);
+        if (!hardware->layer)
+            continue;
+        node->op = map_get(ops, hardware->layer->op);
+        hardware->form = finn_form_named(hardware->layer, node->op_name.text);
+        is_old |= hardware->form == FORM_OLD_HLS;
+    }
+    /* Some names are in every release, and then the company that they keep tells which it is. */
+    EACH_NODE (node, graph)
+        if (is_old && node->hardware.layer && node->hardware.form == FORM_UNDECIDED)
+            node->hardware.form = FORM_OLD_HLS;
+}
+
+void finn_find_layers(struct arena *arena, struct model *model)
+{
+    struct map ops = {.arena = arena};
+    ops_index(&ops);
+    EACH (graph, model->graphs)
+        find_layers(*graph, &ops);
+}
+
+/* From here on the port stands on its own, as the file describes its tensor. */
+static void take_producers_tensor(struct port *input)
+{
+    const struct port *producer = input->producer;
+    if (producer && input->bare) {
+        const struct derivation *derivation = producer->derivation;
+        input->format = derivation ? derivation->stated_format : producer->format;
+        input->shape = derivation ? derivation->stated_shape : producer->shape;
+    }
+    input->bare = false;
+}
+
+static void describe_nodes(struct findings *findings, struct graph *graph)
+{
+    EACH_NODE (node, graph) {
+        EACH_INPUT (input, node)
+            if (node_is_hardware(node) || (input->producer && input->producer->derivation))
+                take_producers_tensor(input);
+        if (!node->hardware.layer)
+            continue;
+        struct layer_reader reader = {findings->arena, findings, graph, node};
+        attributes_check_choices(&reader);
+        describers[node->hardware.layer->kind](&reader);
+    }
+}
+
+/* FINN forks streams while it makes layers, then specialises and folds them, then inserts
+ * converters and last FIFOs. So the latest kind of node that is present tells the stage. */
+static enum stage infer_stage(const struct graph *graph)
+{
+    bool has_layers = false, has_converters = false, is_converting = false;
+    EACH_NODE (node, graph) {
+        const struct finn_layer *layer = node->hardware.layer;
+        if (layer_is(node, LAYER_FIFO))
+            return STAGE_FINISHED;
+        has_layers |= layer != NULL;
+        has_converters |= layer_is(node, LAYER_CONVERTER);
+        is_converting |= node->software || (layer && node->hardware.form == FORM_UNDECIDED);
+    }
+    if (!has_layers || graph->model->is_stitched)
+        return STAGE_FINISHED;
+    if (has_converters)
+        return STAGE_BEFORE_FIFOS;
+    return is_converting ? STAGE_BEFORE_FORKS : STAGE_BEFORE_CONVERTERS;
+}
+
+/* Folding ends by estimating each layer's cycles. */
+static bool awaits_folding(const struct graph *graph)
+{
+    EACH_NODE (node, graph)
+        if (layer_integer(node, "cycles_estimate", 0))
+            return false;
+    return graph->stage >= STAGE_BEFORE_CONVERTERS && slowest_unfolded_unit(graph);
+}
+
+void finn_describe(struct findings *findings, struct model *model)
+{
+    /* A loop takes its ports from its body, which comes later in the model. */
+    for (size_t i = model->graphs.count; i-- > 0;) {
+        struct graph *graph = model->graphs.items[i];
+        describe_nodes(findings, graph);
+        graph->stage = infer_stage(graph);
+        graph->is_unfolded = awaits_folding(graph);
+    }
+}

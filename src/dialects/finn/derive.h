@@ -1,0 +1,14 @@
+/* Turns a graph whose nodes are FINN's layers into the one stream model. The graph may have come
+ * from ONNX or from a native file. */
+#ifndef HWGATE_DIALECTS_FINN_DERIVE_H
+#define HWGATE_DIALECTS_FINN_DERIVE_H
+
+#include "ir/graph.h"
+
+/* Recognises the layers by their operators, in every graph of the model. */
+void finn_find_layers(struct arena *arena, struct model *model);
+
+/* Sets the layers' ports from their attributes, and works out how far the build has got. */
+void finn_describe(struct findings *findings, struct model *model);
+
+#endif

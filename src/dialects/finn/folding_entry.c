@@ -1,0 +1,148 @@
+#include "dialects/finn/folding_entry.h"
+
+#include "dialects/finn/layer.h"
+#include "read/values.h"
+#include "syntax/yaml_value.h"
+
+enum {
+    DEEPEST_SHIFT_REGISTER = 256 /* FINN's choice, when it splits a FIFO */
+};
+
+static const char common_attributes[] =
+    "backend preferred_impl_style code_gen_dir_cppsim code_gen_dir_ipgen executable_path "
+    "ipgen_path ip_path ip_vlnv exec_mode cycles_rtlsim cycles_estimate rtlsim_trace res_estimate "
+    "res_hls res_synth rtlsim_so slr mem_port partition_id device_id inFIFODepths outFIFODepths "
+    "inFIFODepth outFIFODepth output_hook io_chrc_in io_chrc_out io_chrc_period io_chrc_pads_in "
+    "io_chrc_pads_out mlo_max_iter cpp_interface hls_style gen_top_module";
+
+static bool kind_has_attribute(const struct finn_layer *layer, bool as_hls, bool as_rtl,
+                               const char *name)
+{
+    return str_in_words(name, layer->attributes) || str_in_words(name, common_attributes) ||
+           (as_hls && str_in_words(name, layer->hls_attributes)) ||
+           (as_rtl && str_in_words(name, layer->rtl_attributes));
+}
+
+bool layer_has_attribute(const struct node *node, const char *name)
+{
+    enum layer_form form = layer_form(node);
+    /* One that the node already has may come from a fork of FINN. */
+    return settings_find(&node->hardware.parameters, name) ||
+           kind_has_attribute(node->hardware.layer, form != FORM_RTL,
+                              form == FORM_RTL || form == FORM_UNDECIDED, name);
+}
+
+static void offer_words(struct arena *arena, struct nearest *nearest, const char *words)
+{
+    while (*words) {
+        size_t size = strcspn(words, " ");
+        nearest_offer(nearest, str_copy(arena, words, size));
+        words += size + (words[size] == ' ');
+    }
+}
+
+static void offer_attributes(struct arena *arena, struct nearest *nearest,
+                             const struct finn_layer *layer)
+{
+    offer_words(arena, nearest, layer->attributes);
+    offer_words(arena, nearest, layer->hls_attributes);
+    offer_words(arena, nearest, layer->rtl_attributes);
+}
+
+bool folding_check_name(struct findings *findings, const struct node *node, bool is_in_model,
+                        const struct tree *name)
+{
+    if (layer_has_attribute(node, name->text))
+        return true;
+    struct finding *finding =
+        node_report(findings, RULE_FOLDING_UNKNOWN_ATTRIBUTE, is_in_model ? node : NULL, name->loc,
+                    "'%s' has no attribute '%s'", node->label, name->text);
+    struct nearest nearest = {.word = name->text};
+    offer_attributes(findings->arena, &nearest, node->hardware.layer);
+    offer_words(findings->arena, &nearest, common_attributes);
+    if (str_equal(nearest.best, name->text))
+        finding_help(finding, "only the layer's %s form has it",
+                     layer_form(node) == FORM_RTL ? "HLS" : "RTL");
+    else
+        finding_help(finding, "the nearest is '%s'", nearest.best);
+    return false;
+}
+
+bool folding_check_default(struct findings *findings, const struct graph *graph,
+                           const struct tree *name)
+{
+    for (enum layer_kind kind = 0; kind < LAYER_COUNT; kind++)
+        if (kind_has_attribute(finn_layer_of_kind(kind), true, true, name->text))
+            return true;
+    EACH_NODE (node, graph)
+        if (settings_find(&node->hardware.parameters, name->text))
+            return true;
+
+    struct nearest nearest = {.word = name->text};
+    for (enum layer_kind kind = 0; kind < LAYER_COUNT; kind++)
+        offer_attributes(findings->arena, &nearest, finn_layer_of_kind(kind));
+    offer_words(findings->arena, &nearest, common_attributes);
+    finding_help(findings_add(findings, RULE_FOLDING_UNKNOWN_ATTRIBUTE, name->loc,
+                              "no layer has an attribute '%s'", name->text),
+                 "the nearest is '%s'", nearest.best);
+    return false;
+}
+
+static void set(struct arena *arena, struct node *node, const char *name, struct value value,
+                const struct tree_pair *place)
+{
+    layer_set(arena, node, (struct setting){name, value, place->key.loc, place->value.loc});
+}
+
+bool folding_set(struct findings *findings, struct node *node, const struct tree_pair *setting)
+{
+    if (!folding_check_name(findings, node, true, &setting->key))
+        return false;
+    struct arena *arena = findings->arena;
+    set(arena, node, setting->key.text, tree_value(arena, &setting->value), setting);
+    if (str_equal(setting->key.text, "depth") && layer_integer(node, "depth", UNKNOWN) == 0)
+        set(arena, node, FOLDED_AWAY, value_of_integer(arena, 1), setting);
+    return true;
+}
+
+/* Powers of two, the largest first, as FINN would cut it. The last piece takes what is left. */
+static void share_depth(struct arena *arena, const struct fifo_pieces *pieces, int64_t depth,
+                        const struct tree_pair *place)
+{
+    for (size_t i = 0; i < pieces->count; i++) {
+        int64_t later = (int64_t)(pieces->count - 1 - i), share = SHALLOWEST_FIFO;
+        while (share < DEEPEST_VIVADO_FIFO && share * 2 <= depth - later * SHALLOWEST_FIFO)
+            share *= 2;
+        if (!later)
+            share = larger_of(depth, SHALLOWEST_FIFO);
+        depth -= share;
+        const char *style = later && share > DEEPEST_SHIFT_REGISTER ? "vivado" : "rtl";
+        set(arena, pieces->items[i], "depth", value_of_integer(arena, share), place);
+        set(arena, pieces->items[i], "impl_style", value_of_string(style), place);
+    }
+}
+
+void folding_set_on_pieces(struct findings *findings, const struct fifo_pieces *pieces,
+                           const struct tree_pair *setting)
+{
+    struct value value = tree_value(findings->arena, &setting->value);
+    if (str_equal(setting->key.text, "depth") && value.kind == VALUE_INTEGER &&
+        value.integer >= SHALLOWEST_FIFO) {
+        int64_t total = 0;
+        EACH (piece, *pieces)
+            total = count_add(total, layer_integer(*piece, "depth", UNKNOWN));
+        if (total != value.integer)
+            share_depth(findings->arena, pieces, value.integer, setting);
+    } else if (str_equal(setting->key.text, "depth") && value.kind == VALUE_INTEGER &&
+               value.integer == 0) {
+        EACH (piece, *pieces)
+            folding_set(findings, *piece, setting);
+    } else if (str_equal(setting->key.text, "impl_style") && value.kind == VALUE_STRING &&
+               str_in_words(value.text, "rtl vivado")) {
+        /* Splitting chooses a style for each piece. */
+    } else if (folding_set(findings, pieces->items[0], setting) &&
+               str_equal(setting->key.text, "ram_style")) {
+        EACH (piece, *pieces)
+            folding_set(findings, *piece, setting);
+    }
+}

@@ -1,0 +1,141 @@
+#include "dialects/finn/layer.h"
+
+#include "dialects/finn/datatype.h"
+
+static const struct finn_layer layers[LAYER_COUNT] = {
+#define LAYER(kind, ...) {LAYER_##kind, __VA_ARGS__},
+#include "dialects/finn/layers.def"
+#undef LAYER
+};
+
+const struct finn_layer *finn_layer_of_kind(enum layer_kind kind)
+{
+    return &layers[kind];
+}
+
+static enum layer_form form_by_suffix(const char *op_type)
+{
+    if (str_ends_with(op_type, "_hls"))
+        return FORM_HLS;
+    return str_ends_with(op_type, "_rtl") ? FORM_RTL : FORM_UNDECIDED;
+}
+
+const struct finn_layer *finn_layer_named(const char *op_type)
+{
+    char stem[64];
+    size_t size = strlen(op_type) - (form_by_suffix(op_type) ? strlen("_hls") : 0);
+    if (size == 0 || size >= sizeof stem || op_type[0] < 'A' || op_type[0] > 'Z')
+        return NULL;
+    memcpy(stem, op_type, size);
+    stem[size] = '\0';
+    for (const struct finn_layer *layer = layers; layer < layers + LAYER_COUNT; layer++)
+        if (str_in_words(stem, layer->names) || str_in_words(op_type, layer->old_names))
+            return layer;
+    return NULL;
+}
+
+enum layer_form finn_form_named(const struct finn_layer *layer, const char *op_type)
+{
+    return str_in_words(op_type, layer->old_names) ? FORM_OLD_HLS : form_by_suffix(op_type);
+}
+
+const struct measure_names *layer_measure_names(size_t input)
+{
+    static const struct measure_names names[MEASURED_INPUTS] = {
+        {"input0_range", "input0_has_zero", "input0_has_fraction"},
+        {"input1_range", "input1_has_zero", "input1_has_fraction"},
+        {"input2_range", "input2_has_zero", "input2_has_fraction"}};
+    return &names[input];
+}
+
+struct setting *layer_setting(const struct node *node, const char *name)
+{
+    struct setting *setting = settings_find(&node->hardware.parameters, name);
+    return setting && !setting->rejected ? setting : NULL;
+}
+
+int64_t layer_integer(const struct node *node, const char *name, int64_t fallback)
+{
+    return setting_integer(layer_setting(node, name), fallback);
+}
+
+const char *layer_word(const struct node *node, const char *name, const char *fallback)
+{
+    const struct setting *setting = layer_setting(node, name);
+    return setting && setting->value.kind == VALUE_STRING ? setting->value.text : fallback;
+}
+
+struct format layer_type(struct arena *arena, const struct node *node, const char *name)
+{
+    struct format format = finn_type_named(arena, layer_word(node, name, ""));
+    format.loc = format.name_loc = layer_loc(node, name);
+    return format;
+}
+
+int64_t layer_axis(const struct node *node, const char *name, int axis)
+{
+    const struct setting *setting = layer_setting(node, name);
+    if (!setting || setting->value.kind != VALUE_LIST)
+        return setting_integer(setting, UNKNOWN);
+    if (setting->value.count == 0)
+        return UNKNOWN;
+    const struct value *item = &setting->value.items[axis ? setting->value.count - 1 : 0];
+    return value_is_number(item) ? item->integer : UNKNOWN;
+}
+
+int64_t layer_product(const struct node *node, const char *name)
+{
+    const struct setting *setting = layer_setting(node, name);
+    if (!setting || setting->value.kind != VALUE_LIST)
+        return setting_integer(setting, UNKNOWN);
+    int64_t product = 1;
+    for (uint32_t i = 0; i < setting->value.count; i++) {
+        const struct value *item = &setting->value.items[i];
+        product = count_mul(product, value_is_number(item) ? item->integer : UNKNOWN);
+    }
+    return product;
+}
+
+struct loc layer_loc(const struct node *node, const char *name)
+{
+    const struct setting *setting = settings_find(&node->hardware.parameters, name);
+    return setting ? setting->loc : node->name.loc;
+}
+
+void layer_set(struct arena *arena, struct node *node, struct setting setting)
+{
+    struct settings *settings = &node->hardware.parameters;
+    struct setting *slot = settings_find(settings, setting.name);
+    if (slot) {
+        *slot = setting;
+        return;
+    }
+    struct settings grown = settings_with_room(arena, settings->count + 1);
+    EACH (kept, *settings)
+        settings_add(&grown, kept);
+    settings_add(&grown, &setting);
+    *settings = grown;
+}
+
+bool layer_streams_weights(const struct node *node)
+{
+    const char *usual = layer_form(node) == FORM_OLD_HLS ? "const" : "internal_decoupled";
+    return !str_in_words(layer_word(node, "mem_mode", usual), "const internal_embedded");
+}
+
+int64_t port_width(const struct port *port)
+{
+    if (port->format.kind == FORMAT_UNKNOWN)
+        return UNKNOWN;
+    return count_mul(stream_lanes(&port->stream), port->format.width);
+}
+
+const char *layer_stream_text(struct arena *arena, const struct port *port)
+{
+    const char *name = stream_source(&port->stream)->name;
+    if (port_width(port) == UNKNOWN)
+        return str_format(arena, "%s (%s)", stream_text(arena, &port->stream), name);
+    return str_format(arena, "%" PRId64 " x %s = %" PRId64 " bit%s (%s)",
+                      stream_lanes(&port->stream), port->format.name, port_width(port),
+                      plural(port_width(port)), name);
+}

@@ -1,0 +1,101 @@
+/* The layers that FINN generates, as rows of finn_layers.def. A layer's attributes are its node's
+ * hardware parameters. */
+#ifndef HWGATE_DIALECTS_FINN_LAYER_H
+#define HWGATE_DIALECTS_FINN_LAYER_H
+
+#include "ir/graph.h"
+
+enum layer_kind {
+#define LAYER(kind, ...) LAYER_##kind,
+#include "dialects/finn/layers.def"
+#undef LAYER
+    LAYER_COUNT
+};
+
+enum {
+    MEASURED_INPUTS = 3,
+    SHALLOWEST_FIFO = 2,
+    DEEPEST_VIVADO_FIFO = 32768,
+    WIDEST_HLS_INTEGER = 8191,
+    USUAL_DMA_WIDTH = 32 /* the streamWidth of an IODMA that states none */
+};
+
+struct finn_layer {
+    enum layer_kind kind;
+    const char *op;
+    const char *names, *old_names; /* these and the attributes are separated by spaces */
+    const char *attributes, *hls_attributes, *rtl_attributes;
+};
+
+/* Beside FINN's own attributes, a layer has these measures of its stored inputs: their least and
+ * greatest values, and whether any is 0 or not whole. */
+struct measure_names {
+    const char *range, *has_zero, *has_fraction;
+};
+const struct measure_names *layer_measure_names(size_t input);
+
+/* For each output of a unit that can be an extreme: the sums of its negative and of its positive
+ * weights. They bound its results whatever the input's type. */
+#define WEIGHT_SUMS "weight_sums"
+
+/* Marks a FIFO to which a folding file gave depth 0, so that a converted graph still says so. */
+#define FOLDED_AWAY "folded_away"
+
+const struct finn_layer *finn_layer_of_kind(enum layer_kind kind);
+
+/* NULL if the operator is no layer. */
+const struct finn_layer *finn_layer_named(const char *op_type);
+
+enum layer_form finn_form_named(const struct finn_layer *layer, const char *op_type);
+
+static inline enum layer_form layer_form(const struct node *node)
+{
+    return node->hardware.form;
+}
+
+static inline bool layer_is(const struct node *node, enum layer_kind kind)
+{
+    return node->hardware.layer && node->hardware.layer->kind == kind;
+}
+
+static inline bool layer_has_weights(const struct node *node)
+{
+    return layer_is(node, LAYER_MVAU) || layer_is(node, LAYER_VVAU);
+}
+
+/* FIFOs and width converters, which FINN adds by itself. */
+static inline bool layer_is_plumbing(const struct node *node)
+{
+    return layer_is(node, LAYER_FIFO) || layer_is(node, LAYER_CONVERTER);
+}
+
+/* The attribute, or NULL if it is absent or was reported. */
+struct setting *layer_setting(const struct node *node, const char *name);
+int64_t layer_integer(const struct node *node, const char *name, int64_t fallback);
+const char *layer_word(const struct node *node, const char *name, const char *fallback);
+
+/* Of kind FORMAT_UNKNOWN if the attribute is absent or names no type. */
+struct format layer_type(struct arena *arena, const struct node *node, const char *name);
+
+/* The height (0) or width (1) in a pair or in the number for a square, or UNKNOWN. */
+int64_t layer_axis(const struct node *node, const char *name, int axis);
+
+/* The product of a list's items, or the number itself. UNKNOWN if there is neither. */
+int64_t layer_product(const struct node *node, const char *name);
+
+/* Where the attribute is set, or else the node. */
+struct loc layer_loc(const struct node *node, const char *name);
+
+/* Sets an attribute, in place of any of the same name. */
+void layer_set(struct arena *arena, struct node *node, struct setting setting);
+
+/* Whether its weights or thresholds arrive on a stream, and are not compiled in. */
+bool layer_streams_weights(const struct node *node);
+
+/* Bits per beat, or UNKNOWN. */
+int64_t port_width(const struct port *port);
+
+/* "4 x INT8 = 32 bits (SIMD)", for a port whose lanes are known. */
+const char *layer_stream_text(struct arena *arena, const struct port *port);
+
+#endif

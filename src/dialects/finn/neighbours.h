@@ -1,0 +1,26 @@
+/* How FINN's layers stand to each other. */
+#ifndef HWGATE_DIALECTS_FINN_NEIGHBOURS_H
+#define HWGATE_DIALECTS_FINN_NEIGHBOURS_H
+
+#include "dialects/finn/layer.h"
+
+/* The output that feeds this input, past FIFOs and converters. May be NULL. */
+const struct port *layer_source(const struct port *input);
+
+/* The ports inside a FINNLoop's body that its stream enters and leaves by. Any may be NULL. */
+struct loop_ends {
+    const struct graph *body;
+    const struct port *entry, *exit;
+};
+struct loop_ends loop_ends(const struct graph *graph, const struct node *loop);
+
+/* Of a matrix unit, in one frame; UNKNOWN if its sizes are. */
+int64_t unit_multiplications(const struct node *node);
+
+/* If every matrix unit has PE = SIMD = 1, the one with the most to do. Otherwise NULL. */
+const struct node *slowest_unfolded_unit(const struct graph *graph);
+
+/* FINN takes out a FIFO to which a folding file gives depth 0, unless it is the first node. */
+bool fifo_will_be_removed(const struct node *node);
+
+#endif

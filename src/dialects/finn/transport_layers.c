@@ -1,0 +1,112 @@
+/* The ports of FINN's layers that only carry a stream: converters, FIFOs, DMAs and markers. */
+#include "dialects/finn/ports.h"
+
+static void set_converter_side(struct layer_reader *r, bool is_output, struct dims dims,
+                               struct typed type)
+{
+    const char *name = is_output ? "outWidth" : "inWidth";
+    int64_t width = attribute_count(r, name), bits = type.format.width;
+    /* A rule reports a width that is no whole number of elements, unless the type is at fault. */
+    bool is_whole = width != UNKNOWN && type.format.kind != FORMAT_UNKNOWN && width % bits == 0;
+    struct port *port = (is_output ? set_output : set_input)(
+        r, 0, dims, lanes_by(r, name, is_whole ? width / bits : UNKNOWN), type);
+    if (port)
+        port->derivation->lanes_from_width = true;
+}
+
+void describe_converter(struct layer_reader *r)
+{
+    struct dims dims = attribute_dims(r, "shape", 1);
+    struct typed type = attribute_type(r, "dataType");
+    set_converter_side(r, false, dims, type);
+    set_converter_side(r, true, dims, type);
+}
+
+/* A layer that passes on a stream of this folded_shape, whose last entry is the lanes. */
+static void describe_folded(struct layer_reader *r, struct typed type)
+{
+    struct dims dims = attribute_dims(r, "folded_shape", 1);
+    struct lanes lanes = lanes_by(r, "folded_shape", dims_last(&dims));
+    if (dims.rank >= 2) {
+        dims.rank--;
+        dims.at[dims.rank - 1] = count_mul(dims.at[dims.rank - 1], lanes.count);
+    }
+    set_input(r, 0, dims, lanes, type);
+    set_output(r, 0, dims, lanes, type);
+}
+
+void describe_fifo(struct layer_reader *r)
+{
+    if (attribute_required(r, "depth"))
+        attribute_count_or(r, "depth", 0, 0);
+    describe_folded(r, attribute_type(r, "dataType"));
+}
+
+void describe_checksum(struct layer_reader *r)
+{
+    describe_folded(r, attribute_type(r, "inputDataType"));
+    /* The sum is a register that the host reads, and no stream. */
+    if (r->node->outputs.count > 1)
+        r->node->outputs.items[1].role = PORT_OPTION;
+}
+
+/* These two know nothing of elements, so their ports say only how many beats pass. */
+static void set_raw_side(struct layer_reader *r, bool is_output, int64_t beats)
+{
+    struct port *port = (is_output ? set_output : set_input)(
+        r, 0, dims_with((struct dims){0}, beats), lanes_fixed(r, 1), (struct typed){0});
+    if (port)
+        port->derivation->is_raw = true;
+}
+
+void describe_dma(struct layer_reader *r)
+{
+    struct dims dims = dims_with(attribute_vectors(r), attribute_count(r, "NumChannels"));
+    struct format type = attribute_type(r, "dataType").format;
+    int64_t width = attribute_count_or(r, "streamWidth", 1, USUAL_DMA_WIDTH), beats = UNKNOWN;
+    int64_t bits = type.kind == FORMAT_UNKNOWN ? UNKNOWN : count_mul(dims_count(&dims), type.width);
+    if (width != UNKNOWN && bits != UNKNOWN && (width % type.width || bits % width || bits % 8)) {
+        finding_help(LAYER_REPORT(r, RULE_INDIVISIBLE_LANES, layer_loc(r->node, "streamWidth"),
+                                  "'%s' moves %" PRId64
+                                  " elements of %s with a streamWidth of %" PRId64,
+                                  r->node->label, dims_count(&dims), type.name, width),
+                     "a beat must hold whole elements, and a frame whole beats and whole bytes");
+    } else if (width != UNKNOWN && bits != UNKNOWN) {
+        beats = bits / width;
+    }
+    set_raw_side(r, false, beats);
+    set_raw_side(r, true, beats);
+}
+
+void describe_last_marker(struct layer_reader *r)
+{
+    int64_t beats = attribute_count(r, "NumIters");
+    attribute_count(r, "StreamWidth");
+    set_raw_side(r, false, beats);
+    set_raw_side(r, true, beats);
+}
+
+static void copy_body_port(struct layer_reader *r, const struct port *inner)
+{
+    struct dims dims = {.is_unknown = !inner->shape.dims};
+    for (uint32_t i = 0; i < inner->shape.rank && inner->shape.dims; i++)
+        dims = dims_with(dims, inner->shape.dims[i]);
+    const struct setting *source = stream_source(&inner->stream);
+    const char *title =
+        source ? str_format(r->arena, "%s of '%s'", source->name, inner->node->label) : "";
+    struct lanes lanes = lanes_by(r, title, stream_lanes(&inner->stream));
+    (inner->is_output ? set_output : set_input)(r, 0, dims, lanes,
+                                                (struct typed){inner->format, "its body"});
+}
+
+void describe_loop(struct layer_reader *r)
+{
+    struct setting *body = attribute_required(r, "body");
+    struct loop_ends ends = loop_ends(r->graph, r->node);
+    if (body && !ends.body)
+        attribute_report_invalid(r, body, "a subgraph that comes after the loop's own graph");
+    if (ends.entry && ends.entry->derivation)
+        copy_body_port(r, ends.entry);
+    if (ends.exit && ends.exit->derivation)
+        copy_body_port(r, ends.exit);
+}

@@ -1,0 +1,44 @@
+#include "flow/model/listing.h"
+
+static const struct hwgate_edge *new_edge(struct arena *arena, const struct graph *graph,
+                                          const struct port *to)
+{
+    const struct port *from = to->origin;
+    struct hwgate_edge edge = {
+        from->node->name.text, from->name,          to->node->name.text,    to->name,
+        public_id(from->node), public_id(to->node), stated_depth(graph, to)};
+    return arena_copy(arena, &edge, 1, sizeof edge);
+}
+
+struct listing network_list(struct arena *arena, const struct graph *graph,
+                            const struct network *network)
+{
+    size_t *first_slot = NEW_ARRAY(arena, size_t, graph->nodes.count + 1);
+    EACH_NODE (node, graph)
+        first_slot[node->id + 1] = first_slot[node->id] + node->inputs.count;
+    const struct channel **slots =
+        NEW_ARRAY(arena, const struct channel *, first_slot[graph->nodes.count]);
+    EACH (channel, network->channels) {
+        const struct port *to = channel->to;
+        if (to)
+            slots[first_slot[to->node->id] + (size_t)(to - to->node->inputs.items)] = channel;
+    }
+
+    struct listing listing = {0};
+    EACH_NODE (node, graph) {
+        EACH_INPUT (to, node) {
+            const struct channel *channel = *slots++;
+            if (to->origin && (channel || (node_is_hardware(node) && to->role == PORT_DATA)))
+                PUSH(arena, listing.edges,
+                     (struct listed_edge){new_edge(arena, graph, to), channel});
+        }
+    }
+    EACH (schedule, network->schedules) {
+        const struct node *node = (*schedule)->node;
+        struct hwgate_unknown_schedule unknown = {node->name.text, public_id(node),
+                                                  (*schedule)->unknown};
+        if (unknown.reason)
+            PUSH(arena, listing.unknowns, arena_copy(arena, &unknown, 1, sizeof unknown));
+    }
+    return listing;
+}

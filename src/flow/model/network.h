@@ -1,0 +1,90 @@
+/* A graph as its streams see it: hubs, at which a node's ports move together, and the channels
+ * between them. The analysis and the simulation both start from this, and share nothing else. */
+#ifndef HWGATE_FLOW_MODEL_NETWORK_H
+#define HWGATE_FLOW_MODEL_NETWORK_H
+
+#include <assert.h>
+
+#include "flow/model/schedule.h"
+
+#define NO_HUB UINT32_MAX
+
+struct hub {
+    const struct schedule *schedule; /* NULL for an input or an output of the hardware */
+    int64_t beats;                   /* per frame; 0 if unknown */
+    uint32_t input_count, output_count;
+    struct channel **inputs, **outputs; /* which share one array */
+};
+
+/* The places of a channel's stores, in the order that a beat passes them. The edge's own buffer
+ * comes just before the last. */
+enum place {
+    AT_PRODUCER,
+    AT_CONVERTER,
+    AT_CONSUMER,
+    PLACE_COUNT
+};
+
+struct channel {
+    uint32_t id;
+    uint32_t source, target;                 /* hubs */
+    const struct port *from, *to;            /* either may be NULL at the boundary */
+    const struct store *stores[PLACE_COUNT]; /* any may be NULL */
+    int64_t beats;                           /* per frame through its buffer, or UNKNOWN */
+    int64_t depth;                           /* of that buffer, as stated */
+    int64_t hidden;                          /* more depth that it may have */
+    bool is_known;                           /* both of its ends have known schedules */
+};
+
+struct network {
+    LIST(struct hub) hubs;         /* each after those that feed it */
+    LIST(struct channel) channels; /* in the order of their targets */
+    LIST(struct schedule *) schedules;
+};
+
+/* Whether any stream could meet another from the same source. This is quick. */
+bool graph_has_fork(const struct graph *graph);
+
+/* NULL if the graph has a cycle. `is_faulty` marks, by position, the nodes whose figures are not to
+ * be trusted; it may be NULL. */
+struct network *network_build(struct arena *arena, const struct graph *graph,
+                              const bool *is_faulty);
+
+/* The beats of buffer on the edge into the port. */
+int64_t stated_depth(const struct graph *graph, const struct port *input);
+
+/* Where the depth of a channel into a node is stated, or else where the edge is. */
+static inline struct loc channel_loc(const struct channel *channel)
+{
+    const struct interface *interface = channel->to->interface;
+    return interface && interface->fifo_depth ? interface->depth_loc : channel->to->from.loc;
+}
+
+static inline uint32_t far_end(const struct channel *channel, uint32_t hub)
+{
+    assert(channel);
+    return channel->source == hub ? channel->target : channel->source;
+}
+
+static inline const struct node *hub_node(const struct network *network, uint32_t hub)
+{
+    const struct schedule *schedule = hub == NO_HUB ? NULL : network->hubs.items[hub].schedule;
+    return schedule ? schedule->node : NULL;
+}
+
+/* Channels that can hold each other up: any two in a block lie on one cycle, if direction is
+ * ignored. They keep the network's order. */
+struct block {
+    struct channel **items;
+    size_t count;
+};
+
+struct blocks {
+    struct block *items;
+    size_t count;
+    struct block loose; /* the channels on no cycle */
+};
+
+struct blocks network_blocks(struct arena *arena, const struct network *network, bool known_only);
+
+#endif

@@ -1,0 +1,57 @@
+/* How many beats a block must have taken before it can give each beat of a frame. */
+#ifndef HWGATE_FLOW_MODEL_PACE_H
+#define HWGATE_FLOW_MODEL_PACE_H
+
+#include <stddef.h>
+
+#include "base/arith.h"
+
+/* Leaves room to add up a frame's worth of storage over millions of nodes. */
+#define MAX_BEATS (INT64_C(1) << 40)
+
+/* Holds any count of beats exactly, at no more than the alignment that an arena gives. */
+typedef long double real __attribute__((aligned(8)));
+
+enum {
+    PACE_MAX_LOOPS = 6
+};
+
+/* One level of a nest of loops over the output. Step i of the `count` in the middle adds i strides
+ * to the need. The steps `before` add nothing and those `after` add `end`, and in both the inner
+ * loops and `first` add nothing more. */
+struct loop {
+    int64_t count, stride;
+    int64_t before, after, end;
+};
+
+/* With no loops, output k (from 0) needs min(in, first + floor(k in / out)). With loops, outermost
+ * first, it needs `first` plus what they add. The need never falls. */
+struct pace {
+    int64_t in, out; /* beats per frame */
+    int64_t first;
+    size_t loop_count;
+    struct loop loops[PACE_MAX_LOOPS];
+};
+
+/* How the need of output n (from 1) strays from n in / out, in input beats. */
+struct stray {
+    real ahead, behind; /* the most and the least of need - n in / out */
+    int64_t jump;       /* the most inputs between two outputs, in a run of frames */
+};
+
+struct stray pace_stray(const struct pace *pace);
+
+/* Whether its loops cover the output exactly, with a need that never falls or passes the input. */
+bool pace_is_sound(const struct pace *pace);
+
+static inline int64_t loop_steps(const struct loop *loop)
+{
+    return count_add(count_add(loop->before, loop->count), loop->after);
+}
+
+static inline int64_t divide_up(int64_t count, int64_t divisor)
+{
+    return count / divisor + (count % divisor != 0);
+}
+
+#endif

@@ -1,0 +1,212 @@
+/* A result has the shape that its operator's rule gives. Where it states none, it gets that one. */
+#include <assert.h>
+
+#include "infer/inference.h"
+#include "rules/checker.h"
+
+static void (*const shape_rules[SHAPE_RULE_COUNT])(struct inference *) = {
+#define SHAPE(id, function) [SHAPE_##id] = (function),
+#include "ir/shape_rules.def"
+#undef SHAPE
+};
+
+enum shape_rule shape_rule_of(const struct node *node)
+{
+    if (node_has(node, OP_COPIES))
+        return SHAPE_SAME;
+    return node->op ? node->op->shape : SHAPE_UNCHECKED;
+}
+
+static bool is_as_inferred(const struct inference *in, size_t index)
+{
+    const struct port *result = node_result_at(in->node, index);
+    struct tensor stated = tensor_of(in, result);
+    const struct shape *inferred = &in->results[index];
+    if (index == 0 && counts_differ(in->count, element_count(stated)))
+        return false;
+    /* Beside hardware, a scalar is written as [1]. */
+    if (inferred->rank == 0 && !result->format.element && element_count(stated) == 1)
+        return stated.rank <= 1 || !inferred->dims;
+    return !shapes_differ(inferred,
+                          &(struct shape){.dims = stated.dims, .rank = (uint32_t)stated.rank});
+}
+
+/* Returns whether the node's shapes are consistent. */
+static bool infer(struct inference *in)
+{
+    in->results = NEW_ARRAY(in->arena, struct shape, in->node->outputs.count + 1);
+    in->count = UNKNOWN;
+    void (*rule)(struct inference *) = shape_rules[shape_rule_of(in->node)];
+    assert(rule);
+    rule(in);
+    bool is_consistent = !in->reason;
+    for (size_t i = 0; i < in->node->outputs.count; i++) {
+        if (shape_overflows(&in->results[i]))
+            in->results[i] = (struct shape){0};
+        is_consistent &= is_as_inferred(in, i);
+    }
+    return is_consistent;
+}
+
+/* Whether a disagreement that is already reported explains this one. */
+static bool is_settled_by_rivals(const struct inference *failed)
+{
+    const struct port *disputed[RIVALS_TRIED];
+    unsigned count = 0;
+    EACH_PORT (port, failed->node) {
+        if (port->shape.rival && count == RIVALS_TRIED)
+            return true;
+        if (port->shape.rival)
+            disputed[count++] = port;
+    }
+    for (unsigned chosen = 1; chosen < 1U << count; chosen++) {
+        struct inference trial = {failed->arena, failed->graph, failed->node};
+        for (unsigned i = 0; i < count; i++)
+            trial.swapped[i] = chosen >> i & 1 ? disputed[i] : NULL;
+        if (infer(&trial))
+            return true;
+    }
+    return false;
+}
+
+static void report_fault(struct checker *c, const struct inference *in)
+{
+    const struct node *node = in->node;
+    const struct port *misfit = in->misfit, *other = in->other;
+    struct finding *finding;
+    if (!misfit) {
+        finding =
+            REPORT(c, RULE_INVALID_ATTRIBUTE, node, in->argument.loc, "'%s' of '%s' cannot be %s",
+                   in->argument.name, node->label, argument_text(c->arena, &in->argument));
+    } else if (!other) {
+        finding = REPORT(c, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
+                         "'%s' of '%s' is %s, which this %s cannot take", misfit->name, node->label,
+                         shape_text(c->arena, &misfit->shape), node->op_name.text);
+    } else {
+        finding = REPORT(c, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
+                         "'%s' of '%s' is %s, which does not fit its '%s' of %s", misfit->name,
+                         node->label, shape_text(c->arena, &misfit->shape), other->name,
+                         shape_text(c->arena, &other->shape));
+        note_port(finding, other, other->shape.loc);
+    }
+    finding_help(finding, "%s", in->reason);
+}
+
+static struct shape lasting(struct arena *arena, struct shape shape)
+{
+    if (shape.dims)
+        shape.dims = arena_copy(arena, shape.dims, shape.rank, sizeof *shape.dims);
+    return shape;
+}
+
+static void report_result(struct checker *c, const struct inference *in, size_t index)
+{
+    const struct node *node = in->node;
+    struct port *result = node_result_at(node, index);
+    struct shape *inferred = NEW(c->arena, struct shape);
+    *inferred = lasting(c->arena, in->results[index]);
+    const char *expected =
+        shapes_differ(inferred, &result->shape)
+            ? shape_text(c->arena, inferred)
+            : str_format(c->arena, "%" PRId64 " element%s", in->count, plural(in->count));
+    struct finding *finding =
+        REPORT(c, RULE_RESULT_SHAPE, node, result->shape.loc,
+               "'%s' of '%s' is %s, but this %s gives %s", result->name, node->label,
+               shape_text(c->arena, &result->shape), node->op_name.text, expected);
+    const struct port *input = node_operand_named(node, "input");
+    if (input && input->shape.dims)
+        finding_note(finding, input->shape.loc, "'%s' is %s", input->name,
+                     shape_text(c->arena, &input->shape));
+    finding_help(finding, "use %s here, or correct the operands", expected);
+    if (!result->shape.rival)
+        result->shape.rival = inferred;
+}
+
+static bool is_fully_known(const struct shape *shape)
+{
+    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
+        if (shape->dims[axis] == UNKNOWN)
+            return false;
+    return shape->dims != NULL;
+}
+
+static void refine(struct checker *c, struct port *result, struct shape inferred)
+{
+    struct shape *stated = &result->shape;
+    if (!inferred.dims || is_fully_known(stated) || !result->node->implicit ||
+        (stated->dims && stated->rank != inferred.rank))
+        return;
+    int64_t *dims = arena_copy(c->arena, inferred.dims, inferred.rank, sizeof *dims);
+    for (uint32_t axis = 0; stated->dims && axis < inferred.rank; axis++)
+        unify(&dims[axis], stated->dims[axis]);
+    stated->dims = dims;
+    stated->rank = inferred.rank;
+    stated->loc = stated->loc.line ? stated->loc : result->loc;
+}
+
+static void keep_values(struct checker *c, struct port *result, struct integers values)
+{
+    bool is_index =
+        result->format.element == ELEMENT_INT32 || result->format.element == ELEMENT_INT64;
+    if (!is_index || !values.items || values.count > VALUES_KEPT)
+        return;
+    values.items = arena_copy(c->arena, values.items, values.count, sizeof *values.items);
+    port_add_details(c->arena, result)->folded = values;
+}
+
+static bool has_known_size(const struct shape *shape)
+{
+    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
+        if (shape->dims[axis] != UNKNOWN)
+            return true;
+    return false;
+}
+
+/* Some sizes may stay unknown, but only because those of an operand are. */
+static enum coverage coverage_of(const struct inference *in)
+{
+    bool is_dynamic = false, is_inferred = true;
+    EACH_INPUT (input, in->node)
+        is_dynamic |= input->shape.dims && !is_fully_known(&input->shape);
+    for (size_t i = 0; i < in->node->outputs.count; i++)
+        is_inferred &=
+            is_fully_known(&in->results[i]) || (is_dynamic && has_known_size(&in->results[i]));
+    if (is_inferred)
+        return COVERAGE_INFERRED;
+    /* To a stream the number of elements is all that matters. */
+    bool is_counted = in->count != UNKNOWN && element_count(declared(in)) != UNKNOWN;
+    return is_counted && !declared(in).port->format.element ? COVERAGE_COUNTED : COVERAGE_NONE;
+}
+
+/* What follows from a shape that is in dispute would only be a second mistake. */
+static void pass_on(struct checker *c, struct inference *in)
+{
+    const struct node *node = in->node;
+    EACH_INPUT (input, node)
+        if (input->shape.rival)
+            return;
+    for (size_t i = 0; i < node->outputs.count; i++)
+        refine(c, node_result_at(node, i), in->results[i]);
+    if (node->op) /* else only its module is known */
+        fold_values(in);
+    if (node->outputs.count)
+        keep_values(c, node_result_at(node, 0), in->values);
+}
+
+enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node)
+{
+    struct inference in = {scratch, c->graph, node};
+    if (infer(&in)) {
+        pass_on(c, &in);
+    } else if (!is_settled_by_rivals(&in)) {
+        node->misshapen = node->hardware.faulted = true;
+        if (in.reason) {
+            report_fault(c, &in);
+            return COVERAGE_NONE;
+        }
+        for (size_t i = 0; i < node->outputs.count; i++)
+            if (!is_as_inferred(&in, i))
+                report_result(c, &in, i);
+    }
+    return coverage_of(&in);
+}

@@ -1,0 +1,39 @@
+/* Which findings a project wants to see, and at what severity. The rules know nothing of it. */
+#ifndef HWGATE_POLICY_POLICY_H
+#define HWGATE_POLICY_POLICY_H
+
+#include "diag/finding.h"
+#include "policy/waivers.h"
+
+struct policy {
+    enum hwgate_level levels[RULE_COUNT];
+    bool warnings_are_errors;
+    struct waivers waivers;
+};
+
+/* What became of each waiver, by index, over all the graphs of a run. */
+struct waiver_record {
+    bool *was_tried, *has_matched;
+};
+
+/* A policy as it applies to one graph. */
+struct judge {
+    const struct policy *policy;
+    const char *graph_path; /* from waivers_graph_path */
+    struct waiver_record record;
+};
+
+/* Whether the finding is waived, turned off, or held down to a warning. */
+bool judge_accepts(const struct judge *judge, const struct finding *finding);
+
+/* Takes out and counts the findings that are waived or turned off, and grades the rest. */
+void judge_findings(const struct judge *judge, struct findings *findings,
+                    struct hwgate_summary *summary);
+
+/* Marks the waivers whose rules have run. `done` is a set of enum pass and enum need. */
+void judge_note_rules_run(const struct judge *judge, unsigned done);
+
+/* Adds a finding, already graded, for each waiver that was tried and never matched. */
+void judge_report_stale(const struct judge *judge, struct findings *findings);
+
+#endif

@@ -1,0 +1,111 @@
+/* Taking typed fields out of the native format's mappings, and reporting those that are not. */
+#ifndef HWGATE_READ_NATIVE_FIELDS_H
+#define HWGATE_READ_NATIVE_FIELDS_H
+
+#include "ir/graph.h"
+#include "syntax/yaml_value.h"
+
+/* An edge whose producer may not have been read yet. */
+struct pending_link {
+    struct port *input;
+    struct word result;
+};
+
+/* A further node that a defect involves. */
+struct pending_subject {
+    struct finding *finding;
+    const char *handle;
+};
+
+enum {
+    ACCEPTED_KEYS = 256
+};
+
+/* A key that was found to be no typo of those in a list. */
+struct accepted_key {
+    const char *key;
+    const char *const *among;
+};
+
+/* A graph repeats a few shapes and precisions, which are read and kept once. */
+struct shared_list {
+    struct value value;
+    const int64_t *sizes; /* set once it has been read as a shape with no size below 1 */
+};
+
+struct native_reader {
+    struct arena *arena;
+    struct findings *findings;
+    struct graph *graph;
+    struct map ops, shared_lists;
+    struct accepted_key accepted[ACCEPTED_KEYS];
+    struct node *node; /* the one being read, or NULL */
+    bool says_mase_op;
+    LIST(struct pending_link) named_results;
+    LIST(struct pending_subject) subjects;
+    bool has_error_defect;
+    bool is_incomplete;        /* the graph being read says so */
+    struct loc incomplete_loc; /* where the file last says it of a graph or node */
+};
+
+/* Warns of keys that are nearly one of the known ones. */
+void fields_check_keys(struct native_reader *r, const struct tree *mapping,
+                       const char *const *known);
+
+ALWAYS_INLINE const struct tree_pair *field_stated(const struct tree *mapping, const char *key)
+{
+    const struct tree_pair *field = key ? tree_find(mapping, key) : NULL;
+    return field && !tree_is_null(&field->value) ? field : NULL;
+}
+
+/* Chooses between two spellings of a field, and reports them if they differ. */
+const struct tree_pair *field_of_two(struct native_reader *r, const struct tree_pair *field,
+                                     const struct tree_pair *twin);
+
+/* The entry under either spelling, or NULL if it is absent or null. other may be NULL. */
+ALWAYS_INLINE const struct tree_pair *
+field_find(struct native_reader *r, const struct tree *mapping, const char *key, const char *other)
+{
+    const struct tree_pair *field = field_stated(mapping, key),
+                           *twin = field_stated(mapping, other);
+    return field && twin ? field_of_two(r, field, twin) : field ? field : twin;
+}
+
+struct shared_list *field_shared_list(struct native_reader *r, const struct tree *list);
+
+/* owner names what lacks the key, such as "'weight' of 'fc1'". */
+void field_report_missing(struct native_reader *r, struct loc loc, const char *owner,
+                          const char *key);
+
+/* expected completes "... must be ". */
+struct finding *field_report_invalid(struct native_reader *r, const struct tree_pair *field,
+                                     const char *expected);
+
+/* Each takes NULL, reports a field of another kind, and then gives NULL, no text or the fallback.
+ */
+const struct tree *field_mapping(struct native_reader *r, const struct tree_pair *field);
+const struct tree *field_list(struct native_reader *r, const struct tree_pair *field);
+struct word field_word(struct native_reader *r, const struct tree_pair *field);
+bool field_bool(struct native_reader *r, const struct tree_pair *field, bool fallback);
+
+/* UNKNOWN for NULL, and for a field that is reported for being no integer of least or more. */
+int64_t field_count(struct native_reader *r, const struct tree_pair *field, int64_t least,
+                    const char *expected);
+
+/* Whether it is "?", which says that the value is not known. */
+static inline bool tree_is_unknown(const struct tree *tree)
+{
+    return tree->kind == TREE_SCALAR && str_equal(tree->text, "?");
+}
+
+static inline bool field_is_unknown(const struct tree_pair *field)
+{
+    return field && tree_is_unknown(&field->value);
+}
+
+struct setting field_setting(struct native_reader *r, const struct tree_pair *field);
+
+/* "'fc1'", or "the graph" outside a node. */
+const char *reader_subject(struct native_reader *r);
+
+#endif

@@ -1,0 +1,240 @@
+/* The nodes and edges of each graph. Inputs, initializers and captures become implied nodes. */
+#include "read/onnx/onnx.h"
+
+#include "dialects/finn/constants.h"
+#include "dialects/finn/layer.h"
+#include "read/onnx/attributes.h"
+#include "read/onnx/operator.h"
+#include "read/onnx/scope.h"
+#include "read/onnx/tensor.h"
+#include "read/software_node.h"
+#include "read/values.h"
+
+enum {
+    FIRST_IR_WITH_OPSETS = 3
+};
+
+struct onnx_reader {
+    struct arena *arena;
+    struct findings *findings;
+    struct map ops;
+    int64_t opset;
+    bool is_qonnx;
+    struct onnx_scope *scope;
+    struct graph *graph;
+};
+
+static void produce(struct onnx_reader *r, struct port *port, const char *name)
+{
+    struct onnx_name *tensor = onnx_name_in(r->scope, name);
+    struct details *details = port_add_details(r->arena, port);
+    details->datatype.text = tensor->datatype;
+    /* FINN leaves external weights on the tensor that their DMA writes. */
+    bool replaces_constant = tensor->initializer && layer_is(port->node, LAYER_DMA) &&
+                             node_is(tensor->producer->node, OP_CONSTANT);
+    if (tensor->producer && !replaces_constant) {
+        struct finding *finding =
+            node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
+                        "'%s' and '%s' both write the tensor '%s'", tensor->producer->node->label,
+                        port->node->label, name);
+        finding_add_node(finding, tensor->producer->node);
+        finding_help(finding, "give each result a name of its own");
+        return;
+    }
+    details->name.text = name;
+    tensor->producer = port;
+    /* FINN's transformations leave stale declarations of constants behind, and go by the data. */
+    if (tensor->info && !details->data)
+        onnx_describe_value(r->findings, port, tensor->info);
+    else if (tensor->info && !r->is_qonnx)
+        onnx_check_declaration(r->findings, port, tensor->info);
+}
+
+static struct port *add_source(struct onnx_reader *r, const char *op, const char *name,
+                               const struct onnx_tensor *value)
+{
+    struct node *node = graph_add_implied_node(r->arena, r->graph);
+    node->label = name;
+    node_set_operator(node, &r->ops, (struct word){op});
+    node_make_data_ports(r->findings, node, 0, 1);
+    if (value)
+        onnx_describe_constant(r->findings, node->outputs.items, value);
+    produce(r, node->outputs.items, name);
+    return node->outputs.items;
+}
+
+static void add_sources(struct onnx_reader *r)
+{
+    const struct onnx_graph *source = r->scope->source;
+    EACH (input, source->inputs)
+        if (!onnx_name_in(r->scope, input->name)->initializer)
+            PUSH(r->arena, r->graph->inputs,
+                 (struct terminal){{input->name},
+                                   .port = add_source(r, "placeholder", input->name, NULL)});
+    EACH (initializer, source->initializers)
+        add_source(r, "constant", initializer->name, initializer);
+    EACH (capture, r->scope->captures) {
+        struct setting index = {"index", value_of_integer(r->arena, (int64_t)capture->index)};
+        add_source(r, "capture", capture->name, NULL)->node->attributes =
+            (struct settings){arena_copy(r->arena, &index, 1, sizeof index), 1};
+    }
+}
+
+/* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
+static bool is_finn_hardware(const struct onnx_node *source)
+{
+    return *source->domain && *source->op_type &&
+           (str_equal(onnx_string_attribute(source, "backend"), "fpgadataflow") ||
+            (str_after(source->domain, "finn") && finn_layer_named(source->op_type)));
+}
+
+/* Returns the names of its operands. */
+static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
+                                  const struct onnx_node *source)
+{
+    if (is_finn_hardware(source)) {
+        node->hardware.parameters = onnx_settings(r->arena, source);
+        node->hardware.layer = finn_layer_named(source->op_type);
+        /* A user's own layer may be named like one of the native operators, and is not that. */
+        node->op_name.text =
+            !node->hardware.layer && map_get(&r->ops, source->op_type)
+                ? str_format(r->arena, "onnx.%s.%s", source->domain, source->op_type)
+                : source->op_type;
+        r->graph->has_hardware = true;
+        return source->inputs;
+    }
+    struct onnx_operator op = onnx_operator_of(r->arena, source, r->opset);
+    node_set_operator(node, &r->ops, (struct word){op.name});
+    node->attributes = op.attributes;
+    if (!op.name)
+        finding_help(node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
+                                 "'%s' has no op_type", node->label),
+                     "name the node's operator");
+    return op.inputs;
+}
+
+static void make_ports(struct onnx_reader *r, struct node *node, onnx_strings operands,
+                       onnx_strings captures, size_t results)
+{
+    node_make_ports(r->arena, node, operands.count + captures.count, results);
+    for (size_t i = 0; i < node->inputs.count; i++) {
+        struct port *input = &node->inputs.items[i];
+        const char *name =
+            i < operands.count ? operands.items[i] : captures.items[i - operands.count];
+        if (i < operands.count) {
+            port_set_position(r->findings, input, i);
+            input->role = *name ? PORT_DATA : PORT_OMITTED;
+        } else {
+            input->name = str_format(r->arena, "capture_%zu", i - operands.count);
+            input->role = PORT_PARAMETER;
+        }
+        input->bare = *name != '\0';
+        input->from.text = *name ? name : NULL;
+    }
+    for (size_t i = 0; i < results; i++)
+        port_set_position(r->findings, &node->outputs.items[i], i);
+}
+
+static void add_node(struct onnx_reader *r, const struct onnx_node *source,
+                     const struct onnx_caller *caller)
+{
+    struct node *node = graph_add_node(r->arena, r->graph);
+    node->name.text = source->name;
+    node->label = *source->name
+                      ? source->name
+                      : str_format(r->arena, "%s #%u", *source->op_type ? source->op_type : "node",
+                                   node->position);
+    make_ports(r, node, read_operator(r, node, source),
+               caller ? caller->captures : (onnx_strings){0}, source->outputs.count);
+
+    if (node_is(node, OP_CONSTANT) && node->outputs.count &&
+        !onnx_describe_literal(r->findings, node->outputs.items, source))
+        finding_help(node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
+                                 "the constant '%s' has no value", node->label),
+                     "a Constant holds it in 'value' or a like attribute");
+    for (size_t i = 0; i < source->outputs.count; i++)
+        if (*source->outputs.items[i])
+            produce(r, &node->outputs.items[i], source->outputs.items[i]);
+}
+
+static void link_input(struct onnx_reader *r, struct port *input)
+{
+    struct node *node = input->node;
+    const struct onnx_name *tensor = onnx_name_in(r->scope, input->from.text);
+    if (!tensor->producer) {
+        finding_help(node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
+                                 "'%s' reads the tensor '%s', which nothing writes", node->label,
+                                 input->from.text),
+                     "an operand is an input, an initializer or an earlier result");
+        r->graph->unlinked = true;
+        return;
+    }
+    graph_connect(r->graph, input, tensor->producer);
+    if (tensor->initializer && node->hardware.layer)
+        finn_measure_constant(r->arena, node, (size_t)(input - node->inputs.items),
+                              tensor->initializer);
+}
+
+static void read_one_graph(struct onnx_reader *r)
+{
+    const struct onnx_graph *source = r->scope->source;
+    struct graph *graph = r->graph;
+    graph->inputs.declared = graph->outputs.declared = true;
+    add_sources(r);
+    for (size_t i = 0; i < source->nodes.count; i++)
+        add_node(r, &source->nodes.items[i], r->scope->callers[i]);
+    EACH_NODE (node, graph)
+        EACH_INPUT (input, node)
+            if (input->from.text)
+                link_input(r, input);
+    EACH (output, source->outputs)
+        PUSH(r->arena, graph->outputs,
+             (struct terminal){{output->name},
+                               .port = onnx_name_in(r->scope, output->name)->producer});
+}
+
+static int64_t standard_opset(struct findings *findings, const struct onnx_model *model)
+{
+    EACH (opset, model->opsets)
+        if (onnx_is_standard_domain(opset->domain))
+            return opset->version;
+    if (model->ir_version > 0 && model->ir_version < FIRST_IR_WITH_OPSETS)
+        return 1;
+    /* The list follows the graph, so this is also how a file looks that is cut off there. */
+    if (model->opsets.count == 0 && model->ir_version > 0)
+        finding_help(findings_add(findings, RULE_MISSING_FIELD, (struct loc){0},
+                                  "the model imports no opset"),
+                     "its operators mean nothing without one; is the file complete?");
+    return INT64_MAX;
+}
+
+static bool is_qonnx(const struct onnx_graph *graph)
+{
+    EACH (node, graph->nodes)
+        if (onnx_is_qonnx_domain(node->domain) || is_finn_hardware(node))
+            return true;
+    return graph->annotations.count > 0;
+}
+
+void onnx_read(struct findings *findings, struct graph *graph, struct bytes content)
+{
+    struct arena *arena = findings->arena;
+    const struct onnx_model *model =
+        onnx_decode(arena, sources_file(&findings->sources, 0)->name, content);
+    struct onnx_reader r = {arena, findings, {.arena = arena}, standard_opset(findings, model)};
+    ops_index(&r.ops);
+
+    struct onnx_scope *scopes = onnx_scopes(arena, model);
+    bool is_finn = false;
+    for (size_t i = 0; i < model->graphs.count; i++) {
+        r.scope = &scopes[i];
+        r.graph = i ? graph_add_subgraph(arena, graph, (struct word){0}) : graph;
+        r.is_qonnx |= is_qonnx(r.scope->source);
+        read_one_graph(&r);
+        is_finn |= r.graph->has_hardware;
+    }
+    EACH (each, graph->model->graphs)
+        (*each)->flow = is_finn ? FLOW_FINN : FLOW_GENERIC;
+    EACH (entry, model->metadata)
+        graph->model->is_stitched |= str_equal(entry->key, "vivado_stitch_proj");
+}

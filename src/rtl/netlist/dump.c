@@ -1,0 +1,37 @@
+#include "rtl/netlist/dump.h"
+
+bool builder_may_keep(const struct netlist_builder *builder, const char *kind)
+{
+    if (builder->skipped_depth)
+        return false;
+    if (builder->kept_depth)
+        return true;
+    if (element_is(builder->current, "instance"))
+        return str_equal(kind, "range"); /* of an array of instances */
+    return str_in_words(kind, "var instance begin initial initialstatic func module package iface "
+                              "typetable netlist files file verilator_xml");
+}
+
+void builder_open(struct netlist_builder *builder, const struct element *model)
+{
+    bool is_plain_variable = element_is(model, "var") && !model->fields[FIELD_ROLE];
+    if (!model || (is_plain_variable && !builder->kept_depth)) {
+        builder->skipped_depth++;
+        return;
+    }
+    builder->current = netlist_append(builder->netlist, builder->current, model);
+    bool is_top = element_is(model, "module") && str_equal(element_name(model), builder->top);
+    if (builder->kept_depth || is_top ||
+        str_in_words(model->fields[FIELD_KIND], "var initial initialstatic func typetable"))
+        builder->kept_depth++;
+}
+
+void builder_close(struct netlist_builder *builder)
+{
+    if (builder->skipped_depth) {
+        builder->skipped_depth--;
+        return;
+    }
+    builder->kept_depth -= builder->kept_depth > 0;
+    builder->current = builder->current->parent;
+}

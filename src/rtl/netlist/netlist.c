@@ -1,0 +1,86 @@
+#include "rtl/netlist/netlist.h"
+
+#include <stdlib.h>
+
+const struct element *element_after(const struct element *element, const struct element *scope,
+                                    bool enter_children)
+{
+    if (enter_children && element->first)
+        return element->first;
+    while (element != scope && !element->next)
+        element = element->parent;
+    return element == scope ? NULL : element->next;
+}
+
+struct netlist *netlist_new(struct arena *arena)
+{
+    struct netlist *netlist = NEW(arena, struct netlist);
+    netlist->arena = netlist->strings.arena = netlist->by_id.arena = netlist->files.arena = arena;
+    return netlist;
+}
+
+const char *netlist_intern(struct netlist *netlist, const char *bytes, size_t size)
+{
+    return map_entry(&netlist->strings, bytes, size)->key;
+}
+
+struct element *netlist_append(struct netlist *netlist, struct element *parent,
+                               const struct element *model)
+{
+    struct element *element = NEW(netlist->arena, struct element);
+    memcpy(element->fields, model->fields, sizeof element->fields);
+    element->parent = parent;
+    *(parent->last ? &parent->last->next : &parent->first) = element;
+    parent->last = element;
+    return element;
+}
+
+bool netlist_index(struct netlist *netlist, const char *top)
+{
+    const struct element *root = &netlist->root;
+    for (const struct element *element = root->first; element;
+         element = element_after(element, root, true)) {
+        if (element->fields[FIELD_ID] && element_is(element, "file"))
+            map_add(&netlist->files, element->fields[FIELD_ID], element_name(element));
+        else if (element->fields[FIELD_ID])
+            map_add(&netlist->by_id, element->fields[FIELD_ID], element);
+        if (element_is(element, "module") && str_equal(element_name(element), top))
+            netlist->top = element;
+    }
+    return netlist->top != NULL;
+}
+
+const struct element *netlist_follow(const struct netlist *netlist, const struct element *element,
+                                     enum field field)
+{
+    return element && element->fields[field] ? map_get(&netlist->by_id, element->fields[field])
+                                             : NULL;
+}
+
+struct rtl_place netlist_place(const struct netlist *netlist, const struct element *element)
+{
+    const char *place = element->fields[FIELD_PLACE], *comma = place ? strchr(place, ',') : NULL;
+    const struct map_entry *file =
+        comma ? map_find(&netlist->files, place, (size_t)(comma - place)) : NULL;
+    if (!file)
+        return (struct rtl_place){0};
+    char *end;
+    uint32_t line = (uint32_t)strtoul(comma + 1, &end, 10);
+    return (struct rtl_place){file->value, line, *end ? (uint32_t)strtoul(end + 1, NULL, 10) : 1};
+}
+
+const struct element *module_variable(const struct element *module, const char *name)
+{
+    if (name)
+        EACH_CHILD (child, module)
+            if (element_is(child, "var") && child->fields[FIELD_ROLE] &&
+                str_equal(element_name(child), name))
+                return child;
+    return NULL;
+}
+
+bool variable_is_port(const struct element *variable)
+{
+    return element_is(variable, "var") && variable->fields[FIELD_ROLE] &&
+           str_in_words(variable->fields[FIELD_ROLE], "input output inout");
+}

@@ -1,0 +1,14 @@
+/* Runs a graph, built from behavioural stubs. Of src/flow it uses the network, never the sizing. */
+#ifndef HWGATE_SIM_SIM_H
+#define HWGATE_SIM_SIM_H
+
+#include "hwgate/flow.h"
+#include "ir/graph.h"
+#include "rtl/verilator/run.h"
+
+/* Reports a hang. NULL if the graph has a cycle. Fails the check if it cannot be simulated for
+ * another reason, or Verilator cannot do it. */
+const struct hwgate_simulation *simulate(struct findings *findings, const struct graph *graph,
+                                         struct verilator verilator, uint32_t frames);
+
+#endif

@@ -1,0 +1,49 @@
+"""How long an operator makes the other arm wait, and graphs too tangled to work out exactly."""
+
+import json
+
+from support.flow_graphs import Design, StreamTest
+from support.harness import hwgate
+
+
+class Operators(StreamTest):
+    def test_each_waits_for_all_that_its_first_result_depends_on(self):
+        for op, attributes, beats in [
+            ("softmax", {}, 10),
+            ("softmax", {"dim": 2}, 10 * 10),
+            ("softmax", {"dim": -3}, 4 * 10 * 10),
+            ("group_norm", {}, 4 * 10 * 10),
+            ("transpose", {"dim0": 2, "dim1": 3}, 4 * 10 * 10),
+        ]:
+            with self.subTest(op=op, **attributes):
+                design = Design()
+                slow, bypass = design.fork(design.block(design.source((1, 4, 10, 10))))
+                design.join(design.unary(op, slow, attributes=attributes), bypass, name="add")
+                edges = [edge for edge in self.sizing_of(design) if edge["to"] == "add"]
+                # The join itself holds one beat.
+                self.assertEqual([edge["min_depth"] for edge in edges], [0, beats - 1])
+
+    def sizing_of(self, design):
+        design.deepen("add", "data_in_1", 1000)
+        return self.sizing(design)["edges"]
+
+
+class Tangle(StreamTest):
+    def test_depths_that_are_only_bounds_are_safe(self):
+        """Frames whose lengths share no factor leave no pattern to exploit."""
+        design, beats = Design(), 30030
+        row = design.copy(design.source(beats), 3)
+        for lengths in [(29989, 30011, 29983), (17011, 29983, 30011)]:
+            pairs = [design.copy(stream, 2) for stream in row]
+            detours = [
+                design.block(design.block(pairs[i - 1][1], (1, length)), (1, beats), lookahead=30)
+                for i, length in enumerate(lengths)
+            ]
+            row = [design.join(pair[0], arm) for pair, arm in zip(pairs, detours, strict=True)]
+        design.join(*row)
+        self.assertIn("simulation-hang", [rule for _, rule, _ in self.simulate(design).brief])
+
+        edges = json.loads(hwgate("fifo", "--format=json", self.saved(design)).stdout)["edges"]
+        self.assertIn(False, [edge["exact"] for edge in edges])
+        design.apply(edges, "min_depth")
+        self.assertTrue(json.loads(self.simulate(design).stdout)["completed"])

@@ -1,0 +1,140 @@
+"""Graphs of streams, for the tests of deadlocks, depths and simulation."""
+
+import json
+import math
+from dataclasses import dataclass
+
+from support.harness import GateTest, check, hwgate
+
+
+@dataclass(frozen=True)
+class Stream:
+    node: str
+    port: str
+    shape: tuple
+    lanes: int
+
+    @property
+    def beats(self):
+        return math.prod(self.shape) // self.lanes
+
+    @property
+    def tensor(self):
+        return {"type": "fixed", "precision": [8, 3], "shape": list(self.shape)}
+
+
+class Design:
+    """Each method adds a node, and returns the stream or streams that it gives."""
+
+    def __init__(self):
+        self.nodes, self.unread, self.prefix = {}, {}, ""
+
+    def fresh(self, name, stem):
+        return name or f"{self.prefix}{stem}{len(self.nodes)}"
+
+    def source(self, shape, lanes=1):
+        shape = (1, shape) if isinstance(shape, int) else shape
+        stream = Stream(self.fresh(None, "x"), "data_out_0", shape, lanes)
+        common = {"op": "placeholder", "results": {stream.port: stream.tensor}}
+        self.nodes[stream.node] = {"name": stream.node, "common": common}
+        return stream
+
+    def add(self, op, inputs, forms, name=None, module=None, attributes=None, **hardware):
+        """A form is the (shape, lanes) of a result. A module is one of MASE's library."""
+        name = self.fresh(name, op)
+        outputs = [Stream(name, f"data_out_{i}", *form) for i, form in enumerate(forms)]
+        args = {f"data_in_{i}": stream for i, stream in enumerate(inputs)}
+        ports = {**args, **{stream.port: stream for stream in outputs}}
+        if module:
+            lanes = {f"{port.upper()}_PARALLELISM_DIM_0": s.lanes for port, s in ports.items()}
+            hardware.update(toolchain="INTERNAL_RTL", module=module, verilog_parameters=lanes)
+        else:
+            lanes = {port: {"lanes": stream.lanes} for port, stream in ports.items()}
+            hardware.update(toolchain="EXTERNAL_RTL", module=f"own_{op}", interface=lanes)
+        described = {
+            port: {"from": stream.node, "from_result": stream.port, **stream.tensor}
+            for port, stream in args.items()
+        }
+        common = {
+            "op": op,
+            "args": {**described, **(attributes or {})},
+            "results": {stream.port: stream.tensor for stream in outputs},
+        }
+        self.nodes[name] = {"name": name, "common": common, "hardware": hardware}
+        for stream in inputs:
+            self.unread.pop(stream, None)
+        self.unread.update(dict.fromkeys(outputs))
+        return outputs
+
+    def unary(self, op, stream, shape=None, lanes=None, **rest):
+        return self.add(op, [stream], [(shape or stream.shape, lanes or stream.lanes)], **rest)[0]
+
+    def block(self, stream, shape=None, lanes=None, name=None, **schedule):
+        return self.add(
+            "custom",
+            [stream],
+            [(shape or stream.shape, lanes or stream.lanes)],
+            name,
+            stream=schedule,
+        )[0]
+
+    def weighted(self, op, stream, shape, weight, name=None, **attributes):
+        attributes["weight"] = {**stream.tensor, "shape": weight}
+        return self.unary(op, stream, shape, 1, name=name, attributes=attributes)
+
+    def linear(self, stream, outputs, name=None):
+        rows, inputs = stream.shape
+        return self.weighted("linear", stream, (rows, outputs), [outputs, inputs], name)
+
+    def convolution(self, stream, kernel, padding, stride=1):
+        _, channels, *sides = stream.shape
+        shape = (1, channels, *((side + 2 * padding - kernel) // stride + 1 for side in sides))
+        weight = [channels, channels, kernel, kernel]
+        return self.weighted("conv2d", stream, shape, weight, padding=padding, stride=stride)
+
+    def fork(self, stream, name=None):
+        """MASE's, which is only wires."""
+        return self.add("fork", [stream], [(stream.shape, stream.lanes)] * 2, name, "df_split")
+
+    def copy(self, stream, ways, name=None, **schedule):
+        """A user's fork, with a register."""
+        forms = [(stream.shape, stream.lanes)] * ways
+        return self.add("custom", [stream], forms, name, stream=schedule)
+
+    def join(self, *streams, name=None, **schedule):
+        form = (streams[0].shape, streams[0].lanes)
+        return self.add("custom", streams, [form], name, stream=schedule)[0]
+
+    def deepen(self, node, port, depth):
+        interface = self.nodes[node]["hardware"].setdefault("interface", {})
+        interface.setdefault(port, {})["fifo_depth"] = depth
+
+    def apply(self, edges, key):
+        for edge in edges:
+            if edge["to"] in self.nodes:
+                self.deepen(edge["to"], edge["to_port"], edge[key])
+
+    def text(self):
+        """The streams that nothing reads are the outputs."""
+        args = {
+            f"data_in_{i}": {"from": stream.node, "from_result": stream.port}
+            for i, stream in enumerate(self.unread)
+        }
+        output = {"name": "out", "common": {"op": "output", "args": args}}
+        return json.dumps({"version": 1, "nodes": [*self.nodes.values(), output]})
+
+
+class StreamTest(GateTest):
+    def saved(self, design):
+        return self.write("graph.json", design.text())
+
+    def check(self, design):
+        return check("--no-rtl", self.saved(design))
+
+    def sizing(self, design):
+        outcome = hwgate("fifo", "--format", "json", self.saved(design))
+        self.assert_clean(outcome)
+        return json.loads(outcome.stdout)
+
+    def simulate(self, design, *options, **rest):
+        return hwgate("sim", "--format", "json", *options, self.saved(design), **rest)
