@@ -19,7 +19,7 @@ OBJCOPY ?= objcopy
 CFLAGS ?= -O2 -g
 
 VERSION := $(shell sed -n 's/.*define HWGATE_VERSION "\(.*\)"/\1/p' include/hwgate/hwgate.h)
-SONAME := libhwgate.so.0
+SONAME := libhwgate.so.1
 DIST ?= hwgate-$(VERSION).tar.gz
 
 PACKAGES := yaml-0.1 expat yajl libxxhash

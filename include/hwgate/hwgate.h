@@ -31,7 +31,7 @@ typedef struct hwgate_options hwgate_options;
 
 /* Each takes a string, which is copied. Those marked "repeatable" add up; the others replace. */
 enum hwgate_option {
-    HWGATE_PASS,               /* common, software or hardware; repeatable. Default: all three */
+    HWGATE_PASS,               /* common, software or hardware (with common); repeatable */
     HWGATE_PROFILE,            /* an upstream's literal rules; repeatable */
     HWGATE_VERILATOR,          /* the executable. Default: verilator, on PATH */
     HWGATE_VERILATOR_SECONDS,  /* the longest that one run of it may take. Default: 600 */
@@ -43,7 +43,8 @@ enum hwgate_option {
     HWGATE_RTL_DEFINE,         /* NAME or NAME=VALUE; repeatable */
     HWGATE_TOP,                /* a generated top level to hold against the graph */
     HWGATE_FOLDING,            /* a FINN folding file to apply first */
-    HWGATE_WAIVERS             /* a waiver file, which is read at once; repeatable */
+    HWGATE_WAIVERS,            /* a waiver file, which is read at once; repeatable */
+    HWGATE_REQUIRE             /* CHECK[,CHECK] or all: unchecked is then an error; repeatable */
 };
 
 /* Returns NULL if memory runs out. */
@@ -70,6 +71,11 @@ HWGATE_API const char *hwgate_options_rule(hwgate_options *options, const char *
 
 /* For the rules that are at their default level. */
 HWGATE_API void hwgate_options_warnings_as_errors(hwgate_options *options, bool enabled);
+
+/* Normally an error holds off the checks that rest on the faulty value. This runs them all the
+ * same, as they will run once the error is waived. Enable it for results that go to
+ * hwgate_write_waivers. */
+HWGATE_API void hwgate_options_keep_going(hwgate_options *options, bool enabled);
 
 /* Takes from a configuration file whatever has not been set yet, so call it last. With a NULL path
  * it looks for hwgate.yaml as the program does, and need not find one. Returns NULL, or what is
@@ -151,18 +157,32 @@ struct hwgate_finding {
 struct hwgate_summary {
     const char *file;
     size_t errors, warnings, nodes, edges;
-    size_t rtl_checked, rtl_skipped; /* hardware nodes that were, and were not, held against RTL */
-    size_t unchecked_nodes;          /* whose results were not inferred from their operands */
-    size_t unchecked_edges;          /* between hardware nodes, whose lanes were not compared */
+    size_t rtl_checked; /* hardware nodes that were held against RTL */
     bool has_hardware;
-    size_t unchecked_schedules; /* nodes between a fork and a join whose schedules are unknown */
-    size_t inferred_nodes;      /* the shapes of whose results followed from their operands */
-    size_t waived, ignored;     /* findings left out, by a waiver and by HWGATE_LEVEL_OFF */
+    size_t inferred_nodes;     /* the shapes of whose results followed from their operands */
+    size_t waived, ignored;    /* findings left out, by a waiver and by HWGATE_LEVEL_OFF */
+    const char *configuration; /* the file that was used; NULL if none was */
+};
+
+/* Something that the verdict does not cover. */
+struct hwgate_unchecked {
+    /* shapes, lanes, ranges, schedule, rtl, wiring, depth, clocks, handshake or generated */
+    const char *check;
+    const char *reason;
+    const struct hwgate_place *place;
+    size_t node_count; /* 0 if it is about the graph as a whole */
+    const char *const *nodes;
+    const size_t *node_ids;
 };
 
 /* In file order. Returns NULL past the last. */
 HWGATE_API const struct hwgate_finding *hwgate_result_finding(const hwgate_result *result,
                                                               size_t index);
+
+/* A pass covers all that is not on this list. Returns NULL past the last. */
+HWGATE_API const struct hwgate_unchecked *hwgate_result_unchecked(const hwgate_result *result,
+                                                                  size_t index);
+
 HWGATE_API const struct hwgate_summary *hwgate_result_summary(const hwgate_result *result);
 
 /* Output */
@@ -172,8 +192,10 @@ enum hwgate_format {
     HWGATE_FORMAT_JSON,
     HWGATE_FORMAT_SARIF,
     HWGATE_FORMAT_JUNIT,
-    HWGATE_FORMAT_GITHUB,    /* the workflow commands of GitHub Actions */
-    HWGATE_FORMAT_COLOR_TEXT /* text, for a terminal */
+    HWGATE_FORMAT_GITHUB,       /* the workflow commands of GitHub Actions */
+    HWGATE_FORMAT_COLOR_TEXT,   /* text, for a terminal */
+    HWGATE_FORMAT_VERBOSE_TEXT, /* text, with the whole unchecked list */
+    HWGATE_FORMAT_VERBOSE_COLOR_TEXT
 };
 
 /* The results as the program prints them. Returns a string to free(), or NULL if memory runs out.

@@ -3,7 +3,7 @@
 from hwgate import finn, mase
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._program import check, verify
-from hwgate._result import Finding, Note, Result, Summary
+from hwgate._result import Finding, Note, Result, Summary, Unchecked
 from hwgate.mase import (
     verify_common_metadata_analysis_pass,
     verify_hardware_metadata_analysis_pass,
@@ -20,6 +20,7 @@ __all__ = [
     "Note",
     "Result",
     "Summary",
+    "Unchecked",
     "check",
     "finn",
     "mase",

@@ -1,5 +1,7 @@
 """The exceptions for the program's two failing exit statuses."""
 
+from dataclasses import replace
+
 from hwgate._result import Finding, Result
 
 
@@ -15,7 +17,7 @@ class GraphError(AssertionError):
     def __str__(self) -> str:
         # A traceback's reader wants what stopped the run ahead of the warnings.
         errors_first = sorted(self.findings, key=lambda finding: finding.severity != "error")
-        return str(Result(tuple(errors_first), self.result.summary))
+        return str(replace(self.result, findings=tuple(errors_first)))
 
     @property
     def findings(self) -> tuple[Finding, ...]:

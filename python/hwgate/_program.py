@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, TypedDict
 
 from hwgate._errors import CannotCheckError, GraphError
-from hwgate._result import Result, result_from_json
+from hwgate._result import Result, result_from_json, summary_line
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -30,6 +30,7 @@ class Options(TypedDict, total=False):
     top: PathName | None
     folding: PathName | None
     profile: str | Iterable[str]
+    require: str | Iterable[str]
     no_rtl: bool
     config: PathName | None
     no_config: bool
@@ -47,6 +48,7 @@ def check(
     top: PathName | None = None,
     folding: PathName | None = None,
     profile: str | Iterable[str] = (),
+    require: str | Iterable[str] = (),
     no_rtl: bool = False,
     config: PathName | None = None,
     no_config: bool = False,
@@ -63,6 +65,7 @@ def check(
     command = [_find_program(program), "check", "--format=json"]
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
     options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
+    options |= {"require": require}
     for name, values in options.items():
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
     if no_rtl:
@@ -81,7 +84,7 @@ def verify(file: PathName, **options: "Unpack[Options]") -> Result:
         raise GraphError(result)
     for finding in result.findings:
         logger.warning("%s", finding)
-    logger.info("%s", result.summary)
+    logger.info("%s", summary_line(result))
     return result
 
 
@@ -144,5 +147,5 @@ def _read_report(text: str) -> Result | None:
     try:
         report = json.loads(text)
         return result_from_json(report) if report["version"] == REPORT_VERSION else None
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, LookupError, TypeError):
         return None

@@ -41,21 +41,34 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Unchecked:
+    """Something that the verdict does not cover. With no nodes, it is about the whole graph."""
+
+    check: str
+    nodes: tuple[str, ...]
+    node_ids: tuple[int, ...]
+    reason: str
+    file: str | None
+    line: int | None
+    column: int | None
+
+    def __str__(self) -> str:
+        names = ", ".join(f"'{name}'" for name in self.nodes)
+        return _located(self, f"unchecked {self.check}{names and ' of '}{names}: {self.reason}")
+
+
+@dataclass(frozen=True)
 class Summary:
-    """How much was found, and how much could not be checked."""
+    """How much was checked, and how much was found."""
 
     errors: int
     warnings: int
     nodes: int
     edges: int
     rtl_checked: int
-    rtl_skipped: int
-    unchecked_nodes: int
-    unchecked_edges: int
     has_hardware: bool
     waived: int
     ignored: int
-    unchecked_schedules: int
     inferred_nodes: int
 
     def __str__(self) -> str:
@@ -66,49 +79,56 @@ class Summary:
         if self.ignored:
             text += f"; {self.ignored} ignored"
         if self.has_hardware:
-            text += f"; RTL: {self.rtl_checked} checked, {self.rtl_skipped} skipped"
-        unchecked = [
-            _count(number, noun)
-            for number, noun in [
-                (self.unchecked_nodes, "node"),
-                (self.unchecked_edges, "edge"),
-                (self.unchecked_schedules, "schedule"),
-            ]
-            if number
-        ]
-        return f"{text}; {', '.join(unchecked)} not fully checked" if unchecked else text
+            text += f"; RTL: {self.rtl_checked} checked"
+        return text
 
 
 @dataclass(frozen=True)
 class Result:
-    """The findings of one run, in file order."""
+    """The findings of one run, in file order. `configuration` is the file that was used."""
 
     findings: tuple[Finding, ...]
     summary: Summary
+    unchecked: tuple[Unchecked, ...] = ()
+    configuration: str | None = None
 
     def __str__(self) -> str:
-        return "\n".join(map(str, [*self.findings, self.summary]))
+        return "\n".join([*map(str, self.findings), summary_line(self)])
+
+
+def summary_line(result: Result) -> str:
+    text = str(result.summary)
+    if result.unchecked:
+        text += f"; unchecked: {', '.join(dict.fromkeys(e.check for e in result.unchecked))}"
+    if result.configuration:
+        text += f"; settings from {_printable(result.configuration)}"
+    return text
 
 
 def result_from_json(report: dict[str, Any]) -> Result:
-    findings = tuple(_finding_from_json(finding) for finding in report["findings"])
-    return Result(findings, Summary(**_fields_of(Summary, report["summary"])))
+    return Result(
+        tuple(map(_finding_from_json, report["findings"])),
+        Summary(**_fields_of(Summary, report["summary"])),
+        tuple(Unchecked(**_fields_of(Unchecked, entry)) for entry in report["unchecked"]),
+        report["graphs"][0]["configuration"],
+    )
 
 
 def _finding_from_json(finding: dict[str, Any]) -> Finding:
     values = _fields_of(Finding, finding)
-    values["nodes"] = tuple(finding["nodes"])
-    values["node_ids"] = tuple(finding["node_ids"])
     values["related"] = tuple(Note(**_fields_of(Note, note)) for note in finding["related"])
     return Finding(**values)
 
 
-def _fields_of(kind: type[Note | Finding | Summary], values: dict[str, Any]) -> dict[str, Any]:
+def _fields_of(
+    kind: type[Note | Finding | Unchecked | Summary], values: dict[str, Any]
+) -> dict[str, Any]:
     # A newer program may add keys without changing the report's version.
-    return {field.name: values[field.name] for field in fields(kind)}
+    known = {field.name: values[field.name] for field in fields(kind)}
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in known.items()}
 
 
-def _located(place: Note | Finding, text: str) -> str:
+def _located(place: Note | Finding | Unchecked, text: str) -> str:
     where = ":".join(str(part) for part in (place.file, place.line, place.column) if part)
     return _printable(f"{where}: {text}" if where else text)
 

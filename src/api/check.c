@@ -1,21 +1,15 @@
 /* A check from end to end: read, rules, flow, cross-check. */
+#include "api/check.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "api/flow.h"
-#include "api/options.h"
+#include "api/skipped.h"
 #include "base/file.h"
 #include "flow/flow.h"
 #include "read/read.h"
 #include "report/result.h"
 #include "rules/rules.h"
-
-/* The graphs that are checked together. */
-struct run {
-    const hwgate_options *options;
-    struct waiver_record waivers;
-    bool in_trouble;
-};
 
 struct check {
     hwgate_result *result;
@@ -36,13 +30,12 @@ static void run_cross_check(struct check *check, const struct graph *graph)
                                           &check->result->inputs};
 
     struct cross_check_counts counts = cross_check(&check->findings, graph, &request);
-    struct hwgate_summary *summary = &check->result->summary;
     check->rtl_checked_in_part = counts.nodes_in_part;
-    summary->rtl_checked = counts.nodes;
-    summary->rtl_skipped -= counts.nodes;
-    summary->unchecked_edges -= counts.edges_by_port < summary->unchecked_edges
-                                    ? counts.edges_by_port
-                                    : summary->unchecked_edges;
+    check->result->summary.rtl_checked = counts.nodes;
+    if (graph->has_hardware)
+        check->findings.checks_run |= CHECK_BIT(CHECK_RTL);
+    if (options->top_file)
+        check->findings.checks_run |= CHECK_BIT(CHECK_WIRING);
 }
 
 static void note_inputs(const struct check *check)
@@ -78,7 +71,9 @@ static void run_check(void *context)
     struct hwgate_summary *summary = &check->result->summary;
     bool is_input = !check->content && str_equal(check->name, "-");
     summary->file = is_input ? "<stdin>" : str_format(arena, "%s", check->name);
-    check->judge.graph_path = waivers_graph_path(arena, summary->file);
+    if (options->configuration)
+        summary->configuration = str_format(arena, "%s", options->configuration);
+    judge_set_graph(&check->judge, arena, check->name);
     if (options->verilator.cancelled && *options->verilator.cancelled)
         guard_fail(arena->guard, "interrupted");
     note_inputs(check);
@@ -87,25 +82,23 @@ static void run_check(void *context)
         check->content ? (struct bytes){str_copy(arena, check->content->data, check->content->size),
                                         check->content->size}
                        : file_read(arena, check->name);
-    findings_init(&check->findings, arena, options->passes ? options->passes : PASS_ALL);
+    findings_init(&check->findings, arena, options_passes(options));
     check->findings.policy.accepts = accepts;
     check->findings.policy.context = &check->judge;
-    check->findings.sources.first_is_on_disk =
-        !check->content && !is_input && file_is_regular(check->name);
     struct graph *graph =
         read_graph(&check->findings, summary->file, content, options->folding_file);
     struct unchecked unchecked = rules_run(&check->findings, graph, options->profiles);
 
     summary->nodes = graph->model->node_count;
-    summary->unchecked_nodes = unchecked.nodes;
     summary->inferred_nodes = unchecked.inferred_nodes;
-    summary->unchecked_edges = unchecked.edges;
     EACH (each, graph->model->graphs) {
         summary->edges += (*each)->edge_count;
         summary->has_hardware |= (*each)->has_hardware;
-        EACH_NODE (node, *each)
-            summary->rtl_skipped += node_is_hardware(node);
     }
+    if (check->findings.passes & PASS_COMMON)
+        check->findings.checks_run |= CHECK_BIT(CHECK_SHAPES);
+    if (check->findings.passes & PASS_HARDWARE && summary->has_hardware)
+        check->findings.checks_run |= CHECK_BIT(CHECK_LANES) | CHECK_BIT(CHECK_RANGES);
     check->is_loaded = true;
     check->result->graph = graph;
     check->result->allows_flow = allows_flow(check);
@@ -150,16 +143,18 @@ static void insist_on_figures(const struct check *check)
 static void own_up_to_partial_checks(const struct check *check)
 {
     struct hwgate_summary *summary = &check->result->summary;
-    if (summary->errors == 0) {
+    if (summary->errors == 0)
         summary->rtl_checked -= check->rtl_checked_in_part;
-        summary->rtl_skipped += check->rtl_checked_in_part;
-    }
 }
 
 static void publish(void *context)
 {
     struct check *check = context;
-    judge_findings(&check->judge, &check->findings, &check->result->summary);
+    if (!check->result->in_trouble) {
+        list_skipped_checks(&check->findings, check->result->graph, check->options);
+        judge_unchecked(&check->judge, &check->findings);
+    }
+    judge_findings(&check->judge, &check->findings, check->result);
     judge_note_rules_run(&check->judge, work_done(check));
     if (check->reports_stale_waivers && !check->result->in_trouble)
         judge_report_stale(&check->judge, &check->findings);
@@ -168,64 +163,22 @@ static void publish(void *context)
     insist_on_figures(check);
 }
 
-static hwgate_result *check_graph(const struct run *run, const char *name,
-                                  const struct bytes *content, bool is_last)
+hwgate_result *check_graph(const struct check_request *request)
 {
-    hwgate_result *result = calloc(1, sizeof *result);
+    hwgate_result *result = result_new();
     if (!result)
         return NULL;
-    result->arena.guard = &result->guard;
-    result->inputs.paths.arena = &result->arena;
-    result->summary.file = "";
-
     struct check check = {.result = result,
-                          .options = run->options,
-                          .name = name,
-                          .content = content,
-                          .judge = {.policy = &run->options->policy, .record = run->waivers},
-                          .reports_stale_waivers = is_last && !run->in_trouble};
+                          .options = request->options,
+                          .name = request->name,
+                          .content = request->content,
+                          .judge = request->judge,
+                          .reports_stale_waivers = request->reports_stale_waivers};
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;
     if (result->in_trouble && guard_ran_out_of_memory(&result->guard))
-        snprintf(result->guard.message, sizeof result->guard.message, "%s: out of memory", name);
-    return result;
-}
-
-static void check_graphs(const char *const *names, const struct bytes *content, size_t count,
-                         const hwgate_options *options, hwgate_result **results)
-{
-    static const hwgate_options defaults;
-    struct run run = {options ? options : &defaults};
-    size_t waiver_count = run.options->policy.waivers.list.count;
-    bool *marks = calloc(2 * waiver_count + 1, sizeof *marks);
-    if (marks)
-        run.waivers = (struct waiver_record){marks, marks + waiver_count};
-    for (size_t i = 0; i < count; i++) {
-        results[i] = marks ? check_graph(&run, names[i], content, i + 1 == count) : NULL;
-        run.in_trouble |= hwgate_result_status(results[i]) == HWGATE_UNCHECKED;
-    }
-    free(marks);
-}
-
-void hwgate_check_files(const char *const *paths, size_t count, const hwgate_options *options,
-                        hwgate_result **results)
-{
-    check_graphs(paths, NULL, count, options, results);
-}
-
-hwgate_result *hwgate_check_file(const char *path, const hwgate_options *options)
-{
-    hwgate_result *result;
-    check_graphs(&path, NULL, 1, options, &result);
-    return result;
-}
-
-hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t size,
-                                   const hwgate_options *options)
-{
-    hwgate_result *result;
-    name = name ? name : "<memory>";
-    check_graphs(&name, &(struct bytes){data, size}, 1, options, &result);
+        snprintf(result->guard.message, sizeof result->guard.message, "%s: out of memory",
+                 request->name);
     return result;
 }

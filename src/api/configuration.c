@@ -13,7 +13,7 @@ static const char *const keys[] = {
     "version",         "passes",  "profiles",   "folding",
     "no_rtl",          "rtl",     "file_lists", "relative_file_lists",
     "include_folders", "defines", "top",        "warnings_as_errors",
-    "rules",           "waivers", NULL};
+    "rules",           "waivers", "require",    NULL};
 
 struct configuration {
     hwgate_options *options;
@@ -38,7 +38,8 @@ static void take_value(const struct configuration *c, const struct tree *tree, c
     const char *value = project_text(c->file, tree, key), *folder = path_folder(arena, c->path);
     if (!value || !applies || (option == HWGATE_RTL_DEFINE && !note_define(c, value)))
         return;
-    if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE)
+    if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE &&
+        option != HWGATE_REQUIRE)
         value = path_join(arena, folder, value);
     const char *refusal = hwgate_options_set(options, option, value);
     if (refusal)
@@ -136,6 +137,8 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_one(c, "folding", HWGATE_FOLDING, !options->folding_file);
     take_rtl(c);
     take_levels(c);
+    take_each(c, "require", HWGATE_REQUIRE,
+              !options->policy.required_checks && !options->policy.requires_all);
     take_each(c, "waivers", HWGATE_WAIVERS, !options->has_waiver_file);
 }
 
@@ -163,6 +166,7 @@ static void configure(void *context)
     c->path = c->path ? str_format(arena, "%s", c->path) : find_file(arena);
     if (!c->path)
         return;
+    c->options->configuration = c->path;
     inputs_note(&c->options->inputs, c->path);
     project_parse(arena, c->path, project_load(arena, c->path), &format, take_root, c);
 }

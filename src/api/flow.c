@@ -27,8 +27,11 @@ void run_flow_tasks(hwgate_result *result, struct findings *findings, const stru
     bool wants_figures = (options->sizes_fifos || options->simulates) &&
                          (result->allows_flow || !findings_have_errors(findings));
     bool covers_hardware = findings->passes & PASS_HARDWARE;
-    if (covers_hardware && !options->skips_deadlocks)
-        result->summary.unchecked_schedules = flow_check(findings, graph->model);
+    if (covers_hardware && !options->skips_deadlocks) {
+        flow_check(findings, graph->model);
+        if (result->summary.has_hardware)
+            findings->checks_run |= CHECK_BIT(CHECK_SCHEDULE) | CHECK_BIT(CHECK_DEPTH);
+    }
     if (!wants_figures)
         return;
     if (!covers_hardware || !graph->has_hardware)

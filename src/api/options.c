@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "diag/unchecked.h"
 #include "rules/rules.h"
 #include "syntax/project_file.h"
 
@@ -40,6 +41,23 @@ static unsigned bit_named(hwgate_options *options, const char *what, const char 
             return 1U << i;
     guard_fail(&options->guard, "unknown %s '%s'; use %s", what, name,
                str_alternatives(&options->arena, names));
+}
+
+static void require_checks(hwgate_options *options, const char *names)
+{
+    unsigned named = 0;
+    bool has_all = false;
+    for (const char *at = names; *at; at += strspn(at, ", ")) {
+        size_t size = strcspn(at, ", ");
+        const char *name = str_copy(&options->arena, at, size);
+        if (str_equal(name, "all"))
+            has_all = true;
+        else
+            named |= bit_named(options, "check", name, check_kind_names);
+        at += size;
+    }
+    options->policy.required_checks |= named;
+    options->policy.requires_all |= has_all;
 }
 
 static int seconds_in(hwgate_options *options, const char *text)
@@ -105,6 +123,9 @@ static void assign(void *context)
     case HWGATE_WAIVERS:
         read_waivers(options, value);
         return;
+    case HWGATE_REQUIRE:
+        require_checks(options, value);
+        return;
     case HWGATE_TOP:
         options->top_file = value;
         return;
@@ -151,6 +172,11 @@ void hwgate_options_warnings_as_errors(hwgate_options *options, bool enabled)
     options->has_chosen_strictness = true;
 }
 
+void hwgate_options_keep_going(hwgate_options *options, bool enabled)
+{
+    options->policy.keeps_going = enabled;
+}
+
 void hwgate_options_on_progress(hwgate_options *options,
                                 void (*tell)(void *context, const char *activity), void *context)
 {
@@ -160,6 +186,14 @@ void hwgate_options_on_progress(hwgate_options *options,
 void hwgate_options_cancel_on(hwgate_options *options, const volatile sig_atomic_t *flag)
 {
     options->verilator.cancelled = flag;
+}
+
+unsigned options_passes(const hwgate_options *options)
+{
+    /* The hardware rules rest on the shapes and types that the common pass checks. */
+    if (options->passes & PASS_HARDWARE)
+        return options->passes | PASS_COMMON;
+    return options->passes ? options->passes : PASS_ALL;
 }
 
 struct verilator options_verilator(const hwgate_options *options)

@@ -8,7 +8,7 @@
 struct hwgate_options {
     struct guard guard;
     struct arena arena;
-    unsigned passes; /* 0 for all */
+    unsigned passes; /* those that were named; see options_passes */
     unsigned profiles;
     bool skips_cross_check;
     struct verilator verilator; /* zero where the default applies */
@@ -17,12 +17,16 @@ struct hwgate_options {
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
     struct policy policy;
-    struct inputs inputs; /* the configuration and the waivers */
+    const char *configuration; /* the file that has been applied */
+    struct inputs inputs;      /* the configuration and the waivers */
 
     /* What the caller has set, and a configuration file must leave alone. */
     bool has_chosen_cross_check, has_chosen_strictness, has_chosen_level[RULE_COUNT];
     bool has_waiver_file;
 };
+
+/* The passes to run. */
+unsigned options_passes(const hwgate_options *options);
 
 /* How to run Verilator, with the defaults filled in. */
 struct verilator options_verilator(const hwgate_options *options);

@@ -11,9 +11,14 @@ struct rendering {
 };
 
 static void (*const renderers[])(struct text *, struct results) = {
-    [HWGATE_FORMAT_TEXT] = render_text,     [HWGATE_FORMAT_JSON] = render_json,
-    [HWGATE_FORMAT_SARIF] = render_sarif,   [HWGATE_FORMAT_JUNIT] = render_junit,
-    [HWGATE_FORMAT_GITHUB] = render_github, [HWGATE_FORMAT_COLOR_TEXT] = render_color_text};
+    [HWGATE_FORMAT_TEXT] = render_text,
+    [HWGATE_FORMAT_JSON] = render_json,
+    [HWGATE_FORMAT_SARIF] = render_sarif,
+    [HWGATE_FORMAT_JUNIT] = render_junit,
+    [HWGATE_FORMAT_GITHUB] = render_github,
+    [HWGATE_FORMAT_COLOR_TEXT] = render_color_text,
+    [HWGATE_FORMAT_VERBOSE_TEXT] = render_verbose_text,
+    [HWGATE_FORMAT_VERBOSE_COLOR_TEXT] = render_verbose_color_text};
 
 static void render(struct arena *arena, void *context)
 {

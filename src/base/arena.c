@@ -39,7 +39,7 @@ static void prefer_huge_pages(char *start, size_t size)
 static char *add_block(struct arena *arena, struct arena_block *block, size_t size)
 {
     if (!block)
-        guard_fail(arena->guard, "out of memory");
+        guard_out_of_memory(arena->guard);
     prefer_huge_pages((char *)block, sizeof *block + size);
     *block = (struct arena_block){arena->blocks, size};
     arena->blocks = block;
@@ -60,7 +60,7 @@ void *arena_alloc_slowly(struct arena *arena, size_t count, size_t size)
 {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 2)
-        guard_fail(arena->guard, "out of memory");
+        guard_out_of_memory(arena->guard);
 
     size_t padded = arena_padded(bytes + RED_ZONE);
     if (padded > SMALL_BLOCK / 4 && padded > arena->room) {

@@ -3,7 +3,6 @@
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 bool guard_try(struct guard *guard, void (*body)(void *), void *argument)
 {
@@ -29,12 +28,20 @@ void guard_fail(struct guard *guard, const char *format, ...)
     va_start(args, format);
     vsnprintf(guard->message, sizeof guard->message, format, args);
     va_end(args);
+    guard->is_out_of_memory = false;
+    guard_rethrow(guard);
+}
+
+void guard_out_of_memory(struct guard *guard)
+{
+    snprintf(guard->message, sizeof guard->message, "out of memory");
+    guard->is_out_of_memory = true;
     guard_rethrow(guard);
 }
 
 bool guard_ran_out_of_memory(const struct guard *guard)
 {
-    return strcmp(guard->message, "out of memory") == 0;
+    return guard->is_out_of_memory;
 }
 
 void guard_rethrow(struct guard *guard)

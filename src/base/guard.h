@@ -23,7 +23,8 @@ struct guard {
         void *resource;
     } cleanups[GUARD_MAX_CLEANUPS];
     int cleanup_count;
-    int cleanup_floor; /* cleanups below this belong to an outer guard_try */
+    int cleanup_floor;     /* cleanups below this belong to an outer guard_try */
+    bool is_out_of_memory; /* the cause of the last failure */
     char message[GUARD_MESSAGE_SIZE];
 };
 
@@ -31,6 +32,7 @@ struct guard {
 bool guard_try(struct guard *guard, void (*body)(void *), void *argument);
 
 _Noreturn void guard_fail(struct guard *guard, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void guard_out_of_memory(struct guard *guard);
 
 /* A caller that carries on after other failures passes this one on. */
 bool guard_ran_out_of_memory(const struct guard *guard);

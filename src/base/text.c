@@ -49,7 +49,7 @@ static size_t draft_format(struct draft *draft, struct arena *arena, const char 
     int size = vsnprintf(draft->text, sizeof draft->text, format, copy);
     va_end(copy);
     if (size < 0)
-        guard_fail(arena->guard, "out of memory");
+        guard_out_of_memory(arena->guard);
     return (size_t)size;
 }
 

@@ -11,11 +11,18 @@ bool is_same_file(const char *one, const char *other)
            a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+static enum hwgate_format format_for(const struct command_line *line)
+{
+    if (line->format != HWGATE_FORMAT_TEXT)
+        return line->format;
+    if (wants_color(line->color))
+        return line->is_verbose ? HWGATE_FORMAT_VERBOSE_COLOR_TEXT : HWGATE_FORMAT_COLOR_TEXT;
+    return line->is_verbose ? HWGATE_FORMAT_VERBOSE_TEXT : HWGATE_FORMAT_TEXT;
+}
+
 static bool print_results(const struct command_line *line, struct checked *checked)
 {
-    enum hwgate_format format = line->format;
-    if (format == HWGATE_FORMAT_TEXT && wants_color(line->color))
-        format = HWGATE_FORMAT_COLOR_TEXT;
+    enum hwgate_format format = format_for(line);
     bool is_printed = print_rendered(hwgate_render(checked->results, checked->count, format));
     for (size_t i = 0; i < checked->count; i++) {
         const hwgate_result *result = checked->results[i];

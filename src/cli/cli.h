@@ -52,7 +52,7 @@ struct command_line {
     const char *output, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
     const char **operands;
     size_t operand_count;
-    bool wants_help, wants_manual;
+    bool wants_help, wants_manual, is_verbose;
 };
 
 /* command_line.c */

@@ -51,6 +51,13 @@ static bool take_help(struct parser *parser, char *value)
     return true;
 }
 
+static bool take_verbose(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->line->is_verbose = true;
+    return true;
+}
+
 static bool take_manual(struct parser *parser, char *value)
 {
     (void)value;
@@ -118,6 +125,7 @@ static bool take_output(struct parser *parser, char *path)
 
 static bool take_new_waivers(struct parser *parser, char *path)
 {
+    hwgate_options_keep_going(parser->line->options, true);
     return take_path(parser, &parser->line->new_waivers, path);
 }
 
@@ -193,11 +201,12 @@ const struct flag flags[] = {
 
     {"--format", FLAG_WITH_VALUE, FLAGS_REPORTING, take_format},
     {"--color", FLAG_WITH_VALUE, FLAGS_COLOR, take_color},
+    {"--verbose", FLAG_ALONE, FLAGS_REPORTING, take_verbose},
+    {"--require", FLAG_WITH_VALUE, FLAGS_REPORTING, take_option, HWGATE_REQUIRE},
     {"--waivers", FLAG_WITH_VALUE, FLAGS_REPORTING, take_option, HWGATE_WAIVERS},
     {"-Werror", FLAG_ALONE, FLAGS_REPORTING, take_strictness, .level = HWGATE_LEVEL_ERROR},
     {"-Wno-error", FLAG_ALONE, FLAGS_REPORTING, take_strictness, .level = HWGATE_LEVEL_WARNING},
     {"-Werror=", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_ERROR},
-    {"-Werror-", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_ERROR},
     {"-Wno-error=", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_WARNING},
     {"-Wno-", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_OFF},
     {"-W", FLAG_PREFIX, FLAGS_REPORTING, take_rule, .level = HWGATE_LEVEL_DEFAULT},

@@ -36,6 +36,8 @@ enum check_kind {
     CHECK_COUNT
 };
 
+#define CHECK_BIT(check) (1U << (check))
+
 struct finding {
     struct arena *arena;
     enum rule rule;
@@ -57,6 +59,7 @@ struct findings {
     unsigned section; /* the passes that the metadata now being looked at belongs to */
     LIST(struct finding *) list, unchecked;
     struct map unchecked_by_reason[CHECK_COUNT];
+    unsigned checks_run; /* a set of CHECK_BIT, which each step of a check adds to */
     /* Whether the user's policy lets a finding pass. Zeroed, it lets none. */
     struct {
         bool (*accepts)(const void *context, const struct finding *finding);

@@ -6,6 +6,28 @@ const char *const check_kind_names[] = {"shapes",    "lanes",     "ranges", "sch
                                         "rtl",       "wiring",    "depth",  "clocks",
                                         "handshake", "generated", NULL};
 
+static struct finding *new_entry(const struct findings *findings, enum check_kind check,
+                                 struct loc loc, const char *reason)
+{
+    struct finding *entry = NEW(findings->arena, struct finding);
+    *entry = (struct finding){.arena = findings->arena,
+                              .rule = RULE_NOT_CHECKED,
+                              .check = check,
+                              .severity = SEVERITY_NOTE,
+                              .loc = loc,
+                              .serial = findings->unchecked.count,
+                              .message = reason};
+    return entry;
+}
+
+struct finding *unchecked_add_skipped(struct findings *findings, enum check_kind check,
+                                      const char *reason)
+{
+    struct finding *entry = new_entry(findings, check, (struct loc){0}, reason);
+    PUSH(findings->arena, findings->unchecked, entry);
+    return entry;
+}
+
 struct finding *unchecked_vadd(struct findings *findings, enum check_kind check, struct loc loc,
                                const char *format, va_list args)
 {
@@ -19,14 +41,7 @@ struct finding *unchecked_vadd(struct findings *findings, enum check_kind check,
     if (known->value)
         return known->value;
 
-    struct finding *entry = known->value = NEW(arena, struct finding);
-    *entry = (struct finding){.arena = arena,
-                              .rule = RULE_NOT_CHECKED,
-                              .check = check,
-                              .severity = SEVERITY_NOTE,
-                              .loc = loc,
-                              .serial = findings->unchecked.count,
-                              .message = known->key};
+    struct finding *entry = known->value = new_entry(findings, check, loc, known->key);
     if (findings->passes & (check == CHECK_SHAPES ? PASS_COMMON : PASS_HARDWARE))
         PUSH(arena, findings->unchecked, entry);
     return entry;

@@ -12,6 +12,10 @@ extern const char *const check_kind_names[];
 struct finding *unchecked_vadd(struct findings *findings, enum check_kind check, struct loc loc,
                                const char *format, va_list args) PRINTF_LIKE(4, 0);
 
+/* For a check that did not run at all. The entry is kept whatever the passes are. */
+struct finding *unchecked_add_skipped(struct findings *findings, enum check_kind check,
+                                      const char *reason);
+
 /* A pass would mislead, so the entry is the error not-checked by default. Give it a help too. */
 static inline struct finding *unchecked_misleads(struct finding *entry)
 {

@@ -141,6 +141,21 @@ static void put_finding(const struct writer *w, const struct hwgate_finding *fin
     yajl_gen_map_close(w->json);
 }
 
+static void put_unchecked(const struct writer *w, const struct hwgate_unchecked *entry)
+{
+    yajl_gen_map_open(w->json);
+    put_text(w->json, "check", entry->check);
+    put_words(w, "reason", entry->reason);
+    open_list(w->json, "nodes");
+    for (size_t i = 0; i < entry->node_count; i++) {
+        const struct box *box = scene_box_at(w->scene, entry->node_ids[i]);
+        if (box)
+            yajl_gen_integer(w->json, (long long)box->id);
+    }
+    yajl_gen_array_close(w->json);
+    yajl_gen_map_close(w->json);
+}
+
 static void put_heading(const struct writer *w)
 {
     const hwgate_result *result = w->scene->result;
@@ -162,6 +177,10 @@ const char *page_data(const struct scene *scene)
     open_list(w.json, "findings");
     EACH_FINDING (finding, scene->result)
         put_finding(&w, finding);
+    yajl_gen_array_close(w.json);
+    open_list(w.json, "unchecked");
+    EACH_UNCHECKED(entry, scene->result)
+    put_unchecked(&w, entry);
     yajl_gen_array_close(w.json);
     open_list(w.json, "nodes");
     EACH (box, scene->boxes)

@@ -1,5 +1,10 @@
 #include "policy/policy.h"
 
+void judge_set_graph(struct judge *judge, struct arena *arena, const char *name)
+{
+    judge->graph_path = waivers_graph_path(arena, str_equal(name, "-") ? "<stdin>" : name);
+}
+
 static bool is_waived(const struct judge *judge, const struct finding *finding)
 {
     if (!judge->policy->waivers.list.count)
@@ -12,7 +17,7 @@ static bool is_waived(const struct judge *judge, const struct finding *finding)
                                     .node_count = finding->subjects.count,
                                     .nodes = names};
     return waivers_match(&judge->policy->waivers, finding->arena, judge->graph_path, &sought,
-                         judge->record.has_matched);
+                         judge->record->has_matched);
 }
 
 static bool is_off(const struct judge *judge, enum rule rule)
@@ -22,7 +27,7 @@ static bool is_off(const struct judge *judge, enum rule rule)
 
 bool judge_accepts(const struct judge *judge, const struct finding *finding)
 {
-    return is_off(judge, finding->rule) ||
+    return judge->policy->keeps_going || is_off(judge, finding->rule) ||
            judge->policy->levels[finding->rule] == HWGATE_LEVEL_WARNING ||
            is_waived(judge, finding);
 }
@@ -39,9 +44,9 @@ static void grade(const struct policy *policy, struct finding *finding)
     }
 }
 
-void judge_findings(const struct judge *judge, struct findings *findings,
-                    struct hwgate_summary *summary)
+void judge_findings(const struct judge *judge, struct findings *findings, hwgate_result *result)
 {
+    struct hwgate_summary *summary = &result->summary;
     size_t kept = 0;
     EACH (finding, findings->list) {
         if (is_waived(judge, *finding)) {
@@ -61,7 +66,7 @@ void judge_note_rules_run(const struct judge *judge, unsigned done)
     EACH (waiver, judge->policy->waivers.list)
         if (!(rule_info((*waiver)->rule)->passes & ~done) &&
             waiver_is_for_graph(*waiver, judge->graph_path))
-            judge->record.was_tried[(*waiver)->index] = true;
+            judge->record->was_tried[(*waiver)->index] = true;
 }
 
 /* A result may outlive the options that hold the file. */
@@ -101,7 +106,7 @@ void judge_report_stale(const struct judge *judge, struct findings *findings)
     findings->section = PASS_ALL;
     EACH (entry, judge->policy->waivers.list) {
         const struct waiver *waiver = *entry;
-        if (!judge->record.was_tried[waiver->index] || judge->record.has_matched[waiver->index])
+        if (!judge->record->was_tried[waiver->index] || judge->record->has_matched[waiver->index])
             continue;
         if (waiver->file != copied)
             file = copy_source(findings, waiver->file);

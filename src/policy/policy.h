@@ -4,10 +4,14 @@
 
 #include "diag/finding.h"
 #include "policy/waivers.h"
+#include "report/result.h"
 
 struct policy {
     enum hwgate_level levels[RULE_COUNT];
     bool warnings_are_errors;
+    bool keeps_going;         /* no error holds off another check */
+    unsigned required_checks; /* a set of CHECK_BIT, of those that were named */
+    bool requires_all;        /* whatever is on the unchecked list */
     struct waivers waivers;
 };
 
@@ -20,15 +24,21 @@ struct waiver_record {
 struct judge {
     const struct policy *policy;
     const char *graph_path; /* from waivers_graph_path */
-    struct waiver_record record;
+    struct waiver_record *record;
 };
+
+/* Says which graph the findings will be of. */
+void judge_set_graph(struct judge *judge, struct arena *arena, const char *name);
 
 /* Whether the finding is waived, turned off, or held down to a warning. */
 bool judge_accepts(const struct judge *judge, const struct finding *finding);
 
+/* not_checked.c. Adds the error not-checked for each entry of the unchecked list that is required,
+ * or that would make a pass mislead. */
+void judge_unchecked(const struct judge *judge, struct findings *findings);
+
 /* Takes out and counts the findings that are waived or turned off, and grades the rest. */
-void judge_findings(const struct judge *judge, struct findings *findings,
-                    struct hwgate_summary *summary);
+void judge_findings(const struct judge *judge, struct findings *findings, hwgate_result *result);
 
 /* Marks the waivers whose rules have run. `done` is a set of enum pass and enum need. */
 void judge_note_rules_run(const struct judge *judge, unsigned done);

@@ -15,8 +15,15 @@ struct results {
                                      *first_ = (finding);                                          \
          (finding); (finding) = hwgate_result_finding(result, (size_t)((finding)-first_) + 1))
 
+#define EACH_UNCHECKED(entry, result)                                                              \
+    for (const struct hwgate_unchecked *(entry) = hwgate_result_unchecked(result, 0),              \
+                                       *first_ = (entry);                                          \
+         (entry); (entry) = hwgate_result_unchecked(result, (size_t)((entry)-first_) + 1))
+
 void render_text(struct text *out, struct results results);
 void render_color_text(struct text *out, struct results results);
+void render_verbose_text(struct text *out, struct results results);
+void render_verbose_color_text(struct text *out, struct results results);
 void render_json(struct text *out, struct results results);
 void render_sarif(struct text *out, struct results results);
 void render_junit(struct text *out, struct results results);
@@ -25,6 +32,7 @@ void render_github(struct text *out, struct results results);
 /* Parts of the text format, for others to quote. None ends its last line. */
 void text_add_headline(struct text *out, const struct hwgate_finding *finding);
 void text_add_remarks(struct text *out, const struct hwgate_finding *finding); /* each after \n */
+void text_add_unchecked(struct text *out, const struct hwgate_unchecked *entry);
 void text_add_summary(struct text *out, const hwgate_result *result);
 void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing);
 

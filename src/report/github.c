@@ -39,9 +39,8 @@ static void add_annotation(struct text *out, struct text *plain,
 }
 
 /* The runner obeys "::" at the start of a line, and "##[" anywhere in one that is no command. */
-static void add_summary(struct text *out, struct text *plain, const hwgate_result *result)
+static void flush_log_line(struct text *out, struct text *plain)
 {
-    text_add_summary(plain, result);
     text_add(out, "hwgate: ");
     const char *rest = text_string(plain);
     for (const char *command; (command = strstr(rest, "##[")); rest = command + strlen("##[")) {
@@ -50,6 +49,22 @@ static void add_summary(struct text *out, struct text *plain, const hwgate_resul
     }
     text_addf(out, "%s\n", rest);
     plain->size = 0;
+}
+
+/* A sound design has unchecked entries too, so they are folded into the log and not annotated. */
+static void add_summary(struct text *out, struct text *plain, const hwgate_result *result)
+{
+    if (hwgate_result_unchecked(result, 0)) {
+        text_add(out, "::group::What hwgate did not check\n");
+        EACH_UNCHECKED(entry, result)
+        {
+            text_add_unchecked(plain, entry);
+            flush_log_line(out, plain);
+        }
+        text_add(out, "::endgroup::\n");
+    }
+    text_add_summary(plain, result);
+    flush_log_line(out, plain);
 }
 
 void render_github(struct text *out, struct results results)

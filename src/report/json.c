@@ -17,6 +17,18 @@ static void put_place(yajl_gen json, const struct hwgate_place *place)
     }
 }
 
+static void put_nodes(yajl_gen json, size_t count, const char *const *names, const size_t *ids)
+{
+    open_list(json, "nodes");
+    for (size_t i = 0; i < count; i++)
+        put_string(json, names[i]);
+    yajl_gen_array_close(json);
+    open_list(json, "node_ids");
+    for (size_t i = 0; i < count; i++)
+        yajl_gen_integer(json, (long long)ids[i]);
+    yajl_gen_array_close(json);
+}
+
 static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
 {
     yajl_gen_map_open(json);
@@ -25,15 +37,7 @@ static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
     put_text(json, "message", finding->message);
     put_text(json, "help", finding->help ? finding->help : "");
     put_place(json, finding->place);
-
-    open_list(json, "nodes");
-    for (size_t i = 0; i < finding->node_count; i++)
-        put_string(json, finding->nodes[i]);
-    yajl_gen_array_close(json);
-    open_list(json, "node_ids");
-    for (size_t i = 0; i < finding->node_count; i++)
-        yajl_gen_integer(json, (long long)finding->node_ids[i]);
-    yajl_gen_array_close(json);
+    put_nodes(json, finding->node_count, finding->nodes, finding->node_ids);
 
     open_list(json, "related");
     for (size_t i = 0; i < finding->note_count; i++) {
@@ -46,6 +50,35 @@ static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
     yajl_gen_map_close(json);
 }
 
+static void put_unchecked(yajl_gen json, struct results results)
+{
+    open_list(json, "unchecked");
+    EACH (result, results) {
+        EACH_UNCHECKED(entry, *result)
+        {
+            yajl_gen_map_open(json);
+            put_text(json, "check", entry->check);
+            put_nodes(json, entry->node_count, entry->nodes, entry->node_ids);
+            put_text(json, "reason", entry->reason);
+            put_place(json, entry->place);
+            yajl_gen_map_close(json);
+        }
+    }
+    yajl_gen_array_close(json);
+}
+
+static void put_graphs(yajl_gen json, struct results results)
+{
+    open_list(json, "graphs");
+    EACH (result, results) {
+        yajl_gen_map_open(json);
+        put_text(json, "file", hwgate_result_summary(*result)->file);
+        put_text(json, "configuration", hwgate_result_summary(*result)->configuration);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
 void put_summary(yajl_gen json, struct results results)
 {
     static const struct {
@@ -53,12 +86,12 @@ void put_summary(yajl_gen json, struct results results)
         size_t offset;
     } counts[] = {
 #define COUNT(field) {#field, offsetof(struct hwgate_summary, field)}
-        COUNT(errors),          COUNT(warnings),        COUNT(nodes),
-        COUNT(edges),           COUNT(rtl_checked),     COUNT(rtl_skipped),
-        COUNT(unchecked_nodes), COUNT(unchecked_edges), COUNT(unchecked_schedules),
-        COUNT(inferred_nodes),  COUNT(waived),          COUNT(ignored),
+        COUNT(errors),      COUNT(warnings),       COUNT(nodes),  COUNT(edges),
+        COUNT(rtl_checked), COUNT(inferred_nodes), COUNT(waived), COUNT(ignored),
 #undef COUNT
     };
+    put_unchecked(json, results);
+    put_graphs(json, results);
     open_mapping(json, "summary");
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         size_t total = 0;

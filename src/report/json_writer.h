@@ -48,7 +48,7 @@ static inline void open_mapping(yajl_gen json, const char *key)
     yajl_gen_map_open(json);
 }
 
-/* Adds the key "summary", with the totals of all the results. */
+/* Adds the keys "unchecked", "graphs" and "summary", each over all the results. */
 void put_summary(yajl_gen json, struct results results);
 
 /* Adds the keys of the result's sizing and simulation, if it has them, to the open mapping. */

@@ -1,4 +1,5 @@
-/* Findings as JUnit XML: a suite for each file, a case for each finding, and one for the check. */
+/* Findings as JUnit XML: a suite for each file, with a case for each finding, a skipped case for
+ * each unchecked entry, and one for the check. */
 #include "base/characters.h"
 #include "report/formats.h"
 
@@ -8,7 +9,7 @@ struct report {
 };
 
 struct tally {
-    size_t tests, failures, errors;
+    size_t tests, failures, errors, skipped;
 };
 
 static void flush_as_xml(struct report *report)
@@ -50,6 +51,11 @@ static struct tally tally_of(struct results results)
             tally.tests++;
             tally.failures += finding->severity == HWGATE_ERROR;
         }
+        EACH_UNCHECKED(entry, *result)
+        {
+            tally.tests++;
+            tally.skipped++;
+        }
     }
     return tally;
 }
@@ -60,8 +66,8 @@ static void open_suite(struct report *report, const char *tag, const char *name,
     struct tally tally = tally_of(results);
     text_add(report->out, tag);
     add_attribute(report, "name", name);
-    text_addf(report->out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"0\">\n",
-              tally.tests, tally.failures, tally.errors);
+    text_addf(report->out, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n",
+              tally.tests, tally.failures, tally.errors, tally.skipped);
 }
 
 /* Viewers merge cases of the same name, so it holds the finding's number. */
@@ -90,6 +96,20 @@ static void add_finding(struct report *report, const char *graph, size_t number,
     text_add_remarks(&report->plain, finding);
     flush_as_xml(report);
     text_addf(out, "</%s>\n    </testcase>\n", fails ? "failure" : "system-out");
+}
+
+static void add_unchecked(struct report *report, const char *graph, size_t number,
+                          const struct hwgate_unchecked *entry)
+{
+    struct text *out = report->out;
+    text_add(out, "    <testcase");
+    add_attribute(report, "classname", graph);
+    add_attribute(report, "name",
+                  str_format(out->arena, "%zu. unchecked %s", number, entry->check));
+    text_add(out, ">\n      <skipped message=\"");
+    text_add_unchecked(&report->plain, entry);
+    flush_as_xml(report);
+    text_add(out, "\"/>\n    </testcase>\n");
 }
 
 /* A report with no case in it counts as a fault in many viewers. */
@@ -123,6 +143,8 @@ void render_junit(struct text *out, struct results results)
         open_suite(&report, "  <testsuite", graph, (struct results){result, 1});
         EACH_FINDING (finding, *result)
             add_finding(&report, graph, ++number, finding);
+        EACH_UNCHECKED(entry, *result)
+        add_unchecked(&report, graph, ++number, entry);
         add_check(&report, *result);
         text_add(out, "  </testsuite>\n");
     }

@@ -3,10 +3,23 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "diag/unchecked.h"
+
 static_assert((int)HWGATE_NOTE == (int)SEVERITY_NOTE &&
                   (int)HWGATE_WARNING == (int)SEVERITY_WARNING &&
                   (int)HWGATE_ERROR == (int)SEVERITY_ERROR,
               "severities are converted by casting");
+
+hwgate_result *result_new(void)
+{
+    hwgate_result *result = calloc(1, sizeof *result);
+    if (result) {
+        result->arena.guard = &result->guard;
+        result->inputs.paths.arena = &result->arena;
+        result->summary.file = "";
+    }
+    return result;
+}
 
 static const struct hwgate_place *publish_place(struct sources *sources, struct loc loc)
 {
@@ -62,6 +75,12 @@ void result_publish(hwgate_result *result, struct findings *findings)
         result->summary.errors += (*finding)->severity == SEVERITY_ERROR;
         result->summary.warnings += (*finding)->severity == SEVERITY_WARNING;
     }
+    EACH (entry, findings->unchecked) {
+        struct hwgate_finding like = publish_finding(&findings->sources, *entry);
+        PUSH(&result->arena, result->unchecked,
+             (struct hwgate_unchecked){check_kind_names[(*entry)->check], like.message, like.place,
+                                       like.node_count, like.nodes, like.node_ids});
+    }
 }
 
 void hwgate_result_free(hwgate_result *result)
@@ -88,6 +107,11 @@ const char *hwgate_result_trouble(const hwgate_result *result)
 const struct hwgate_finding *hwgate_result_finding(const hwgate_result *result, size_t index)
 {
     return result && index < result->findings.count ? &result->findings.items[index] : NULL;
+}
+
+const struct hwgate_unchecked *hwgate_result_unchecked(const hwgate_result *result, size_t index)
+{
+    return result && index < result->unchecked.count ? &result->unchecked.items[index] : NULL;
 }
 
 const struct hwgate_summary *hwgate_result_summary(const hwgate_result *result)

@@ -17,13 +17,17 @@ struct hwgate_result {
         const struct finding **originals; /* of each item */
         size_t count;
     } findings;
+    LIST(struct hwgate_unchecked) unchecked;
     const struct graph *graph; /* NULL if it could not be loaded */
     bool allows_flow;          /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
 };
 
-/* Sorts and counts the findings, and hands them to the result. */
+/* An empty result; NULL if memory runs out. */
+hwgate_result *result_new(void);
+
+/* Sorts and counts the findings, and hands them and the unchecked list to the result. */
 void result_publish(hwgate_result *result, struct findings *findings);
 
 #endif

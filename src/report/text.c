@@ -1,5 +1,7 @@
 /* Findings as a compiler prints them. */
 #include "base/characters.h"
+#include "base/map.h"
+#include "diag/unchecked.h"
 #include "report/formats.h"
 
 enum {
@@ -19,14 +21,20 @@ static const struct palette colors = {
     "\033[0m",
     {[HWGATE_NOTE] = "\033[1;36m", [HWGATE_WARNING] = "\033[1;35m", [HWGATE_ERROR] = "\033[1;31m"}};
 
-static void add_heading(struct text *out, const struct palette *palette,
-                        const struct hwgate_place *place, enum hwgate_severity severity,
-                        const char *message)
+static void add_place(struct text *out, const struct palette *palette,
+                      const struct hwgate_place *place)
 {
     text_add(out, palette->strong);
     text_add_escaped(out, place->file);
     if (place->line)
         text_addf(out, ":%u:%u", place->line, place->column);
+}
+
+static void add_heading(struct text *out, const struct palette *palette,
+                        const struct hwgate_place *place, enum hwgate_severity severity,
+                        const char *message)
+{
+    add_place(out, palette, place);
     text_addf(out, ": %s%s:%s ", palette->severities[severity], severity_name(severity),
               palette->plain);
     text_add_escaped(out, message);
@@ -121,21 +129,56 @@ static void add_count(struct text *out, const char *before, size_t count, const 
     text_addf(out, "%s%zu %s%s", before, count, noun, plural((int64_t)count));
 }
 
-static void add_unchecked(struct text *out, const struct hwgate_summary *summary)
+void text_add_unchecked(struct text *out, const struct hwgate_unchecked *entry)
 {
-    const struct {
-        const char *what, *noun;
-        size_t count;
-    } kinds[] = {{"the results of ", "node", summary->unchecked_nodes},
-                 {"the lanes of ", "edge", summary->unchecked_edges},
-                 {"the schedules of ", "node", summary->unchecked_schedules}};
-    const char *before = "; unchecked: ";
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (!kinds[i].count)
-            continue;
-        text_add(out, before);
-        add_count(out, kinds[i].what, kinds[i].count, kinds[i].noun);
-        before = ", ";
+    text_addf(out, "unchecked %s", entry->check);
+    for (size_t i = 0; i < entry->node_count; i++) {
+        text_add(out, i ? ", '" : " of '");
+        text_add_escaped(out, entry->nodes[i]);
+        text_add(out, "'");
+    }
+    text_add(out, ": ");
+    text_add_escaped(out, entry->reason);
+}
+
+static void add_unchecked_list(struct text *out, const struct palette *palette,
+                               const hwgate_result *result)
+{
+    EACH_UNCHECKED(entry, result)
+    {
+        add_place(out, palette, entry->place);
+        text_addf(out, ":%s ", palette->plain);
+        text_add_unchecked(out, entry);
+        text_add(out, "\n");
+    }
+}
+
+/* What a verdict must be read with: the checks that it lacks, and the settings behind it. */
+static void add_conditions(struct text *out, const char *separator, const hwgate_result *result)
+{
+    size_t listed = 0;
+    for (const char *const *check = check_kind_names; *check; check++) {
+        struct map nodes = {.arena = out->arena};
+        bool has_entry = false;
+        EACH_UNCHECKED(entry, result)
+        {
+            if (!str_equal(entry->check, *check))
+                continue;
+            has_entry = true;
+            for (size_t i = 0; i < entry->node_count; i++)
+                map_entry(&nodes, (const char *)&entry->node_ids[i], sizeof(size_t));
+        }
+        if (has_entry)
+            text_addf(out, "%s%s%s", listed ? ", " : separator,
+                      listed ? "" : "unchecked: ", *check);
+        if (nodes.count)
+            add_count(out, " of ", nodes.count, "node");
+        listed += has_entry;
+    }
+    const char *configuration = hwgate_result_summary(result)->configuration;
+    if (configuration) {
+        text_addf(out, "%ssettings from ", listed ? "; " : separator);
+        text_add_escaped(out, configuration);
     }
 }
 
@@ -154,14 +197,28 @@ void text_add_summary(struct text *out, const hwgate_result *result)
     if (hwgate_result_trouble(result))
         text_add(out, "; the check did not finish");
     else if (summary->has_hardware)
-        text_addf(out, "; RTL: %zu checked, %zu skipped", summary->rtl_checked,
-                  summary->rtl_skipped);
+        text_addf(out, "; RTL: %zu checked", summary->rtl_checked);
     else
         text_add(out, "; no hardware to check");
-    add_unchecked(out, summary);
+    add_conditions(out, "; ", result);
 }
 
-static void add_results(struct text *out, const struct palette *palette, struct results results)
+/* Figures take the place of the summary, but not of its conditions. */
+static void add_ending(struct text *out, const hwgate_result *result)
+{
+    const struct hwgate_summary *summary = hwgate_result_summary(result);
+    if (!render_flow_text(out, result)) {
+        text_add_summary(out, result);
+        text_add(out, "\n");
+    } else if (summary->configuration || hwgate_result_unchecked(result, 0)) {
+        text_add_escaped(out, summary->file);
+        add_conditions(out, ": ", result);
+        text_add(out, "\n");
+    }
+}
+
+static void add_results(struct text *out, const struct palette *palette, bool is_verbose,
+                        struct results results)
 {
     EACH (result, results) {
         struct cursor cursor = {0};
@@ -171,19 +228,30 @@ static void add_results(struct text *out, const struct palette *palette, struct 
             add_remarks(out, palette, finding);
             text_add(out, "\n\n");
         }
-        if (!render_flow_text(out, *result) && results_have_news((struct results){result, 1})) {
-            text_add_summary(out, *result);
-            text_add(out, "\n");
-        }
+        if (is_verbose)
+            add_unchecked_list(out, palette, *result);
+        if (results_have_news((struct results){result, 1}) || hwgate_result_sizing(*result) ||
+            hwgate_result_simulation(*result))
+            add_ending(out, *result);
     }
 }
 
 void render_text(struct text *out, struct results results)
 {
-    add_results(out, &no_colors, results);
+    add_results(out, &no_colors, false, results);
 }
 
 void render_color_text(struct text *out, struct results results)
 {
-    add_results(out, &colors, results);
+    add_results(out, &colors, false, results);
+}
+
+void render_verbose_text(struct text *out, struct results results)
+{
+    add_results(out, &no_colors, true, results);
+}
+
+void render_verbose_color_text(struct text *out, struct results results)
+{
+    add_results(out, &colors, true, results);
 }

@@ -70,7 +70,7 @@ void source_limit_directives(struct guard *guard, const struct source *source)
         return;
     struct scanner s = {0};
     if (!yaml_parser_initialize(&s.yaml))
-        guard_fail(guard, "out of memory");
+        guard_out_of_memory(guard);
     guard_defer(guard, release_scanner, &s);
     yaml_parser_set_input_string(&s.yaml, (const unsigned char *)source->text.data,
                                  source->text.size);
@@ -90,6 +90,6 @@ void source_limit_directives(struct guard *guard, const struct source *source)
                           TAG_PREFIX_LIMIT);
     }
     if (s.yaml.error == YAML_MEMORY_ERROR)
-        guard_fail(guard, "out of memory");
+        guard_out_of_memory(guard);
     guard_release(guard);
 }

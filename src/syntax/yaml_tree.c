@@ -80,7 +80,7 @@ static _Noreturn void refuse_syntax(struct parser *p)
     const yaml_parser_t *yaml = &p->yaml;
     struct arena *arena = &p->lasting;
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
-        guard_fail(p->guard, "out of memory");
+        guard_out_of_memory(p->guard);
     source_restore(p->source);
     if (yaml->error == YAML_READER_ERROR)
         refuse(p, source_loc_of_offset(p->source, yaml->problem_offset),
@@ -425,7 +425,7 @@ static void read_yaml(struct parser *p)
     source_limit_directives(p->guard, p->source);
     if (!yaml_parser_initialize(&p->yaml)) {
         p->yaml = (yaml_parser_t){0};
-        guard_fail(p->guard, "out of memory");
+        guard_out_of_memory(p->guard);
     }
     yaml_parser_set_input_string(&p->yaml, (const unsigned char *)p->source->text.data,
                                  p->source->text.size);

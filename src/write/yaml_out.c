@@ -30,7 +30,7 @@ void out_start(struct yaml_out *out, struct arena *arena)
 {
     *out = (struct yaml_out){.arena = arena, .text = {.arena = arena}};
     if (!yaml_emitter_initialize(&out->emitter))
-        guard_fail(arena->guard, "out of memory");
+        guard_out_of_memory(arena->guard);
     guard_defer(arena->guard, release_emitter, &out->emitter);
     yaml_emitter_set_output(&out->emitter, take_bytes, out);
     yaml_emitter_set_unicode(&out->emitter, 1);

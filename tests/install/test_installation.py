@@ -96,7 +96,7 @@ class Installation(unittest.TestCase):
         self.assertEqual([name for name in modes if re.search(r"/build/|\.pyc$", name)], [])
 
     def test_destdir_gets_every_file_readable_by_all(self):
-        libraries = ["a", "so", "so.0", f"so.{VERSION}"]
+        libraries = ["a", "so", "so.1", f"so.{VERSION}"]
         expected = [
             "bin/hwgate",
             "lib/pkgconfig/hwgate.pc",
@@ -132,7 +132,7 @@ class Installation(unittest.TestCase):
         folder = self.examples / "c-api"
         strict = "CFLAGS=-std=c99 -pedantic -Wall -Wextra -Werror"
         run("make", strict, f"PKG_CONFIG_PATH={self.prefix}/lib/pkgconfig", cwd=folder)
-        for name, needs in (("gate", ["libhwgate.so.0"]), ("gate-static", [])):
+        for name, needs in (("gate", ["libhwgate.so.1"]), ("gate-static", [])):
             with self.subTest(name):
                 gate = folder / "build" / name
                 dynamic = run("readelf", "--dynamic", gate, cwd=folder)

@@ -40,7 +40,7 @@ static void compare(const char *path, const char *yaml, const hwgate_options *op
     const struct hwgate_summary *before = hwgate_result_summary(results[0]);
     const struct hwgate_summary *after = hwgate_result_summary(results[1]);
     if (hwgate_result_trouble(results[1]) || before->nodes != after->nodes ||
-        before->edges != after->edges || before->unchecked_nodes != after->unchecked_nodes)
+        before->edges != after->edges || before->inferred_nodes != after->inferred_nodes)
         fail_msg("%s: its conversion is another graph", path);
     for (size_t side = 0; side < COUNT_OF(results); side++) {
         const struct hwgate_finding *finding;

@@ -243,7 +243,7 @@ static void cross_checking(void **state)
     (void)state;
     struct scenario s = {OWN_FLOW, .verilator = recording_verilator("verilator"),
                          .rtl = "examples/own-flow/rtl", .format = HWGATE_FORMAT_JSON,
-                         .expected = "\"rtl_skipped\":0"};
+                         .expected = "\"rtl_checked\":4"};
     fail_each_allocation(s);
     s.cache = test_path("cache");
     fail_each_allocation(s);

@@ -1,6 +1,7 @@
 // The heading, the lists and the inspector. Strings go in as text nodes, never as markup.
 
 const SLOWEST_LISTED = 5;
+const UNCHECKED_NODES_NAMED = 8;
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -44,6 +45,18 @@ function findingEntry(finding) {
   return finding.entry;
 }
 
+function uncheckedEntry(entry) {
+  const names = entry.nodes.slice(0, UNCHECKED_NODES_NAMED).map((id) => nodes[id].name);
+  const more = entry.nodes.length - names.length;
+  return button(
+    "finding note",
+    () => entry.nodes.length && goTo(nodes[entry.nodes[0]]),
+    element("b", null, entry.check),
+    element("span", "message", entry.reason),
+    element("span", "remark", names.join(", "), more ? ` and ${figure(more)} more` : ""),
+  );
+}
+
 function rowEntry(item, tone, name, figures) {
   const cells = [name, figures].map((text) => element("span", null, text));
   item.entry = button(`row ${tone ?? ""}`, () => goTo(item), ...cells);
@@ -58,6 +71,7 @@ function fillList(id, entries) {
 
 function fillLists() {
   fillList("findings", findings.length ? findings.map(findingEntry) : [element("p", null, "None")]);
+  fillList("unchecked", report.unchecked.map(uncheckedEntry));
   fillList("bypasses", edges.filter((edge) => edge.bypass).map((edge) => {
     const figures = `${figure(edge.bypass.has)} / ${figure(edge.bypass.needs)}`;
     return rowEntry(edge, edge.severity, `into ${edge.to.name}`, figures);

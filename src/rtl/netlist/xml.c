@@ -113,7 +113,7 @@ const char *netlist_read_xml(struct netlist *netlist, const char *top, struct by
     struct xml_reader reader = {.builder = {netlist, top, &netlist->root},
                                 .parser = XML_ParserCreate("ISO-8859-1")};
     if (!reader.parser)
-        guard_fail(netlist->arena->guard, "out of memory");
+        guard_out_of_memory(netlist->arena->guard);
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, on_start, on_end);
     defuse_control_characters((char *)dump.data);

@@ -21,7 +21,7 @@ nodes:
   common:
     op: relu
     args:
-      data_in_0: {from: a, type: fixed, precision: [8, 5], shape: [1, 8]}
+      data_in_0: {from: a, type: fixed, precision: [8, 5], shape: [1, 8]}  # expect-error[precision-mismatch]
     results:
       data_out_0: {type: fixed, precision: [8, 5], shape: [1, 8]}
   software: {args: {gain: {}}}

@@ -35,9 +35,7 @@ class Settings(ProjectTest):
     def test_passes_and_profiles(self):
         self.configure("passes: common")
         self.assertEqual(rules_of(self.check("faulty.yaml")), ["precision-mismatch"])
-        self.assertNotIn(
-            "precision-mismatch", rules_of(self.check("--pass=hardware", "faulty.yaml"))
-        )
+        self.assertEqual(rules_of(self.check("--pass=hardware", "faulty.yaml")), FAULTS)
         self.configure("profiles: [mase-2023]")
         self.assertIn("mase-2023-restriction", rules_of(self.check("clean.yaml")))
 

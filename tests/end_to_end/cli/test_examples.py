@@ -22,8 +22,8 @@ class Examples(GateTest):
     def test_the_clean_graph_is_checked_in_full(self):
         outcome = check(EXAMPLES / "clean.yaml")
         self.assert_clean(outcome)
-        counts = ("rtl_checked", "rtl_skipped", "unchecked_nodes", "unchecked_edges")
-        self.assertEqual([outcome.summary[count] for count in counts], [3, 0, 0, 0])
+        self.assertEqual(outcome.summary["rtl_checked"], 3)
+        self.assertEqual([entry["check"] for entry in outcome.unchecked], ["wiring"])
 
     def test_the_faulty_graph_has_one_finding_for_each_mistake(self):
         self.assertEqual(

@@ -142,7 +142,6 @@ class Doubt(StreamTest):
         design = residual(lambda d, stream: d.unary("custom", stream, name="mine"))
         outcome = self.check(design)
         self.assert_only(outcome, "unknown-schedule", "mine", severity="note")
-        self.assertEqual(outcome.summary["unchecked_schedules"], 1)
         sizing = self.sizing(design)
         self.assertEqual(sizing["verdict"], "not-known")
         self.assertEqual({e["min_depth"] for e in sizing["edges"] if e["to"] == "sum"}, {None})
@@ -165,7 +164,6 @@ class Doubt(StreamTest):
             for each in design, residual(waiting(lookahead=bad)):
                 outcome = self.check(each)
                 self.assert_only(outcome, "invalid-field", None)
-                self.assertEqual(outcome.summary["unchecked_schedules"], 1)
 
     def test_the_largest_figures_do_not_overflow(self):
         most = 2**63 - 1
@@ -213,9 +211,10 @@ class Fifo(StreamTest):
 
     def test_text(self):
         outcome = hwgate("fifo", "-", stdin=self.design.text().encode())
-        self.assertEqual(outcome.status, 0)
+        self.assertEqual(outcome.status, 1)
         lines = [" ".join(line.split()) for line in outcome.stdout.splitlines()]
-        self.assertIn("128 cycles per frame at best, set by 'slow'", lines[0])
+        self.assertIn("[deadlock]", lines[0])
+        self.assertIn("128 cycles per frame at best, set by 'slow'", outcome.stdout)
         self.assertIn("split ... sum.data_in_1 64 32", lines)
         self.assertIn("split -> sum.data_in_1 8 16 16", lines)
 

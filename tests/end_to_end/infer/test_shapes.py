@@ -356,8 +356,8 @@ class Shapes(GateTest):
                 ("error", "dangling-input", ["foreign"]),
             ],
         )
-        counts = ("inferred_nodes", "unchecked_nodes", "has_hardware")
-        self.assertEqual([outcome.summary[count] for count in counts], [1, 2, False])
+        counts = ("inferred_nodes", "has_hardware")
+        self.assertEqual([outcome.summary[count] for count in counts], [1, False])
 
     def test_a_value_may_grow_in_a_loop(self):
         self.assert_rules([repeating("concat", "f32[48]")])

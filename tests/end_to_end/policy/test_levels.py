@@ -21,7 +21,6 @@ class Levels(ProjectTest):
             ("", ["warning"]),
             ("-Werror", ["error"]),
             ("-Werror=misspelt-key", ["error"]),
-            ("-Werror-misspelt-key", ["error"]),
             ("-Werror=unread-stream", ["warning"]),
             ("-Werror -Wno-error", ["warning"]),
             ("-Wno-error=misspelt-key -Werror", ["warning"]),

@@ -74,8 +74,8 @@ def loop(flag=BOOL, body=2):
 class Sound(ModelTest):
     def test_every_result_of_a_small_network_is_inferred(self):
         self.assert_valid(encode(convnet()[0]))
-        counts = [self.summary[key] for key in ("nodes", "edges", "unchecked_nodes")]
-        self.assertEqual(counts, [3, 2, 0])
+        counts = [self.summary[key] for key in ("nodes", "edges", "inferred_nodes")]
+        self.assertEqual(counts, [3, 2, 3])
         self.assertFalse(self.summary["has_hardware"])
 
     def test_subgraphs_may_share_a_name(self):
@@ -115,7 +115,7 @@ class Sound(ModelTest):
     def test_a_custom_operator_is_counted_as_unchecked(self):
         findings = self.findings_of(one("Mine", tensor("x", [2]), tensor("y", [7])))
         self.assertEqual([(f["severity"], f["nodes"]) for f in findings], [("warning", ["y"])])
-        self.assertEqual(self.summary["unchecked_nodes"], 1)
+        self.assertEqual(self.summary["inferred_nodes"], 0)
 
     def test_data_after_the_flatbuffer(self):
         def with_shape(*sizes):

@@ -117,7 +117,7 @@ class Formats(GateTest):
         self.assertEqual(result["locations"][0]["logicalLocations"][0]["name"], AWKWARD_NAME)
         self.assertIn(r"{{0}}\[x\](y)", result["message"]["text"])
 
-        annotation, summary = self.run_as("github", file, cwd=self.folder).stdout.splitlines()
+        annotation, *_, summary = self.run_as("github", file, cwd=self.folder).stdout.splitlines()
         self.assertIn("file=%3A%3Aa b%2Cc%2541#&<é>##[x].yaml,line=", annotation)
         self.assertRegex(summary, r"^hwgate: ::a b.*##\\x5bx\]\.yaml: 1 error")
 
@@ -148,8 +148,8 @@ class Formats(GateTest):
             [int(suite.get(count)) for count in ("tests", "failures", "errors")]
             for suite in (root, *root)
         ]
-        self.assertEqual(counts, [[7, 4, 1], [1, 0, 0], [5, 4, 0], [1, 0, 1]])
-        self.assertEqual([len(suite) for suite in root], [1, 5, 1])
+        self.assertEqual(counts, [[11, 4, 1], [3, 0, 0], [7, 4, 0], [1, 0, 1]])
+        self.assertEqual([len(suite) for suite in root], [3, 7, 1])
 
     def test_a_check_that_could_not_be_made_is_no_pass(self):
         (run,) = json.loads(self.run_as("sarif", "absent").stdout)["runs"]

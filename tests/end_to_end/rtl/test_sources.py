@@ -111,7 +111,7 @@ class Sources(FlowTest):
         self.edit(GAIN, "endmodule", "DSP48E2 #(.AREG(1)) dsp (.CLK(aclk));\nendmodule")
         outcome = self.check_top()
         self.assert_only(outcome, "rtl-unchecked", "gain", "'DSP48E2'", "warning")
-        self.assertEqual(outcome.summary["rtl_skipped"], 1)
+        self.assertEqual(outcome.summary["rtl_checked"], 3)
         self.write("rtl/dsp.v", "module DSP48E2 #(parameter AREG = 0) (input CLK);\nendmodule\n")
         self.assert_all_checked(self.check())
 

@@ -163,13 +163,13 @@ class GeneratedGraphs(GateTest):
         files = [self.save(seed, Generator(seed).nodes) for seed in SEEDS]
         outcome = check("--no-rtl", *files, cwd=self.folder)
         self.assert_clean(outcome)
-        self.assertEqual(outcome.summary["unchecked_edges"], 0)
+        self.assertEqual(outcome.unchecked_nodes("lanes"), [])
 
     def test_a_valid_graph_agrees_with_the_stubs(self):
         files = [self.save(seed, Generator(seed).nodes) for seed in SEEDS[:4]]
         outcome = check(*files, cwd=self.folder)
         self.assert_clean(outcome)
-        self.assertEqual(outcome.summary["rtl_skipped"], 0)
+        self.assertEqual(outcome.unchecked_nodes("rtl"), [])
 
     def test_one_fault_is_one_error_on_its_node(self):
         planted = {}

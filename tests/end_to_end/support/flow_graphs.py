@@ -133,8 +133,9 @@ class StreamTest(GateTest):
 
     def sizing(self, design):
         outcome = hwgate("fifo", "--format", "json", self.saved(design))
-        self.assert_clean(outcome)
-        return json.loads(outcome.stdout)
+        sizing = json.loads(outcome.stdout)
+        self.assertEqual((outcome.status, outcome.stderr), (int(sizing["verdict"] == "hangs"), ""))
+        return sizing
 
     def simulate(self, design, *options, **rest):
         return hwgate("sim", "--format", "json", *options, self.saved(design), **rest)

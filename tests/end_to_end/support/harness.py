@@ -38,6 +38,14 @@ class Outcome:
         return json.loads(self.stdout)["summary"]
 
     @property
+    def unchecked(self):
+        return json.loads(self.stdout)["unchecked"]
+
+    def unchecked_nodes(self, check):
+        """The names of the nodes that are listed as unchecked for this check, sorted."""
+        return sorted({n for e in self.unchecked if e["check"] == check for n in e["nodes"]})
+
+    @property
     def brief(self):
         """Each finding as (severity, rule, nodes)."""
         return [(f["severity"], f["rule"], f["nodes"]) for f in self.findings]

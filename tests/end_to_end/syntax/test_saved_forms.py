@@ -140,7 +140,7 @@ class RtlLists(FlowTest):
         self.write("top.sv", self.read("top.sv").replace("\n", "\r\n").encode("utf-8-sig"))
         outcome = self.check("-f", "rtl.f", "--top", "top.sv")
         self.assert_clean(outcome)
-        self.assertEqual(outcome.summary["rtl_skipped"], 0)
+        self.assertEqual(outcome.unchecked_nodes("rtl"), [])
 
 
 class Foldings(FinnTest):

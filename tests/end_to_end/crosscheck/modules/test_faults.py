@@ -19,7 +19,7 @@ class Faults(FlowTest):
     def test_the_example_is_clean(self):
         outcome = self.check()
         self.assert_clean(outcome)
-        self.assertEqual((outcome.summary["rtl_checked"], outcome.summary["rtl_skipped"]), (4, 0))
+        self.assertEqual((outcome.summary["rtl_checked"], outcome.unchecked_nodes("rtl")), (4, []))
 
     @covers("rtl-missing-module")
     def test_missing_module(self):
@@ -223,7 +223,7 @@ class Faults(FlowTest):
         self.edit(GAIN, "input logic aclk,", "input logic aclk, bus.sink control,")
         outcome = self.check()
         self.assert_only(outcome, "rtl-unchecked", "gain", severity="warning")
-        self.assertEqual((outcome.summary["rtl_checked"], outcome.summary["rtl_skipped"]), (3, 1))
+        self.assertEqual(outcome.summary["rtl_checked"], 3)
 
     def test_ports_of_an_edge_differ_where_the_graph_states_no_lanes(self):
         for node in self.graph["nodes"][1:-1]:

@@ -147,6 +147,6 @@ class Styles(TopTest):
     def test_without_the_rtl(self):
         outcome = self.check("--top", "top.sv")
         self.assert_clean(outcome)
-        self.assertEqual(outcome.summary["rtl_skipped"], 4)
+        self.assertEqual(outcome.summary["rtl_checked"], 0)
         self.swap(".s_axis_a_", ".s_axis_b_")
         self.assert_only(self.check("--top", "top.sv"), "top-miswired", "diff")

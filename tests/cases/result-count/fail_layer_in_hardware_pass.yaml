@@ -4,7 +4,7 @@ flow: finn
 nodes:
 - name: x
   common: {op: placeholder, results: {data_out_0: {type: float32, shape: [1, 16]}}}
-- name: MVAU_hls_0
+- name: MVAU_hls_0  # expect-error[result-count]
   common:
     op: MVAU_hls
     args: {data_in_0: {from: x}, weight: {type: float32, shape: [16, 16]}}

@@ -1,0 +1,18 @@
+/* The check of one graph. run.c settles what it shares with the others of a run. */
+#ifndef HWGATE_API_CHECK_H
+#define HWGATE_API_CHECK_H
+
+#include "api/options.h"
+
+struct check_request {
+    const hwgate_options *options; /* with the graph's configuration file applied */
+    const char *name;
+    const struct bytes *content; /* NULL to read the file */
+    struct judge judge;
+    bool reports_stale_waivers;
+};
+
+/* NULL if memory runs out. */
+hwgate_result *check_graph(const struct check_request *request);
+
+#endif

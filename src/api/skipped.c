@@ -1,0 +1,75 @@
+/* The checks that did not run at all, and why. */
+#include "api/skipped.h"
+
+#include "diag/unchecked.h"
+#include "ir/graph.h"
+
+/* No step runs these, so they are listed only for a user who requires them. */
+#define UNAVAILABLE_CHECKS                                                                         \
+    (CHECK_BIT(CHECK_CLOCKS) | CHECK_BIT(CHECK_HANDSHAKE) | CHECK_BIT(CHECK_GENERATED))
+
+struct excuse {
+    const char *reason, *remedy; /* with no remedy, the check's usual help applies */
+};
+
+static struct excuse excuse_for(enum check_kind check, const hwgate_options *options,
+                                bool has_hardware)
+{
+    if (CHECK_BIT(check) & UNAVAILABLE_CHECKS)
+        return (struct excuse){"this version of hwgate has no such check", "do not require it"};
+    if (check == CHECK_SHAPES)
+        return (struct excuse){"the common pass was not asked for", "add --pass common"};
+    if (!has_hardware)
+        return (struct excuse){"the graph has no hardware metadata",
+                               "check the graph after its hardware metadata is added"};
+    if (!(options_passes(options) & PASS_HARDWARE))
+        return (struct excuse){"the hardware pass was not asked for", "add --pass hardware"};
+    if (check == CHECK_WIRING)
+        return (struct excuse){"no top level was given"};
+    if (check == CHECK_RTL)
+        return (struct excuse){"the cross-check is turned off",
+                               "drop --no-rtl, or undo 'no_rtl' with --cross-check"};
+    return (struct excuse){"the search for deadlocks was not asked for", "ask for it"};
+}
+
+static bool has_hardware_anywhere(const struct model *model)
+{
+    EACH (graph, model->graphs)
+        if ((*graph)->has_hardware)
+            return true;
+    return false;
+}
+
+static void name_hardware_nodes(struct finding *entry, const struct model *model)
+{
+    EACH (graph, model->graphs)
+        EACH_NODE (node, *graph)
+            if (node_is_hardware(node))
+                finding_add_node(entry, node);
+}
+
+void list_skipped_checks(struct findings *findings, const struct graph *graph,
+                         const hwgate_options *options)
+{
+    /* A run for figures alone gives no verdict on the RTL, whatever the project requires. */
+    if ((options->sizes_fifos || options->simulates) && options->skips_cross_check)
+        return;
+    bool has_hardware = has_hardware_anywhere(graph->model);
+    bool lacks_hardware = !has_hardware && options->passes & PASS_HARDWARE;
+    unsigned wanted = options->policy.required_checks | CHECK_BIT(CHECK_SHAPES) |
+                      (has_hardware ? ~UNAVAILABLE_CHECKS : 0U) |
+                      (lacks_hardware ? CHECK_BIT(CHECK_LANES) : 0U);
+
+    for (enum check_kind check = 0; check < CHECK_COUNT; check++) {
+        if (!(wanted & ~findings->checks_run & CHECK_BIT(check)))
+            continue;
+        struct excuse excuse = excuse_for(check, options, has_hardware);
+        struct finding *entry = unchecked_add_skipped(findings, check, excuse.reason);
+        if (excuse.remedy)
+            finding_help(entry, "%s, or waive this error", excuse.remedy);
+        if (check == CHECK_RTL)
+            name_hardware_nodes(entry, graph->model);
+        if (check == CHECK_LANES && lacks_hardware)
+            unchecked_misleads(entry);
+    }
+}
