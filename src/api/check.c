@@ -5,9 +5,11 @@
 
 #include "api/flow.h"
 #include "api/skipped.h"
-#include "base/file.h"
+#include "dialects/table.h"
+#include "fix/edits.h"
 #include "flow/flow.h"
-#include "read/read.h"
+#include "infer/derive.h"
+#include "ir/copy.h"
 #include "report/result.h"
 #include "rules/rules.h"
 
@@ -16,9 +18,10 @@ struct check {
     const hwgate_options *options;
     const char *name;
     const struct bytes *content; /* NULL to read the file */
+    const hwgate_graph *loaded;
     struct findings findings;
+    struct run run;
     struct judge judge;
-    size_t rtl_checked_in_part;
     bool is_loaded, reports_stale_waivers;
 };
 
@@ -29,9 +32,7 @@ static void run_cross_check(struct check *check, const struct graph *graph)
                                           options->rtl.count, options->top_file,
                                           &check->result->inputs};
 
-    struct cross_check_counts counts = cross_check(&check->findings, graph, &request);
-    check->rtl_checked_in_part = counts.nodes_in_part;
-    check->result->summary.rtl_checked = counts.nodes;
+    check->result->summary.rtl_checked = cross_check(&check->run, graph, &request);
     if (graph->has_hardware)
         check->findings.checks_run |= CHECK_BIT(CHECK_RTL);
     if (options->top_file)
@@ -41,8 +42,7 @@ static void run_cross_check(struct check *check, const struct graph *graph)
 static void note_inputs(const struct check *check)
 {
     const hwgate_options *options = check->options;
-    const char *paths[] = {check->content ? NULL : check->name, options->folding_file,
-                           options->top_file};
+    const char *paths[] = {options->folding_file, options->top_file};
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (paths[i] && !str_equal(paths[i], "-"))
             inputs_note(&check->result->inputs, paths[i]);
@@ -63,34 +63,44 @@ static bool accepts(const void *judge, const struct finding *finding)
     return judge_accepts(judge, finding);
 }
 
+static struct model *model_to_check(struct check *check)
+{
+    const hwgate_graph *loaded = check->loaded;
+    if (!loaded)
+        return load_model(&check->findings, check->name, check->content, &check->result->inputs);
+    inputs_add_all(&check->result->inputs, &loaded->inputs);
+    findings_import(&check->findings, &loaded->findings);
+    return model_copy(&check->result->arena, loaded->model);
+}
+
 static void run_check(void *context)
 {
     struct check *check = context;
     const hwgate_options *options = check->options;
     struct arena *arena = &check->result->arena;
     struct hwgate_summary *summary = &check->result->summary;
-    bool is_input = !check->content && str_equal(check->name, "-");
-    summary->file = is_input ? "<stdin>" : str_format(arena, "%s", check->name);
+    summary->file = str_format(arena, "%s", name_shown(check->name, check->content));
     if (options->configuration)
         summary->configuration = str_format(arena, "%s", options->configuration);
     judge_set_graph(&check->judge, arena, check->name);
     if (options->verilator.cancelled && *options->verilator.cancelled)
         guard_fail(arena->guard, "interrupted");
-    note_inputs(check);
 
-    struct bytes content =
-        check->content ? (struct bytes){str_copy(arena, check->content->data, check->content->size),
-                                        check->content->size}
-                       : file_read(arena, check->name);
     findings_init(&check->findings, arena, options_passes(options));
     check->findings.policy.accepts = accepts;
     check->findings.policy.context = &check->judge;
-    struct graph *graph =
-        read_graph(&check->findings, summary->file, content, options->folding_file);
-    struct unchecked unchecked = rules_run(&check->findings, graph, options->profiles);
+    check->run = (struct run){arena, &check->findings, doubts_new(&check->findings, NULL),
+                              options->profiles};
+    struct model *stated = model_to_check(check);
+    note_inputs(check);
+    if (options->folding_file)
+        edit_by_folding(&check->findings, stated, options->folding_file);
+    const struct model *model = derive_model(&check->run, all_dialects, stated);
+    const struct graph *graph = model->graphs.items[0];
+    rules_run(&check->run, all_dialects, model);
 
     summary->nodes = graph->model->node_count;
-    summary->inferred_nodes = unchecked.inferred_nodes;
+    summary->inferred_nodes = model->inferred_nodes;
     EACH (each, graph->model->graphs) {
         summary->edges += (*each)->edge_count;
         summary->has_hardware |= (*each)->has_hardware;
@@ -138,19 +148,11 @@ static void insist_on_figures(const struct check *check)
                    result->summary.file);
 }
 
-/* If the errors that held off some of a node's checks are accepted, the pass must not claim them.
- */
-static void own_up_to_partial_checks(const struct check *check)
-{
-    struct hwgate_summary *summary = &check->result->summary;
-    if (summary->errors == 0)
-        summary->rtl_checked -= check->rtl_checked_in_part;
-}
-
 static void publish(void *context)
 {
     struct check *check = context;
     if (!check->result->in_trouble) {
+        doubts_close(check->run.doubts);
         list_skipped_checks(&check->findings, check->result->graph, check->options);
         judge_unchecked(&check->judge, &check->findings);
     }
@@ -159,7 +161,7 @@ static void publish(void *context)
     if (check->reports_stale_waivers && !check->result->in_trouble)
         judge_report_stale(&check->judge, &check->findings);
     result_publish(check->result, &check->findings);
-    own_up_to_partial_checks(check);
+
     insist_on_figures(check);
 }
 
@@ -172,6 +174,7 @@ hwgate_result *check_graph(const struct check_request *request)
                           .options = request->options,
                           .name = request->name,
                           .content = request->content,
+                          .loaded = request->loaded,
                           .judge = request->judge,
                           .reports_stale_waivers = request->reports_stale_waivers};
     result->in_trouble = !guard_try(&result->guard, run_check, &check);

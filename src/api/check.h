@@ -2,6 +2,7 @@
 #ifndef HWGATE_API_CHECK_H
 #define HWGATE_API_CHECK_H
 
+#include "api/load.h"
 #include "api/options.h"
 
 struct check_request {
@@ -10,6 +11,7 @@ struct check_request {
     const struct bytes *content; /* NULL to read the file */
     struct judge judge;
     bool reports_stale_waivers;
+    const hwgate_graph *loaded; /* if set, this is checked, and nothing is read */
 };
 
 /* NULL if memory runs out. */

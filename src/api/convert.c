@@ -2,8 +2,9 @@
 #include "write/convert.h"
 
 #include "api/guarded.h"
+#include "api/load.h"
 #include "api/options.h"
-#include "base/file.h"
+#include "fix/edits.h"
 
 struct conversion {
     const char *name;
@@ -15,13 +16,15 @@ struct conversion {
 static void run_conversion(struct arena *arena, void *context)
 {
     struct conversion *c = context;
-    bool is_input = !c->content && str_equal(c->name, "-");
-    struct bytes content =
-        c->content
-            ? (struct bytes){str_copy(arena, c->content->data, c->content->size), c->content->size}
-            : file_read(arena, c->name);
-    c->yaml = strdup(convert_to_native(arena, is_input ? "<stdin>" : c->name, content,
-                                       c->options ? c->options->folding_file : NULL));
+    struct findings findings;
+    findings_init(&findings, arena, PASS_ALL);
+    struct model *model = load_model(&findings, c->name, c->content, NULL);
+    /* A copy keeps the faults of its original as they are. */
+    size_t first_defect = model->is_native ? findings.list.count : 0;
+    const char *folding = c->options ? c->options->folding_file : NULL;
+    if (folding)
+        edit_by_folding(&findings, model, folding);
+    c->yaml = strdup(convert_to_native(&findings, model, first_defect, folding != NULL));
 }
 
 char *hwgate_convert_file(const char *path, const hwgate_options *options, char **trouble)

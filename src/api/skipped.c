@@ -2,7 +2,7 @@
 #include "api/skipped.h"
 
 #include "diag/unchecked.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* No step runs these, so they are listed only for a user who requires them. */
 #define UNAVAILABLE_CHECKS                                                                         \

@@ -190,16 +190,17 @@ static bool compare_node(struct comparison *c, const struct node *node, bool fil
     const struct message *error = instance->error;
     bool sound = compare_parameters(c, node);
     bool has_rejected = false;
-    EACH (parameter, node->hardware.parameters)
-        has_rejected |= parameter->rejected && (parameter->port || !node->hardware.library);
+    EACH_PARAMETER (parameter, node)
+        has_rejected |= !setting_is_trusted(c->doubts, parameter) &&
+                        (parameter->port || !node->hardware.library);
 
     size_t reported = c->findings->list.count;
     if (instance->module)
         compare_ports(c, node, sound && !has_rejected);
     /* A stub's checks restate the rules, so they would only repeat what is known. */
-    bool explained =
-        !sound || node->hardware.faulted ||
-        (instance->file->is_stub && (c->findings->list.count > reported || node_is_disputed(node)));
+    bool explained = !sound || !parameters_are_trusted(c->doubts, node) ||
+                     (instance->file->is_stub && (c->findings->list.count > reported ||
+                                                  !tensors_are_trusted(c->doubts, node)));
     if (!explained)
         report_failed_checks(c, node);
 
@@ -216,12 +217,13 @@ static bool compare_node(struct comparison *c, const struct node *node, bool fil
     return instance->module != NULL;
 }
 
-struct cross_check_counts cross_check(struct findings *findings, const struct graph *graph,
-                                      const struct cross_check_request *request)
+size_t cross_check(const struct run *run, const struct graph *graph,
+                   const struct cross_check_request *request)
 {
-    struct arena *arena = findings->arena;
+    struct arena *arena = run->arena;
     struct comparison c = {.arena = arena,
-                           .findings = findings,
+                           .findings = run->findings,
+                           .doubts = run->doubts,
                            .graph = graph,
                            .verilator = request->verilator,
                            .instances =
@@ -232,11 +234,12 @@ struct cross_check_counts cross_check(struct findings *findings, const struct gr
         rtl_library_add_input(&c.library, request->inputs[i]);
     rtl_library_finish(&c.library);
 
-    struct probe probe = {.arena = arena, .by_signature = {.arena = arena}};
+    struct probe probe = {.arena = arena, .doubts = run->doubts, .by_signature = {.arena = arena}};
     struct map ambiguous = {.arena = arena};
     bool *files_present = NEW_ARRAY(arena, bool, graph->nodes.count);
     EACH_NODE (node, graph) {
-        if (!node_is_hardware(node) || !node->hardware.module.text || node->hardware.incomplete)
+        if (!node_is_hardware(node) || !node->hardware.module.text ||
+            !module_is_trusted(run->doubts, node))
             continue;
         files_present[node->id] = !c.library.has_user_rtl || check_dependence_files(&c, node);
         struct rtl_file *file = choose_rtl(&c, node, files_present[node->id], &ambiguous);
@@ -245,18 +248,17 @@ struct cross_check_counts cross_check(struct findings *findings, const struct gr
     }
     elaborate_probe(&c.verilator, &c.library, &probe);
 
-    struct cross_check_counts counts = {0};
+    size_t checked = 0;
     EACH_NODE (node, graph) {
         if (!c.instances[node->id])
             continue;
         EACH (unit, c.instances[node->id]->closure.ambiguous)
             report_ambiguous(&c, node, *unit, &ambiguous);
         bool is_checked = compare_node(&c, node, files_present[node->id]);
-        counts.nodes += is_checked;
-        counts.nodes_in_part += is_checked && node->hardware.faulted;
-        counts.edges_by_port += compare_edge_ports(&c, node);
+        checked += is_checked && parameters_are_trusted(run->doubts, node);
+        compare_edge_ports(&c, node);
     }
     if (request->top_file)
         check_top(&c, request->top_file);
-    return counts;
+    return checked;
 }

@@ -2,6 +2,7 @@
 #ifndef HWGATE_CROSSCHECK_CROSS_CHECK_H
 #define HWGATE_CROSSCHECK_CROSS_CHECK_H
 
+#include "ir/doubts.h"
 #include "rtl/sources/file_list.h"
 #include "rtl/verilator/run.h"
 
@@ -13,13 +14,8 @@ struct cross_check_request {
     struct inputs *files_read; /* gets all that the verdict rests on */
 };
 
-struct cross_check_counts {
-    size_t nodes;         /* held against RTL */
-    size_t edges_by_port; /* whose lanes the metadata leaves open, but the RTL's ports settled */
-    size_t nodes_in_part; /* of the nodes, those where an earlier error held off some checks */
-};
-
-struct cross_check_counts cross_check(struct findings *findings, const struct graph *graph,
-                                      const struct cross_check_request *request);
+/* Returns how many nodes were held against RTL. */
+size_t cross_check(const struct run *run, const struct graph *graph,
+                   const struct cross_check_request *request);
 
 #endif

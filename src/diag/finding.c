@@ -23,8 +23,8 @@ struct finding *findings_vadd(struct findings *findings, enum rule rule, struct 
     finding->loc = loc;
     finding->serial = findings->list.count;
     finding->message = str_vformat(findings->arena, format, args);
-    finding->is_kept = rule_info(rule)->passes & findings->section & findings->passes;
-    if (finding->is_kept)
+    finding->passes = rule_info(rule)->passes & findings->section;
+    if (finding->passes & findings->passes)
         PUSH(findings->arena, findings->list, finding);
     return finding;
 }
@@ -65,9 +65,39 @@ void findings_sort(struct findings *findings)
         qsort(findings->list.items, findings->list.count, sizeof(struct finding *), compare_places);
 }
 
+/* Its lists are full, so adding to one moves it, and leaves the original's as it is. */
+static struct finding *copy_of(struct arena *arena, const struct finding *original)
+{
+    struct finding *finding = arena_copy(arena, original, 1, sizeof *original);
+    finding->arena = arena;
+    finding->subjects.capacity = finding->subjects.count;
+    finding->notes.capacity = finding->notes.count;
+    finding->edges.capacity = finding->edges.count;
+    return finding;
+}
+
+void findings_import(struct findings *findings, const struct findings *read)
+{
+    struct arena *arena = findings->arena;
+    EACH (source, read->sources.files)
+        sources_file(&findings->sources,
+                     sources_add(&findings->sources, (*source)->name, (*source)->text))
+            ->unicode_breaks = (*source)->unicode_breaks;
+    EACH (original, read->list) {
+        if (!((*original)->passes & findings->passes))
+            continue;
+        struct finding *finding = copy_of(arena, *original);
+        finding->serial = findings->list.count;
+        PUSH(arena, findings->list, finding);
+    }
+    EACH (original, read->unchecked)
+        if ((*original)->passes & findings->passes)
+            PUSH(arena, findings->unchecked, copy_of(arena, *original));
+}
+
 bool finding_stands(const struct findings *findings, const struct finding *finding)
 {
-    return finding->is_kept && finding->severity == SEVERITY_ERROR &&
+    return finding->passes & findings->passes && finding->severity == SEVERITY_ERROR &&
            !(findings->policy.accepts &&
              findings->policy.accepts(findings->policy.context, finding));
 }

@@ -45,7 +45,7 @@ struct finding {
     enum severity severity;
     struct loc loc;
     size_t serial;
-    bool is_kept; /* its pass was asked for */
+    unsigned passes; /* it is kept if any of them was asked for */
     const char *message, *help;
     LIST(struct subject) subjects;
     LIST(struct note) notes;
@@ -74,6 +74,10 @@ struct finding *findings_add(struct findings *findings, enum rule rule, struct l
                              const char *format, ...) PRINTF_LIKE(4, 5);
 struct finding *findings_vadd(struct findings *findings, enum rule rule, struct loc loc,
                               const char *format, va_list args) PRINTF_LIKE(4, 0);
+
+/* Takes copies of the files, findings and unchecked entries of a reading that had every pass. Call
+ * it first. The copies borrow the originals' text. */
+void findings_import(struct findings *findings, const struct findings *read);
 
 /* Whether it is an error that will fail the run. No other finding may hold off a check. */
 bool finding_stands(const struct findings *findings, const struct finding *finding);

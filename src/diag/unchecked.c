@@ -13,6 +13,7 @@ static struct finding *new_entry(const struct findings *findings, enum check_kin
     *entry = (struct finding){.arena = findings->arena,
                               .rule = RULE_NOT_CHECKED,
                               .check = check,
+                              .passes = check == CHECK_SHAPES ? PASS_COMMON : PASS_HARDWARE,
                               .severity = SEVERITY_NOTE,
                               .loc = loc,
                               .serial = findings->unchecked.count,
@@ -42,7 +43,7 @@ struct finding *unchecked_vadd(struct findings *findings, enum check_kind check,
         return known->value;
 
     struct finding *entry = known->value = new_entry(findings, check, loc, known->key);
-    if (findings->passes & (check == CHECK_SHAPES ? PASS_COMMON : PASS_HARDWARE))
+    if (findings->passes & entry->passes)
         PUSH(arena, findings->unchecked, entry);
     return entry;
 }

@@ -28,13 +28,13 @@ static void add_remedy(struct finding *finding, const struct graph *graph,
               plural(more));
     if (fifo)
         text_addf(&help, ", by adding that to the depth of '%s'", fifo->label);
-    else if (graph->flow == FLOW_FINN)
+    else if (emitter_of(graph)->generates_modules)
         text_add(&help, ", with a FIFO");
     else
         text_addf(&help, ", to 'fifo_depth: %" PRId64 "'", shortfall->depth);
     if (shortfall->is_bound)
         text_add(&help, "; that is enough, but less may do");
-    else if (!shortfall->is_certain && graph->flow != FLOW_FINN)
+    else if (!shortfall->is_certain && !emitter_of(graph)->generates_modules)
         text_add(&help, "; or state what the blocks hold, in 'hardware.stream'");
     finding_help(finding, "%s", text_string(&help));
 }
@@ -76,7 +76,7 @@ static void report_unknown(struct findings *findings, const struct graph *graph,
                                           node->label, schedule->unknown);
     if (!schedule->beats && !schedule->cycles)
         finding_help(finding, "give its ports shapes and lanes");
-    else if (node_is_hardware(node) && graph->flow != FLOW_FINN)
+    else if (node_is_hardware(node) && !emitter_of(graph)->generates_modules)
         finding_help(finding,
                      "state it, as in 'stream: {lookahead: 1, holds: 0}' under 'hardware'");
 }

@@ -3,7 +3,7 @@
 #define HWGATE_FLOW_FLOW_H
 
 #include "hwgate/flow.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* Reports what would hang in any graph of the model. Returns how many nodes it had to leave
  * unchecked, among them those that the findings put in doubt. */

@@ -30,24 +30,27 @@ struct call call_of(struct arena *arena, const struct graph *graph, const struct
         if (input->role != PORT_OMITTED)
             end = larger_of(end, input->index + 1);
     call.count = (size_t)(end - first);
-    call.operands = NEW_ARRAY(arena, struct port *, call.count);
+    call.operands = NEW_ARRAY(arena, const struct port *, call.count);
     EACH_INPUT (input, node)
         if (input->index >= first && port_is_tensor(input))
             call.operands[input->index - first] = input;
     return call;
 }
 
-static void fill_in(struct port *port, const struct port *source, bool with_shape)
+/* The port is one of the graph's. */
+static void fill_in(const struct deriver *d, const struct graph *graph, const struct port *unknown,
+                    const struct port *source, bool with_shape)
 {
-    if (!port || !source)
+    if (!unknown || !source)
         return;
-    if (port->format.kind == FORMAT_UNKNOWN && format_is_trusted(&source->format))
+    struct port *port = graph_own_port(graph->model->graphs.items[graph->index], unknown);
+    if (port->format.kind == FORMAT_UNKNOWN && format_is_trusted(d->doubts, source))
         port->format = source->format;
-    if (with_shape && !port->shape.dims && shape_is_trusted(&source->shape))
+    if (with_shape && !port->shape.dims && shape_is_trusted(d->doubts, source))
         port->shape = source->shape;
 }
 
-static struct port *captured(const struct node *caller, const struct node *capture)
+static const struct port *captured(const struct node *caller, const struct node *capture)
 {
     char name[sizeof "capture_-9223372036854775808"];
     snprintf(name, sizeof name, "capture_%" PRId64,
@@ -57,44 +60,45 @@ static struct port *captured(const struct node *caller, const struct node *captu
     const char *number = count ? str_after(caller->inputs.items[count - 1].name, "capture_") : NULL;
     size_t last = number ? strtoul(number, NULL, 10) : count;
     size_t first = last < count ? count - last - 1 : 0;
-    struct port *port = ports_find(
+    const struct port *port = ports_find(
         &(struct ports){caller->inputs.items + first, caller->inputs.count - first}, name);
     return port ? port : ports_find(&caller->inputs, name);
 }
 
-static void pass_capture(struct arena *arena, struct port *port, const struct port *source,
-                         bool with_shape)
+static void pass_capture(const struct deriver *d, struct node *capture, const struct graph *callee,
+                         const struct port *source, bool with_shape)
 {
-    fill_in(port, source, with_shape);
+    struct port *port = node_own_port(capture, node_output(capture));
+    fill_in(d, callee, port, source, with_shape);
     struct integers values =
         port && source && with_shape ? port_values(source) : (struct integers){0};
     if (values.items)
-        port_add_details(arena, port)->folded = values;
+        port_add_details(d->arena, port)->folded = values;
 }
 
 /* A loop's body gets the shapes of its first round, which are as binding as those of any other. */
-void pass_to_callee(struct arena *arena, const struct node *node, const struct call *call,
+void pass_to_callee(const struct deriver *d, const struct node *node, const struct call *call,
                     struct graph *callee, bool with_shapes)
 {
     if (call->count == callee->inputs.count && !node_is(node, OP_SCAN))
         for (size_t i = 0; i < call->count; i++)
-            fill_in(terminal_at(&callee->inputs, i), call->operands[i], with_shapes);
+            fill_in(d, callee, terminal_at(&callee->inputs, i), call->operands[i], with_shapes);
     EACH_NODE (inner, callee)
         if (node_is(inner, OP_CAPTURE))
-            pass_capture(arena, node_output(inner), captured(node, inner), with_shapes);
+            pass_capture(d, inner, callee, captured(node, inner), with_shapes);
 }
 
 /* A list of tensors at one end of a call, such as "inputs" of "the body". */
 struct side {
     const char *owner, *noun;
     const struct terminals *terminals; /* or else operands, or else the node's results */
-    struct port *const *operands;
+    const struct port *const *operands;
     size_t first, count;
     struct loc loc;
 };
 
 struct pairing {
-    struct checker *c;
+    struct deriver *d;
     const struct node *node;
 };
 
@@ -112,7 +116,7 @@ static struct side part_of(struct side side, size_t first, size_t count)
     return side;
 }
 
-static struct port *port_on(const struct pairing *p, const struct side *side, size_t index)
+static const struct port *port_on(const struct pairing *p, const struct side *side, size_t index)
 {
     index += side->first;
     return side->terminals  ? terminal_at(side->terminals, index)
@@ -123,14 +127,14 @@ static struct port *port_on(const struct pairing *p, const struct side *side, si
 static const char *place_on(const struct pairing *p, const struct side *side, size_t index)
 {
     if (!side->terminals)
-        return str_format(p->c->arena, "its '%s'", port_on(p, side, index)->name);
-    return str_format(p->c->arena, "%s %zu of its %s", side->noun, side->first + index,
+        return str_format(p->d->arena, "its '%s'", port_on(p, side, index)->name);
+    return str_format(p->d->arena, "%s %zu of its %s", side->noun, side->first + index,
                       side->owner);
 }
 
 static const char *count_on(const struct pairing *p, const struct side *side)
 {
-    return str_format(p->c->arena, "%s%s has %zu %s%s", side->owner ? "its " : "it",
+    return str_format(p->d->arena, "%s%s has %zu %s%s", side->owner ? "its " : "it",
                       side->owner ? side->owner : "", side->count, side->noun,
                       plural((int64_t)side->count));
 }
@@ -140,7 +144,7 @@ static bool pair_counts(const struct pairing *p, struct side a, struct side b)
     if (a.count == b.count)
         return true;
     struct finding *finding =
-        REPORT(p->c, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s but %s",
+        REPORT(p->d, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s but %s",
                p->node->label, count_on(p, &a), count_on(p, &b));
     if (a.terminals && a.loc.line)
         finding_note(finding, a.loc, "the %s is here", a.owner);
@@ -148,11 +152,11 @@ static bool pair_counts(const struct pairing *p, struct side a, struct side b)
     return false;
 }
 
-static void report_pair(const struct pairing *p, unsigned profile, const char *one,
-                        const char *other, const struct port *a, const struct port *b)
+static struct finding *report_pair(const struct pairing *p, unsigned profile, const char *one,
+                                   const char *other, const struct port *a, const struct port *b)
 {
     struct finding *finding =
-        REPORT(p->c, profile ? restriction_of(profile) : RULE_SUBGRAPH_SIGNATURE, p->node,
+        REPORT(p->d, profile ? restriction_of(profile) : RULE_SUBGRAPH_SIGNATURE, p->node,
                p->node->name.loc, "in '%s', %s but %s", p->node->label, one, other);
     if (a->loc.line && b->loc.line) {
         finding_note(finding, a->loc, "%s", one);
@@ -162,59 +166,65 @@ static void report_pair(const struct pairing *p, unsigned profile, const char *o
         help_with_restriction(finding, profile);
     else
         finding_help(finding, "the two are paired by position, and must agree");
+    return finding;
 }
 
 /* A result that states no type gets that of its partner. */
 static void pair_types(const struct pairing *p, struct side one, struct side other)
 {
-    struct arena *arena = p->c->arena;
+    struct arena *arena = p->d->arena;
     for (size_t i = 0; i < one.count; i++) {
-        struct port *a = port_on(p, &one, i), *b = port_on(p, &other, i);
+        const struct port *a = port_on(p, &one, i), *b = port_on(p, &other, i);
         /* ONNX lets a loop unwrap an optional value. */
         if (!a || !b || a->format.element == ELEMENT_OPTIONAL ||
             b->format.element == ELEMENT_OPTIONAL)
             continue;
         if (a->node == p->node && a->is_output)
-            fill_in(a, b, false);
-        if (!format_is_trusted(&a->format) || !format_is_trusted(&b->format) ||
-            format_dispute(&a->format, &b->format) == FORMATS_AGREE)
+            fill_in(p->d, p->d->graph, a, b, false);
+        if (!format_is_trusted(p->d->doubts, a) || !format_is_trusted(p->d->doubts, b) ||
+            formats_dispute(p->d->doubts, a, b) == FORMATS_AGREE)
             continue;
-        report_pair(
+        struct finding *finding = report_pair(
             p, 0,
             str_format(arena, "%s is %s", place_on(p, &one, i), format_text(arena, &a->format)),
             str_format(arena, "%s is %s", place_on(p, &other, i), format_text(arena, &b->format)),
             a, b);
+        doubt_format(p->d->doubts, finding, a, &b->format);
+        doubt_format(p->d->doubts, finding, b, &a->format);
     }
 }
 
 static void pair_shapes(const struct pairing *p, struct side one, struct side other,
                         unsigned profile)
 {
-    struct arena *arena = p->c->arena;
-    for (size_t i = 0; i < one.count && (profile & p->c->profiles) == profile; i++) {
-        struct port *a = port_on(p, &one, i), *b = port_on(p, &other, i);
-        if (!a || !b || a->shape.rival || b->shape.rival || !shape_dispute(&a->shape, &b->shape))
+    struct arena *arena = p->d->arena;
+    for (size_t i = 0; i < one.count && (profile & p->d->profiles) == profile; i++) {
+        const struct port *a = port_on(p, &one, i), *b = port_on(p, &other, i);
+        if (!a || !b || shape_rival(p->d->doubts, a) || shape_rival(p->d->doubts, b) ||
+            !shapes_dispute(p->d->doubts, a, b))
             continue;
-        report_pair(
+        struct finding *finding = report_pair(
             p, profile,
             str_format(arena, "%s is %s", place_on(p, &one, i), shape_text(arena, &a->shape)),
             str_format(arena, "%s is %s", place_on(p, &other, i), shape_text(arena, &b->shape)), a,
             b);
+        doubt_shape(p->d->doubts, finding, a, &b->shape);
+        doubt_shape(p->d->doubts, finding, b, &a->shape);
     }
 }
 
 static void check_flag(const struct pairing *p, struct side outputs)
 {
     const struct port *flag = port_on(p, &outputs, 0);
-    struct arena *arena = p->c->arena;
-    bool is_bool = !flag || !flag->format.element || flag->format.rival ||
+    struct arena *arena = p->d->arena;
+    bool is_bool = !flag || !flag->format.element || format_rival(p->d->doubts, flag) ||
                    flag->format.element == ELEMENT_BOOL;
-    if (is_bool && (!flag || flag->shape.rival ||
+    if (is_bool && (!flag || shape_rival(p->d->doubts, flag) ||
                     ((flag->shape.rank <= 1 || node_is(p->node, OP_LOOP)) &&
                      !counts_differ(shape_count_from(&flag->shape, 0), 1))))
         return;
     struct finding *finding =
-        REPORT(p->c, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s is %s",
+        REPORT(p->d, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s is %s",
                p->node->label, place_on(p, &outputs, 0),
                is_bool ? shape_text(arena, &flag->shape) : format_text(arena, &flag->format));
     finding_help(finding, "whether to go on is one bool, of shape [] or [1]");
@@ -249,7 +259,7 @@ static bool check_while(const struct pairing *p, const struct call *call, struct
     if (test_out.count == 1)
         check_flag(p, test_out);
     else
-        finding_help(REPORT(p->c, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc,
+        finding_help(REPORT(p->d, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc,
                             "in '%s', %s", p->node->label, count_on(p, &test_out)),
                      "a condition has one output, which says whether to go on");
     if (!pair_counts(p, body_in, test_in) || !pair_counts(p, body_out, test_in) ||
@@ -274,7 +284,7 @@ static bool check_loop(const struct pairing *p, const struct call *call, struct 
         return false;
     if (body_out.count != results.count + 1 || results.count < carried) {
         finding_help(
-            REPORT(p->c, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s and %s",
+            REPORT(p->d, RULE_SUBGRAPH_SIGNATURE, p->node, p->node->name.loc, "in '%s', %s and %s",
                    p->node->label, count_on(p, &body_out), count_on(p, &results)),
             "the body gives the condition and then each result, the %zu carried first", carried);
         return false;
@@ -321,21 +331,21 @@ static bool check_plain_call(const struct pairing *p, const struct call *call, s
     pair_types(p, inputs, operands);
     pair_types(p, results, outputs);
     /* One that is called from several places can state the shapes of only one of them. */
-    if (p->c->callers[call->callees[0]->index] == 1)
+    if (p->d->callers[call->callees[0]->index] == 1)
         pair_shapes(p, inputs, operands, 0);
     return true;
 }
 
-static void report_missing_subgraph(struct checker *c, const struct node *node, const char *key)
+static void report_missing_subgraph(struct deriver *d, const struct node *node, const char *key)
 {
     const struct setting *attribute = settings_find(&node->attributes, key);
     struct finding *finding = attribute
-                                  ? REPORT(c, RULE_MISSING_SUBGRAPH, node, attribute->loc,
+                                  ? REPORT(d, RULE_MISSING_SUBGRAPH, node, attribute->loc,
                                            "'%s' of '%s' is %s, but there is no such subgraph", key,
-                                           node->label, value_text(c->arena, &attribute->value))
-                                  : REPORT(c, RULE_MISSING_SUBGRAPH, node, node->name.loc,
+                                           node->label, value_text(d->arena, &attribute->value))
+                                  : REPORT(d, RULE_MISSING_SUBGRAPH, node, node->name.loc,
                                            "'%s' names no subgraph as its '%s'", node->label, key);
-    size_t count = c->graph->model->graphs.count - 1;
+    size_t count = d->graph->model->graphs.count - 1;
     if (count == 1)
         finding_help(finding, "give the name of the one subgraph, or its index 1");
     else if (count)
@@ -344,12 +354,12 @@ static void report_missing_subgraph(struct checker *c, const struct node *node, 
         finding_help(finding, "the file has no subgraphs");
 }
 
-static void check_captures(struct checker *c, const struct node *node, const struct graph *callee)
+static void check_captures(struct deriver *d, const struct node *node, const struct graph *callee)
 {
     EACH_NODE (inner, callee) {
         if (!node_is(inner, OP_CAPTURE) || captured(node, inner))
             continue;
-        finding_help(REPORT(c, RULE_SUBGRAPH_SIGNATURE, node, node->name.loc,
+        finding_help(REPORT(d, RULE_SUBGRAPH_SIGNATURE, node, node->name.loc,
                             "'%s' has no arg for the capture '%s' of its subgraph", node->label,
                             inner->label),
                      "a capture with 'index: K' is the caller's arg 'capture_K'");
@@ -357,22 +367,22 @@ static void check_captures(struct checker *c, const struct node *node, const str
     }
 }
 
-bool check_call(struct checker *c, const struct node *node, const struct call *call)
+bool check_call(struct deriver *d, const struct node *node, const struct call *call)
 {
     bool is_whole = true;
     for (size_t i = 0; i < MOST_CALLEES && call->keys[i]; i++) {
-        struct graph *callee = call->callees[i];
+        const struct graph *callee = call->callees[i];
         if (!callee)
-            report_missing_subgraph(c, node, call->keys[i]);
-        else if (c->callers[callee->index] == 1)
-            check_captures(c, node, callee);
+            report_missing_subgraph(d, node, call->keys[i]);
+        else if (d->callers[callee->index] == 1)
+            check_captures(d, node, callee);
         /* A subgraph that could not be read may have lost inputs or outputs. */
         is_whole &= callee && (!callee->unlinked || callee->outputs.count > 0);
     }
     if (!is_whole)
         return false;
 
-    struct pairing p = {c, node};
+    struct pairing p = {d, node};
     struct side operands = {.noun = "operand", .operands = call->operands, .count = call->count};
     struct side results = {.noun = "result", .count = node->outputs.count};
     switch (node->op->id) {

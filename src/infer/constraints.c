@@ -1,18 +1,18 @@
 /* A node meets the constraints in its operator's row. They also give a result its type. */
+#include "infer/deriver.h"
 #include "infer/inference.h"
-#include "rules/checker.h"
 
 struct judge {
-    struct checker *c;
+    struct deriver *d;
     struct arena *scratch;
-    const struct node *node;
+    struct node *node;
     const struct constraint *constraint;
     bool is_mistyped; /* one wrong type breaks several constraints, so only the first counts */
     bool is_broken;   /* it makes no sense to infer its shapes */
 };
 
 #define FAULT(j, rule, loc, ...)                                                                   \
-    REPORT((j)->c, (j)->constraint->profile ? restriction_of((j)->constraint->profile) : (rule),   \
+    REPORT((j)->d, (j)->constraint->profile ? restriction_of((j)->constraint->profile) : (rule),   \
            (j)->node, loc, __VA_ARGS__)
 
 static void PRINTF_LIKE(3, 4)
@@ -24,11 +24,11 @@ static void PRINTF_LIKE(3, 4)
     }
     va_list args;
     va_start(args, format);
-    finding->help = str_vformat(j->c->arena, format, args);
+    finding->help = str_vformat(j->d->arena, format, args);
     va_end(args);
 }
 
-static struct port *port_meant(const struct node *node, unsigned code)
+static const struct port *port_meant(const struct node *node, unsigned code)
 {
     return code == NO_PORT       ? NULL
            : code < FIRST_RESULT ? node_operand_at(node, (int)code)
@@ -36,37 +36,38 @@ static struct port *port_meant(const struct node *node, unsigned code)
 }
 
 /* ELEMENT_NONE for a type that is unknown, in dispute or a hardware format. */
-static unsigned element_of(const struct port *port)
+static unsigned element_of(const struct judge *j, const struct port *port)
 {
-    return port && !port->format.rival ? port->format.element : ELEMENT_NONE;
+    return port && !format_rival(j->d->doubts, port) ? port->format.element : ELEMENT_NONE;
 }
 
-static void propose(const struct judge *j, struct port *port, unsigned element)
+static void propose(const struct judge *j, const struct port *port, unsigned element)
 {
     if (port->is_output && port->format.kind == FORMAT_UNKNOWN && element && !j->is_mistyped &&
         !j->constraint->profile && j->node->implicit)
-        port->format = format_of_element(element, port->loc);
+        node_own_port(j->node, port)->format = format_of_element(element, port->loc);
 }
 
-static struct finding *report_type(struct judge *j, struct port *port, const char *expected)
+static struct finding *report_type(struct judge *j, const struct port *port, const char *expected)
 {
-    static const struct format no_format;
-    j->is_mistyped = true;
+    struct finding *finding =
+        FAULT(j, port->is_output ? RULE_RESULT_TYPE : RULE_OPERAND_TYPE,
+              port_place(port, port->format.name_loc), "'%s' of '%s' is %s, but %s", port->name,
+              j->node->label, port->format.name, expected);
+    j->is_mistyped = holds_off(j->d->doubts, finding, CHECK_SHAPES, j->node);
     if (!j->constraint->profile)
-        port->format.rival = &no_format;
-    return FAULT(j, port->is_output ? RULE_RESULT_TYPE : RULE_OPERAND_TYPE,
-                 port_place(port, port->format.name_loc), "'%s' of '%s' is %s, but %s", port->name,
-                 j->node->label, port->format.name, expected);
+        doubt_format(j->d->doubts, finding, port, NULL);
+    return finding;
 }
 
-static void check_type(struct judge *j, struct port *port)
+static void check_type(struct judge *j, const struct port *port)
 {
     element_set types = j->constraint->types;
     if ((types & (types - 1)) == 0)
         propose(j, port, (unsigned)__builtin_ctzll(types));
-    if (j->is_mistyped || !element_of(port) || element_in(element_of(port), types))
+    if (j->is_mistyped || !element_of(j, port) || element_in(element_of(j, port), types))
         return;
-    struct arena *arena = j->c->arena;
+    struct arena *arena = j->d->arena;
     advise(
         j,
         report_type(j, port,
@@ -75,9 +76,9 @@ static void check_type(struct judge *j, struct port *port)
         "correct the type, or put a cast %s the node", port->is_output ? "after" : "before");
 }
 
-static void check_same_type(struct judge *j, struct port *port, const struct port *other)
+static void check_same_type(struct judge *j, const struct port *port, const struct port *other)
 {
-    unsigned own = element_of(port), wanted = element_of(other);
+    unsigned own = element_of(j, port), wanted = element_of(j, other);
     bool has_choice = false;
     for (size_t i = 0; i < COUNT_OF(j->constraint->exceptions); i++) {
         if (!element_in(wanted, j->constraint->exceptions[i].other))
@@ -91,39 +92,40 @@ static void check_same_type(struct judge *j, struct port *port, const struct por
     if (j->is_mistyped || !own || !wanted || own == wanted)
         return;
     struct finding *finding = report_type(
-        j, port, str_format(j->c->arena, "its '%s' is %s", other->name, other->format.name));
+        j, port, str_format(j->d->arena, "its '%s' is %s", other->name, other->format.name));
     note_port(finding, other, other->format.name_loc);
     advise(j, finding, "%s needs the two to have one type; correct one, or put a cast %s the node",
            j->node->op_name.text, port->is_output ? "after" : "before");
 }
 
-static void check_named_type(struct judge *j, struct port *port, const struct port *other)
+static void check_named_type(struct judge *j, const struct port *port, const struct port *other)
 {
-    struct argument stated = node_argument(j->scratch, j->node, j->constraint->attribute);
+    struct argument stated =
+        node_argument(j->scratch, j->d->doubts, j->node, j->constraint->attribute);
     unsigned wanted = element_named(stated.word);
     if (!stated.present)
         check_same_type(j, port, other);
     propose(j, port, wanted);
-    if (j->is_mistyped || !wanted || !element_of(port) || element_of(port) == wanted)
+    if (j->is_mistyped || !wanted || !element_of(j, port) || element_of(j, port) == wanted)
         return;
     advise(
         j,
-        report_type(j, port, str_format(j->c->arena, "its '%s' is %s", stated.name, stated.word)),
+        report_type(j, port, str_format(j->d->arena, "its '%s' is %s", stated.name, stated.word)),
         "make the two agree");
 }
 
-static void check_float_kept(struct judge *j, struct port *port)
+static void check_float_kept(struct judge *j, const struct port *port)
 {
     const struct port *first = NULL;
     EACH_INPUT (input, j->node) {
         if (!port_is_operand(input))
             continue;
         first = first ? first : input;
-        if (element_of(input) != element_of(first))
+        if (element_of(j, input) != element_of(j, first))
             return;
     }
-    if (element_in(element_of(first), j->constraint->types) &&
-        !node_argument(j->scratch, j->node, "dtype").present)
+    if (element_in(element_of(j, first), j->constraint->types) &&
+        !node_argument(j->scratch, j->d->doubts, j->node, "dtype").present)
         check_same_type(j, port, first);
 }
 
@@ -153,15 +155,15 @@ static const char *quantisation_text(struct arena *arena, const struct quantisat
 
 static void check_quantisation(struct judge *j, const struct port *port, const struct port *other)
 {
-    if (!other || j->is_mistyped || !element_in(element_of(port), j->constraint->types) ||
-        element_of(port) != element_of(other))
+    if (!other || j->is_mistyped || !element_in(element_of(j, port), j->constraint->types) ||
+        element_of(j, port) != element_of(j, other))
         return;
     const struct quantisation *own = port_details(port)->quantisation;
     const struct quantisation *wanted = port_details(other)->quantisation;
     if (!own || !wanted || !quantisations_differ(own, wanted))
         return;
-    const char *own_text = quantisation_text(j->c->arena, own);
-    const char *wanted_text = quantisation_text(j->c->arena, wanted);
+    const char *own_text = quantisation_text(j->d->arena, own);
+    const char *wanted_text = quantisation_text(j->d->arena, wanted);
     struct finding *finding =
         FAULT(j, RULE_QUANTISATION_MISMATCH, port_place(port, own->loc),
               "'%s' of '%s' has %s, but its '%s' has %s", port->name, j->node->label, own_text,
@@ -169,14 +171,14 @@ static void check_quantisation(struct judge *j, const struct port *port, const s
     note_port(finding, other, wanted->loc);
     advise(j, finding, "%s copies values without rescaling them, so quantise the two alike",
            j->node->op_name.text);
-    j->is_mistyped = true;
+    j->is_mistyped = holds_off(j->d->doubts, finding, CHECK_SHAPES, j->node);
 }
 
 static void check_symmetric(struct judge *j, const struct port *port)
 {
     const struct quantisation *quantisation = port_details(port)->quantisation;
     if (!quantisation || !port_is_constant(port) ||
-        !element_in(element_of(port), j->constraint->types))
+        !element_in(element_of(j, port), j->constraint->types))
         return;
     EACH (point, quantisation->zero_points) {
         if (*point == 0)
@@ -224,13 +226,14 @@ static const char *shape_required(const struct judge *j, const struct shape *sha
 
 static void check_shape(struct judge *j, const struct port *port)
 {
-    const char *required = shape_is_trusted(&port->shape) ? shape_required(j, &port->shape) : NULL;
+    const char *required =
+        shape_is_trusted(j->d->doubts, port) ? shape_required(j, &port->shape) : NULL;
     if (!required)
         return;
     advise(j,
            FAULT(j, RULE_OPERAND_SHAPE, port_place(port, port->shape.loc),
                  "'%s' of '%s' is %s, but %s takes %s there", port->name, j->node->label,
-                 shape_text(j->c->arena, &port->shape), j->node->op_name.text, required),
+                 shape_text(j->d->arena, &port->shape), j->node->op_name.text, required),
            "correct the shape, or put a reshape before the node");
     j->is_broken |= !j->constraint->profile;
 }
@@ -239,7 +242,7 @@ static void reject(struct judge *j, const struct argument *argument, const char 
 {
     advise(j,
            FAULT(j, RULE_INVALID_ATTRIBUTE, argument->loc, "'%s' of '%s' is %s, but %s",
-                 argument->name, j->node->label, argument_text(j->c->arena, argument), requirement),
+                 argument->name, j->node->label, argument_text(j->d->arena, argument), requirement),
            "correct '%s'; the shapes that %s gives cannot be checked until then", argument->name,
            j->node->op_name.text);
     j->is_broken = true;
@@ -247,14 +250,16 @@ static void reject(struct judge *j, const struct argument *argument, const char 
 
 static void check_axis(struct judge *j, const struct port *port)
 {
-    struct argument stated = node_argument(j->scratch, j->node, j->constraint->attribute);
+    struct argument stated =
+        node_argument(j->scratch, j->d->doubts, j->node, j->constraint->attribute);
     int64_t axis = argument_number(&stated), rank = larger_of(port->shape.rank, 1);
-    if (shape_is_trusted(&port->shape) && axis != UNKNOWN_VALUE && (axis < -rank || axis >= rank))
+    if (shape_is_trusted(j->d->doubts, port) && axis != UNKNOWN_VALUE &&
+        (axis < -rank || axis >= rank))
         reject(j, &stated,
                str_format(j->scratch, "its input is %s", shape_text(j->scratch, &port->shape)));
 }
 
-static void check_port(struct judge *j, struct port *port, const struct port *other)
+static void check_port(struct judge *j, const struct port *port, const struct port *other)
 {
     switch (j->constraint->kind) {
     case CONSTRAINT_TYPE:
@@ -292,7 +297,7 @@ static void check_ports(struct judge *j)
     unsigned subject = j->constraint->subject;
     const struct port *other = port_meant(j->node, j->constraint->other);
     if (subject != EVERY_OPERAND && subject != EVERY_RESULT) {
-        struct port *port = port_meant(j->node, subject);
+        const struct port *port = port_meant(j->node, subject);
         if (port)
             check_port(j, port, other);
         return;
@@ -337,7 +342,8 @@ static bool is_true(const struct argument *argument)
 static void check_attribute(struct judge *j)
 {
     const struct constraint *constraint = j->constraint;
-    struct argument stated = node_argument(j->scratch, j->node, constraint->attribute);
+    struct argument stated =
+        node_argument(j->scratch, j->d->doubts, j->node, constraint->attribute);
     if (stated.is_default || (j->is_broken && constraint->profile))
         return;
     if (constraint->kind == CONSTRAINT_RANGE) {
@@ -347,7 +353,7 @@ static void check_attribute(struct judge *j)
     } else if (constraint->kind == CONSTRAINT_COUNTS_RESULTS) {
         check_count(j, &stated, j->node->outputs.count, "result");
     } else if (constraint->kind == CONSTRAINT_NOT_BOTH) {
-        struct argument other = node_argument(j->scratch, j->node, constraint->text);
+        struct argument other = node_argument(j->scratch, j->d->doubts, j->node, constraint->text);
         if (is_true(&stated) && is_true(&other))
             reject(j, &stated, str_format(j->scratch, "it excludes '%s'", other.name));
     } else if (!stated.present) {
@@ -403,19 +409,19 @@ static void apply(struct judge *j, const struct constraint *constraint)
         check_arity(j);
 }
 
-bool check_constraints(struct checker *c, struct arena *scratch, const struct node *node)
+bool apply_constraints(struct deriver *d, struct arena *scratch, struct node *node)
 {
     static const struct constraint none, keeps_type = {CONSTRAINT_SAME_TYPE, FIRST_RESULT, 0},
                                          copies_type = {CONSTRAINT_SAME_TYPE, EVERY_RESULT, 0};
     const struct constraint *first = node->op->constraints ? node->op->constraints : &none;
-    struct judge j = {c, scratch, node};
+    struct judge j = {d, scratch, node};
     for (const struct constraint *constraint = first; constraint->kind; constraint++)
         if (!constraint->profile)
             apply(&j, constraint);
     if (node->op->traits & OP_KEEPS_TYPE)
         apply(&j, node_is(node, OP_FORK) ? &copies_type : &keeps_type);
     for (const struct constraint *constraint = first; constraint->kind; constraint++)
-        if (constraint->profile & c->profiles)
+        if (constraint->profile & d->profiles)
             apply(&j, constraint);
     return !j.is_broken;
 }

@@ -9,7 +9,7 @@ struct tensor tensor_of(const struct inference *in, const struct port *port)
     const struct shape *shape = &port->shape;
     for (size_t i = 0; i < RIVALS_TRIED; i++)
         if (in->swapped[i] == port)
-            shape = port->shape.rival;
+            shape = shape_rival(in->doubts, port);
     return (struct tensor){port, shape->dims, shape->dims ? (int)shape->rank : 0};
 }
 
@@ -20,7 +20,7 @@ struct tensor operand(const struct inference *in, const char *name)
 
 struct argument argument(const struct inference *in, const char *name)
 {
-    return node_argument(in->arena, in->node, name);
+    return node_argument(in->arena, in->doubts, in->node, name);
 }
 
 int64_t number(const struct inference *in, const char *name, int64_t fallback)

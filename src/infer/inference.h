@@ -18,6 +18,7 @@ struct tensor {
 
 struct inference {
     struct arena *arena; /* lasts for this node only */
+    const struct doubts *doubts;
     const struct graph *graph;
     const struct node *node;
     const struct port *swapped[RIVALS_TRIED]; /* those that are taken to have their rival's shape */

@@ -34,7 +34,7 @@ static int evident_axis(const struct inference *in, struct tensor first)
     return axis < 0 ? first_difference(first, declared(in)) : axis;
 }
 
-/* MASE may describe a whole list of operands as one, without saying what is in it. */
+/* A traced graph may describe a whole list of operands as one, without saying what is in it. */
 static bool has_whole_list(const struct node *node)
 {
     const struct port *first = node_operand_at(node, 0);

@@ -1,8 +1,8 @@
 /* A result has the shape that its operator's rule gives. Where it states none, it gets that one. */
 #include <assert.h>
 
+#include "infer/deriver.h"
 #include "infer/inference.h"
-#include "rules/checker.h"
 
 static void (*const shape_rules[SHAPE_RULE_COUNT])(struct inference *) = {
 #define SHAPE(id, function) [SHAPE_##id] = (function),
@@ -54,13 +54,13 @@ static bool is_settled_by_rivals(const struct inference *failed)
     const struct port *disputed[RIVALS_TRIED];
     unsigned count = 0;
     EACH_PORT (port, failed->node) {
-        if (port->shape.rival && count == RIVALS_TRIED)
+        if (shape_rival(failed->doubts, port) && count == RIVALS_TRIED)
             return true;
-        if (port->shape.rival)
+        if (shape_rival(failed->doubts, port))
             disputed[count++] = port;
     }
     for (unsigned chosen = 1; chosen < 1U << count; chosen++) {
-        struct inference trial = {failed->arena, failed->graph, failed->node};
+        struct inference trial = {failed->arena, failed->doubts, failed->graph, failed->node};
         for (unsigned i = 0; i < count; i++)
             trial.swapped[i] = chosen >> i & 1 ? disputed[i] : NULL;
         if (infer(&trial))
@@ -69,27 +69,28 @@ static bool is_settled_by_rivals(const struct inference *failed)
     return false;
 }
 
-static void report_fault(struct checker *c, const struct inference *in)
+static struct finding *report_fault(struct deriver *d, const struct inference *in)
 {
     const struct node *node = in->node;
     const struct port *misfit = in->misfit, *other = in->other;
     struct finding *finding;
     if (!misfit) {
         finding =
-            REPORT(c, RULE_INVALID_ATTRIBUTE, node, in->argument.loc, "'%s' of '%s' cannot be %s",
-                   in->argument.name, node->label, argument_text(c->arena, &in->argument));
+            REPORT(d, RULE_INVALID_ATTRIBUTE, node, in->argument.loc, "'%s' of '%s' cannot be %s",
+                   in->argument.name, node->label, argument_text(d->arena, &in->argument));
     } else if (!other) {
-        finding = REPORT(c, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
+        finding = REPORT(d, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
                          "'%s' of '%s' is %s, which this %s cannot take", misfit->name, node->label,
-                         shape_text(c->arena, &misfit->shape), node->op_name.text);
+                         shape_text(d->arena, &misfit->shape), node->op_name.text);
     } else {
-        finding = REPORT(c, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
+        finding = REPORT(d, RULE_OPERAND_SHAPE, node, port_place(misfit, misfit->shape.loc),
                          "'%s' of '%s' is %s, which does not fit its '%s' of %s", misfit->name,
-                         node->label, shape_text(c->arena, &misfit->shape), other->name,
-                         shape_text(c->arena, &other->shape));
+                         node->label, shape_text(d->arena, &misfit->shape), other->name,
+                         shape_text(d->arena, &other->shape));
         note_port(finding, other, other->shape.loc);
     }
     finding_help(finding, "%s", in->reason);
+    return finding;
 }
 
 static struct shape lasting(struct arena *arena, struct shape shape)
@@ -99,44 +100,36 @@ static struct shape lasting(struct arena *arena, struct shape shape)
     return shape;
 }
 
-static void report_result(struct checker *c, const struct inference *in, size_t index)
+static struct finding *report_result(struct deriver *d, const struct inference *in, size_t index)
 {
     const struct node *node = in->node;
-    struct port *result = node_result_at(node, index);
-    struct shape *inferred = NEW(c->arena, struct shape);
-    *inferred = lasting(c->arena, in->results[index]);
+    const struct port *result = node_result_at(node, index);
+    struct shape *inferred = NEW(d->arena, struct shape);
+    *inferred = lasting(d->arena, in->results[index]);
     const char *expected =
         shapes_differ(inferred, &result->shape)
-            ? shape_text(c->arena, inferred)
-            : str_format(c->arena, "%" PRId64 " element%s", in->count, plural(in->count));
+            ? shape_text(d->arena, inferred)
+            : str_format(d->arena, "%" PRId64 " element%s", in->count, plural(in->count));
     struct finding *finding =
-        REPORT(c, RULE_RESULT_SHAPE, node, result->shape.loc,
+        REPORT(d, RULE_RESULT_SHAPE, node, result->shape.loc,
                "'%s' of '%s' is %s, but this %s gives %s", result->name, node->label,
-               shape_text(c->arena, &result->shape), node->op_name.text, expected);
+               shape_text(d->arena, &result->shape), node->op_name.text, expected);
     const struct port *input = node_operand_named(node, "input");
     if (input && input->shape.dims)
         finding_note(finding, input->shape.loc, "'%s' is %s", input->name,
-                     shape_text(c->arena, &input->shape));
+                     shape_text(d->arena, &input->shape));
     finding_help(finding, "use %s here, or correct the operands", expected);
-    if (!result->shape.rival)
-        result->shape.rival = inferred;
+    doubt_shape(d->doubts, finding, result, inferred);
+    return finding;
 }
 
-static bool is_fully_known(const struct shape *shape)
-{
-    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
-        if (shape->dims[axis] == UNKNOWN)
-            return false;
-    return shape->dims != NULL;
-}
-
-static void refine(struct checker *c, struct port *result, struct shape inferred)
+static void refine(struct deriver *d, struct port *result, struct shape inferred)
 {
     struct shape *stated = &result->shape;
-    if (!inferred.dims || is_fully_known(stated) || !result->node->implicit ||
+    if (!inferred.dims || shape_is_known(stated) || !result->node->implicit ||
         (stated->dims && stated->rank != inferred.rank))
         return;
-    int64_t *dims = arena_copy(c->arena, inferred.dims, inferred.rank, sizeof *dims);
+    int64_t *dims = arena_copy(d->arena, inferred.dims, inferred.rank, sizeof *dims);
     for (uint32_t axis = 0; stated->dims && axis < inferred.rank; axis++)
         unify(&dims[axis], stated->dims[axis]);
     stated->dims = dims;
@@ -144,14 +137,14 @@ static void refine(struct checker *c, struct port *result, struct shape inferred
     stated->loc = stated->loc.line ? stated->loc : result->loc;
 }
 
-static void keep_values(struct checker *c, struct port *result, struct integers values)
+static void keep_values(struct deriver *d, struct port *result, struct integers values)
 {
     bool is_index =
         result->format.element == ELEMENT_INT32 || result->format.element == ELEMENT_INT64;
     if (!is_index || !values.items || values.count > VALUES_KEPT)
         return;
-    values.items = arena_copy(c->arena, values.items, values.count, sizeof *values.items);
-    port_add_details(c->arena, result)->folded = values;
+    values.items = arena_copy(d->arena, values.items, values.count, sizeof *values.items);
+    port_add_details(d->arena, result)->folded = values;
 }
 
 static bool has_known_size(const struct shape *shape)
@@ -163,50 +156,57 @@ static bool has_known_size(const struct shape *shape)
 }
 
 /* Some sizes may stay unknown, but only because those of an operand are. */
-static enum coverage coverage_of(const struct inference *in)
+static bool is_covered(struct deriver *d, const struct inference *in)
 {
     bool is_dynamic = false, is_inferred = true;
     EACH_INPUT (input, in->node)
-        is_dynamic |= input->shape.dims && !is_fully_known(&input->shape);
+        is_dynamic |= input->shape.dims && !shape_is_known(&input->shape);
     for (size_t i = 0; i < in->node->outputs.count; i++)
         is_inferred &=
-            is_fully_known(&in->results[i]) || (is_dynamic && has_known_size(&in->results[i]));
+            shape_is_known(&in->results[i]) || (is_dynamic && has_known_size(&in->results[i]));
+    d->graph->model->inferred_nodes += is_inferred && in->node->position != NO_POSITION;
     if (is_inferred)
-        return COVERAGE_INFERRED;
+        return true;
     /* To a stream the number of elements is all that matters. */
     bool is_counted = in->count != UNKNOWN && element_count(declared(in)) != UNKNOWN;
-    return is_counted && !declared(in).port->format.element ? COVERAGE_COUNTED : COVERAGE_NONE;
+    return is_counted && !declared(in).port->format.element;
 }
 
 /* What follows from a shape that is in dispute would only be a second mistake. */
-static void pass_on(struct checker *c, struct inference *in)
+static void pass_on(struct deriver *d, struct inference *in, struct node *node)
 {
-    const struct node *node = in->node;
     EACH_INPUT (input, node)
-        if (input->shape.rival)
+        if (shape_rival(d->doubts, input))
             return;
     for (size_t i = 0; i < node->outputs.count; i++)
-        refine(c, node_result_at(node, i), in->results[i]);
+        refine(d, node_own_port(node, node_result_at(node, i)), in->results[i]);
     if (node->op) /* else only its module is known */
         fold_values(in);
     if (node->outputs.count)
-        keep_values(c, node_result_at(node, 0), in->values);
+        keep_values(d, node_own_port(node, node_result_at(node, 0)), in->values);
 }
 
-enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node)
+static void doubt_sizes(struct deriver *d, struct finding *cause, const struct node *node)
 {
-    struct inference in = {scratch, c->graph, node};
+    doubt_node(d->doubts, cause, DOUBT_SIZES, node);
+    doubt_node(d->doubts, cause, DOUBT_PARAMETERS, node);
+}
+
+bool infer_result_shapes(struct deriver *d, struct arena *scratch, struct node *node)
+{
+    struct inference in = {scratch, d->doubts, d->graph, node};
     if (infer(&in)) {
-        pass_on(c, &in);
-    } else if (!is_settled_by_rivals(&in)) {
-        node->misshapen = node->hardware.faulted = true;
-        if (in.reason) {
-            report_fault(c, &in);
-            return COVERAGE_NONE;
-        }
-        for (size_t i = 0; i < node->outputs.count; i++)
-            if (!is_as_inferred(&in, i))
-                report_result(c, &in, i);
+        pass_on(d, &in, node);
+        return is_covered(d, &in);
     }
-    return coverage_of(&in);
+    if (is_settled_by_rivals(&in))
+        return false;
+    if (in.reason) {
+        doubt_sizes(d, report_fault(d, &in), node);
+        return false;
+    }
+    for (size_t i = 0; i < node->outputs.count; i++)
+        if (!is_as_inferred(&in, i))
+            doubt_sizes(d, report_result(d, &in, i), node);
+    return is_covered(d, &in);
 }

@@ -1,57 +1,55 @@
 /* Infers each node's results from its operands, producers first, and a subgraph at its caller. */
 #include "infer/calls.h"
 #include "ir/arguments.h"
+#include "ir/built_shape.h"
 
-static void check_result_format(struct checker *c, struct node *node, struct port *input,
-                                struct port *result)
+static bool is_view(const struct port *input)
 {
-    /* A reshape that is only wires may carry a stale precision: the real ends are compared. */
-    bool keeps_precision =
-        node_has(node, OP_KEEPS_PRECISION) && (node_is_hardware(node) || node_is(node, OP_RELU));
-    enum format_difference difference = format_compare(&input->format, &result->format);
-    if ((difference != FORMATS_DIFFER_IN_KIND && !keeps_precision) ||
-        (difference == FORMATS_DIFFER_IN_SIGN && node_has(node, OP_NOT_NEGATIVE) &&
-         input->format.is_signed) ||
-        format_dispute(&result->format, &input->format) == FORMATS_AGREE)
-        return;
-
-    const char *kept = format_text(c->arena, &input->format);
-    struct finding *finding = REPORT_PARAMETER(
-        c, RULE_RESULT_TYPE, node,
-        difference == FORMATS_DIFFER_IN_PRECISION ? result->format.loc : result->format.name_loc,
-        "'%s' of '%s' is %s, but %s keeps its input's %s", result->name, node->label,
-        format_text(c->arena, &result->format), node->op_name.text, kept);
-    finding_note(finding, input->format.loc, "'%s' is described here", input->name);
-    finding_help(finding, "use %s here, and a cast after it if the format must change", kept);
+    return input->details && input->details->view;
 }
 
-/* Named types are left to the constraints. */
-static void check_hardware_formats(struct checker *c, struct node *node)
+/* Where an edge's ends disagree, the fault is the edge's, and a rule will report it. Until then
+ * either end may be right. */
+static void suspect_edge(struct deriver *d, const struct port *to, bool both_ends)
 {
-    struct port *input = node_input(node);
-    if (!input || !node_has(node, OP_KEEPS_TYPE))
+    const struct port *from = to->producer;
+    if (!from || port_is_copy(to) || is_view(to) || to->derivation || from->derivation)
         return;
-    EACH_OUTPUT (result, node)
-        if ((result->index == 0 || node_is(node, OP_FORK)) &&
-            !(input->format.element && result->format.element))
-            check_result_format(c, node, input, result);
+    if (shapes_dispute(d->doubts, to, from)) {
+        doubt_shape(d->doubts, NULL, to, &from->shape);
+        if (both_ends)
+            doubt_shape(d->doubts, NULL, from, &to->shape);
+    }
+    enum format_difference difference =
+        to->format.element ? formats_dispute(d->doubts, to, from) : FORMATS_AGREE;
+    if (difference != FORMATS_AGREE &&
+        !(difference == FORMATS_DIFFER_IN_SIGN && node_has(from->node, OP_NOT_NEGATIVE)))
+        doubt_format(d->doubts, NULL, to, &from->format);
+}
+
+/* A hardware graph states every tensor, so its contradictions show before anything is inferred. */
+static void suspect_contradictions(struct deriver *d, const struct graph *graph)
+{
+    EACH_NODE (node, graph)
+        EACH_PARAMETER (parameter, node)
+            if (parameter_contradicts_shape(parameter) && !shape_rival(d->doubts, parameter->port))
+                doubt_shape(d->doubts, NULL, parameter->port,
+                            built_shape(d->arena, parameter->port));
+    EACH_NODE (node, graph)
+        EACH_INPUT (input, node)
+            if (graph->has_hardware || (input->producer && !input->producer->format.element))
+                suspect_edge(d, input, true);
 }
 
 /* Brings to the node what has been inferred of its producers. */
-static void take_operands(struct checker *c, const struct node *node)
+static void take_operands(struct deriver *d, struct node *node)
 {
     EACH_INPUT (input, node) {
-        const struct port *producer = input->producer;
-        if (!producer || (input->details && input->details->view))
-            continue;
-        bool is_copy =
-            input->role == PORT_LISTED || (input->bare && (node->implicit || input->index < 0));
-        if (is_copy) {
-            input->format = producer->format;
-            input->shape = producer->shape;
-        } else if (!input->bare && !c->graph->has_hardware) {
-            check_software_edge(c, input);
+        if (port_is_copy(input) && !is_view(input)) {
+            input->format = input->producer->format;
+            input->shape = input->producer->shape;
         }
+        suspect_edge(d, input, false);
     }
 }
 
@@ -65,23 +63,22 @@ static bool has_no_shapes(const struct node *node)
     return node->outputs.count > 0;
 }
 
-static enum coverage check_node(struct checker *c, struct arena *scratch, struct node *node,
-                                const struct call *call)
+/* Returns whether its results were held against its operands, or there is nothing to hold. */
+static bool infer_node(struct deriver *d, struct arena *scratch, struct node *node,
+                       const struct call *call)
 {
     enum shape_rule rule = shape_rule_of(node);
     if (node->hardware.layer)
-        return COVERAGE_NOT_NEEDED;
+        return true;
     if (node->incomplete || !node->op_name.text)
-        return rule == SHAPE_FREE ? COVERAGE_NOT_NEEDED : COVERAGE_NONE;
+        return rule == SHAPE_FREE;
 
-    bool is_sound = !node->op || check_constraints(c, scratch, node);
-    is_sound = is_sound && (!call->keys || check_call(c, node, call));
-    enum coverage coverage = rule == SHAPE_FREE ? COVERAGE_NOT_NEEDED : COVERAGE_NONE;
-    if (is_sound && rule != SHAPE_FREE && rule != SHAPE_UNCHECKED)
-        coverage = check_result_shapes(c, scratch, node);
-    check_hardware_formats(c, node);
-    return coverage == COVERAGE_NONE && node->op && has_no_shapes(node) ? COVERAGE_NOT_NEEDED
-                                                                        : coverage;
+    bool is_sound = !node->op || apply_constraints(d, scratch, node);
+    is_sound = is_sound && (!call->keys || check_call(d, node, call));
+    if (rule == SHAPE_FREE ||
+        (is_sound && rule != SHAPE_UNCHECKED && infer_result_shapes(d, scratch, node)))
+        return true;
+    return node->op && has_no_shapes(node);
 }
 
 /* Where the walk through a graph has got to. */
@@ -92,7 +89,7 @@ struct frame {
 };
 
 struct walk {
-    struct checker *c;
+    struct deriver *d;
     struct arena scratch; /* for one node at a time */
     LIST(struct frame) stack;
     bool *entered;
@@ -101,8 +98,8 @@ struct walk {
 static void enter(struct walk *w, struct graph *graph)
 {
     w->entered[graph->index] = true;
-    PUSH(w->c->arena, w->stack,
-         (struct frame){graph, 0, NEW_ARRAY(w->c->arena, bool, graph->nodes.count)});
+    PUSH(w->d->arena, w->stack,
+         (struct frame){graph, 0, NEW_ARRAY(w->d->arena, bool, graph->nodes.count)});
 }
 
 static bool follows_sizes(const struct frame *frame, const struct node *node)
@@ -118,7 +115,7 @@ static bool follows_sizes(const struct frame *frame, const struct node *node)
 /* A model may branch on a shape just because the other branch cannot take it. And the shapes that
  * a while's two subgraphs declare are compared, so neither gets any where the other has its own. */
 static bool may_pass_shapes(const struct frame *frame, const struct node *node,
-                            const struct call *call, unsigned profiles)
+                            const struct call *call, const struct deriver *d)
 {
     if (node_is(node, OP_IF)) {
         const struct port *condition = node_operand_at(node, 0);
@@ -127,8 +124,9 @@ static bool may_pass_shapes(const struct frame *frame, const struct node *node,
     }
     if (!node_is(node, OP_WHILE))
         return true;
-    return !(profiles & PROFILE_LUCI) && call->callees[0] && call->callees[1] &&
-           is_run_as_declared(call, call->callees[0]) && is_run_as_declared(call, call->callees[1]);
+    return !(d->profiles & PROFILE_LUCI) && call->callees[0] && call->callees[1] &&
+           is_run_as_declared(d->doubts, call, call->callees[0]) &&
+           is_run_as_declared(d->doubts, call, call->callees[1]);
 }
 
 /* Returns false if all of the node's subgraphs have been entered. */
@@ -136,12 +134,11 @@ static bool enter_callee(struct walk *w, const struct frame *frame, const struct
                          const struct call *call)
 {
     for (size_t i = 0; i < MOST_CALLEES; i++) {
-        struct graph *callee = call->callees[i];
-        if (!callee || w->entered[callee->index])
+        if (!call->callees[i] || w->entered[call->callees[i]->index])
             continue;
-        if (w->c->callers[callee->index] == 1)
-            pass_to_callee(w->c->arena, node, call, callee,
-                           may_pass_shapes(frame, node, call, w->c->profiles));
+        struct graph *callee = frame->graph->model->graphs.items[call->callees[i]->index];
+        if (w->d->callers[callee->index] == 1)
+            pass_to_callee(w->d, node, call, callee, may_pass_shapes(frame, node, call, w->d));
         enter(w, callee);
         return true;
     }
@@ -150,47 +147,69 @@ static bool enter_callee(struct walk *w, const struct frame *frame, const struct
 
 static void step(struct walk *w)
 {
-    struct checker *c = w->c;
+    struct deriver *d = w->d;
     struct frame *frame = &w->stack.items[w->stack.count - 1];
-    struct node *node = graph_node(frame->graph, frame->next);
-    if (!node) {
+    if (frame->next == frame->graph->nodes.count) {
         w->stack.count--;
         return;
     }
+    struct node *node = frame->graph->nodes.items[frame->next];
     arena_reset(&w->scratch);
-    c->graph = frame->graph;
-    graph_fetch_ahead(c->graph, node);
-    take_operands(c, node);
-    struct call call = call_of(&w->scratch, c->graph, node);
+    d->graph = frame->graph;
+    take_operands(d, node);
+    struct call call = call_of(&w->scratch, d->graph, node);
     if (enter_callee(w, frame, node, &call))
         return;
 
     frame->follows_sizes[frame->next++] = follows_sizes(frame, node);
-    enum coverage coverage = check_node(c, &w->scratch, node, &call);
-    if (node->position != NO_POSITION) {
-        c->unchecked.nodes += coverage == COVERAGE_NONE;
-        c->unchecked.inferred_nodes += coverage == COVERAGE_INFERRED;
-    }
+    if (infer_node(d, &w->scratch, node, &call) || node->position == NO_POSITION)
+        return;
+    if (node->op_name.text && shape_rule_of(node) == SHAPE_UNCHECKED)
+        UNCHECKED(d, CHECK_SHAPES, node, node->op_name.loc,
+                  "hwgate has no shape rule for the operator '%s'", node->op_name.text);
+    else
+        UNCHECKED(d, CHECK_SHAPES, node, node->name.loc,
+                  "the results' shapes do not follow from what is known of the operands");
 }
 
 static void count_callers(struct walk *w, const struct model *model)
 {
-    w->c->callers = NEW_ARRAY(w->c->arena, size_t, model->graphs.count);
+    w->d->callers = NEW_ARRAY(w->d->arena, size_t, model->graphs.count);
     EACH (graph, model->graphs) {
         EACH_NODE (node, *graph) {
             struct call call = call_of(&w->scratch, *graph, node);
             for (size_t i = 0; i < MOST_CALLEES; i++)
                 if (call.callees[i])
-                    w->c->callers[call.callees[i]->index]++;
+                    w->d->callers[call.callees[i]->index]++;
         }
     }
 }
 
-void check_results(struct checker *c)
+/* Hands the run the doubts that findings have caused, and lists what the others have held off. */
+static void close_suspicions(const struct doubts *suspicions, struct doubts *doubts)
 {
-    const struct model *model = c->graph->model;
-    struct walk w = {c, .entered = NEW_ARRAY(c->arena, bool, model->graphs.count)};
-    arena_begin_scratch(&w.scratch, c->arena->guard);
+    EACH (entry, suspicions->list) {
+        const struct doubt *doubt = *entry;
+        if (doubt->cause)
+            doubt_add(doubts, doubt->cause, doubt->kind, doubt->node, doubt->subject)->rival =
+                doubt->rival;
+        else
+            node_unchecked(
+                doubts->findings, CHECK_SHAPES, doubt->node, doubt->node->name.loc,
+                "a tensor is described in two ways, so its operator was not held to either");
+    }
+}
+
+void infer_results(struct deriver *d)
+{
+    const struct model *model = d->graph->model;
+    struct doubts *doubts = d->doubts;
+    d->doubts = doubts_new(d->findings, doubts);
+    EACH (graph, model->graphs)
+        suspect_contradictions(d, *graph);
+
+    struct walk w = {d, .entered = NEW_ARRAY(d->arena, bool, model->graphs.count)};
+    arena_begin_scratch(&w.scratch, d->arena->guard);
     count_callers(&w, model);
     EACH (graph, model->graphs) {
         if (!w.entered[(*graph)->index])
@@ -198,5 +217,7 @@ void check_results(struct checker *c)
         while (w.stack.count)
             step(&w);
     }
-    guard_release(c->arena->guard);
+    guard_release(d->arena->guard);
+    close_suspicions(d->doubts, doubts);
+    d->doubts = doubts;
 }

@@ -161,7 +161,7 @@ static struct kernel find_kernel(struct inference *in, const struct image *image
         bad_argument(in, &stated, "use OI*, O*I, I*O, *IO or IO*");
         return kernel;
     }
-    /* A weight that MASE has turned into look-up tables has the tables' shape. */
+    /* A weight that has been turned into look-up tables has the tables' shape. */
     if (!kernel.tensor.dims || str_equal(kernel.tensor.port->format.name, "lutnet"))
         return kernel;
     if (kernel.tensor.rank != image->count + 2) {

@@ -34,27 +34,27 @@ static int index_of_position(const struct node *node, int position)
     return ports_find(&node->inputs, "self") ? position - 1 : position;
 }
 
-static struct port *port_at_position(const struct node *node, int position)
+static const struct port *port_at_position(const struct node *node, int position)
 {
     int index = index_of_position(node, position);
     return index < 0 ? ports_find(&node->inputs, "self") : ports_at(&node->inputs, index);
 }
 
-static struct port *if_tensor(struct port *port)
+static const struct port *if_tensor(const struct port *port)
 {
     return port && port_is_tensor(port) ? port : NULL;
 }
 
-struct port *node_operand_named(const struct node *node, const char *name)
+const struct port *node_operand_named(const struct node *node, const char *name)
 {
-    struct port *port = ports_find(&node->inputs, name);
+    const struct port *port = ports_find(&node->inputs, name);
     int position = port || !node->op ? -1 : op_operand_position(node->op, name);
     return if_tensor(position < 0 ? port : port_at_position(node, position));
 }
 
-struct port *node_operand_at(const struct node *node, int position)
+const struct port *node_operand_at(const struct node *node, int position)
 {
-    struct port *port = port_at_position(node, position);
+    const struct port *port = port_at_position(node, position);
     if (port || !node->op)
         return port && port->role == PORT_LISTED ? port : if_tensor(port);
     EACH_INPUT (input, node)
@@ -63,12 +63,12 @@ struct port *node_operand_at(const struct node *node, int position)
     return NULL;
 }
 
-struct port *node_result_at(const struct node *node, size_t position)
+const struct port *node_result_at(const struct node *node, size_t position)
 {
     if (position >= node->outputs.count)
         return NULL;
-    struct port *port = &node->outputs.items[position];
-    struct port *indexed = port->index < 0 ? NULL : ports_at(&node->outputs, (int)position);
+    const struct port *port = &node->outputs.items[position];
+    const struct port *indexed = port->index < 0 ? NULL : ports_at(&node->outputs, (int)position);
     return indexed ? indexed : port;
 }
 
@@ -119,17 +119,16 @@ static int64_t whole_number(double real)
 static void take_port(struct arena *arena, struct argument *argument, const struct port *port)
 {
     *argument = (struct argument){argument->name, port->loc, true, .port = port, .count = UNKNOWN};
-    if (port->format.rival)
-        return;
+
     struct integers known = port_values(port);
     if (known.items) {
         argument->count = (int64_t)known.count;
         argument->values = known.items;
         return;
     }
-    /* MASE gives a number, or a list of them, a shape that says nothing of it. */
+    /* A tracer gives a number, or a list of them, a shape that says nothing of it. */
     int64_t count = port->format.element ? shape_count_from(&port->shape, 0) : UNKNOWN;
-    if (count == UNKNOWN || count > VALUES_KEPT || port->shape.rival)
+    if (count == UNKNOWN || count > VALUES_KEPT)
         return;
     int64_t *values = unknown_values(arena, (size_t)count);
     const struct data *data = port_details(port)->data;
@@ -282,7 +281,7 @@ static struct argument stated_argument(struct arena *arena, const struct node *n
     return argument;
 }
 
-/* Under a plain name what is left out is unknown: MASE records no module's settings. But a node
+/* Under a plain name what is left out is unknown: a tracer records no module's settings. But a node
  * that states its operator's main settings has the usual value for the rare ones. */
 static void take_usual(struct arena *arena, struct argument *argument, const struct node *node)
 {
@@ -296,9 +295,14 @@ static void take_usual(struct arena *arena, struct argument *argument, const str
         take_default(arena, argument, "axes=all steps=1");
 }
 
-struct argument node_argument(struct arena *arena, const struct node *node, const char *name)
+struct argument node_argument(struct arena *arena, const struct doubts *doubts,
+                              const struct node *node, const char *name)
 {
     struct argument argument = stated_argument(arena, node, name);
+    if (argument.port &&
+        (format_rival(doubts, argument.port) || shape_rival(doubts, argument.port)))
+        return (struct argument){argument.name, argument.loc, true, .port = argument.port,
+                                 .count = UNKNOWN};
     if (argument.present || !node->op)
         return argument;
     if (node->op_name.text && strchr(node->op_name.text, '.'))

@@ -2,7 +2,7 @@
 #ifndef HWGATE_IR_ARGUMENTS_H
 #define HWGATE_IR_ARGUMENTS_H
 
-#include "ir/graph.h"
+#include "ir/doubts.h"
 
 /* An attribute, the values of an operand, or the row's default. */
 struct argument {
@@ -17,7 +17,8 @@ struct argument {
     const double *reals;     /* that many, or NULL */
 };
 
-struct argument node_argument(struct arena *arena, const struct node *node, const char *name);
+struct argument node_argument(struct arena *arena, const struct doubts *doubts,
+                              const struct node *node, const char *name);
 
 /* Its one number, or UNKNOWN_VALUE. */
 int64_t argument_number(const struct argument *argument);
@@ -29,9 +30,9 @@ bool argument_is_known(const struct argument *argument);
 const char *argument_text(struct arena *arena, const struct argument *argument);
 
 /* The tensor at that position or under its name in the row; NULL if there is none. */
-struct port *node_operand_at(const struct node *node, int position);
-struct port *node_operand_named(const struct node *node, const char *name);
-struct port *node_result_at(const struct node *node, size_t position);
+const struct port *node_operand_at(const struct node *node, int position);
+const struct port *node_operand_named(const struct node *node, const char *name);
+const struct port *node_result_at(const struct node *node, size_t position);
 
 /* What stands as data_in_<index> where that is no tensor, such as 2 or null. May be NULL. */
 const struct setting *node_value_at(const struct node *node, int index);

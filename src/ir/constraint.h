@@ -2,16 +2,8 @@
 #ifndef HWGATE_IR_CONSTRAINT_H
 #define HWGATE_IR_CONSTRAINT_H
 
+#include "diag/profile.h"
 #include "ir/element.h"
-
-/* In the order of their names in api/options.c. */
-enum profile {
-    PROFILE_MASE_2023 = 1 << 0,
-    PROFILE_OXFUSE = 1 << 1,
-    PROFILE_ONERT = 1 << 2,
-    PROFILE_LUCI = 1 << 3,
-    PROFILE_GLOW = 1 << 4
-};
 
 /* A port of the node: an operand's position, or one of these. */
 enum {

@@ -3,6 +3,7 @@
 #define HWGATE_IR_DETAILS_H
 
 #include "diag/source.h"
+#include "ir/range.h"
 
 enum {
     VALUES_KEPT = 64 /* a constant with more is no shape, list of axes or the like */
@@ -27,12 +28,32 @@ struct reals {
     size_t count;
 };
 
+/* What the range checks need to know of a constant's values. */
+struct statistics {
+    struct range range; /* of its values, each rounded up */
+    bool has_zero, has_fraction;
+    /* Of weights: the sums of the negative and of the positive ones, for each output that can be
+     * an extreme. They bound the results whatever the input's type. */
+    struct ranges sums;
+};
+
+typedef void values_taker(void *context, const double *values, size_t count);
+
+/* All of a constant's values, left where they lie in its file. */
+struct value_source {
+    void (*read)(const void *stored, values_taker *take,
+                 void *context); /* NULL if there are none */
+    const void *stored;
+};
+
 /* What a constant holds. */
 struct data {
     struct loc loc;
     int64_t count, bytes; /* as the file tells it; UNKNOWN if it does not, as for sparse data */
     struct integers integers;
     struct reals reals; /* instead of the integers, if any is not one */
+    struct value_source source;
+    struct statistics statistics; /* zeroed where nothing has been measured or stated */
 };
 
 struct quantisation {
@@ -51,7 +72,7 @@ struct view {
 
 struct details {
     struct word name;     /* of the tensor, apart from its node's */
-    struct word datatype; /* FINN's annotation: the values that it holds, whatever its type */
+    struct word datatype; /* an annotation of the values that it holds, whatever its type */
     const struct data *data;
     const struct quantisation *quantisation;
     const struct view *view;

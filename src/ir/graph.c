@@ -2,18 +2,9 @@
 
 #include <stdlib.h>
 
-enum {
-    NODES_AT_ONCE = 48
-};
-
 struct node *graph_add_implied_node(struct arena *arena, struct graph *graph)
 {
-    if (graph->spare_count == 0) {
-        graph->spare_count = (size_t)smaller_of((int64_t)graph->nodes.count + 1, NODES_AT_ONCE);
-        graph->spare_nodes = NEW_ARRAY(arena, struct node, graph->spare_count);
-    }
-    graph->spare_count--;
-    struct node *node = graph->spare_nodes++;
+    struct node *node = NEW(arena, struct node);
     node->id = (uint32_t)graph->nodes.count;
     node->position = NO_POSITION;
     node->name.text = "";
@@ -28,12 +19,12 @@ struct node *graph_add_node(struct arena *arena, struct graph *graph)
     return node;
 }
 
-void graph_connect(struct graph *graph, struct port *input, struct port *producer)
+void graph_connect(struct graph *graph, struct port *input, const struct port *producer)
 {
     if (!input->from.text)
         input->from = (struct word){producer->node->label, input->loc};
     input->producer = producer;
-    producer->readers++;
+    graph_own_port(graph, producer)->readers++;
     graph->edge_count += producer->node->position != NO_POSITION;
 }
 
@@ -70,7 +61,7 @@ void graph_trace_origins(struct graph *graph)
 {
     EACH_NODE (node, graph) {
         EACH_INPUT (input, node) {
-            struct port *producer = input->producer;
+            const struct port *producer = input->producer;
             if (producer && (node_is_hardware(producer->node) || producer->node->id < node->id))
                 input->origin = node_is_hardware(producer->node) ? producer : producer->origin;
         }
@@ -80,15 +71,6 @@ void graph_trace_origins(struct graph *graph)
         EACH_OUTPUT (output, node)
             output->origin = passed && node->outputs.count == 1 ? passed->origin : output;
     }
-}
-
-bool node_is_disputed(const struct node *node)
-{
-    EACH_PORT (port, node)
-        if (port_is_tensor(port) &&
-            (!format_is_trusted(&port->format) || !shape_is_trusted(&port->shape)))
-            return true;
-    return node->incomplete;
 }
 
 void ports_index(struct arena *arena, struct ports *ports)
@@ -107,7 +89,7 @@ void ports_index(struct arena *arena, struct ports *ports)
     ports->by_name = by_name;
 }
 
-struct port *ports_find(const struct ports *ports, const char *name)
+const struct port *ports_find(const struct ports *ports, const char *name)
 {
     if (ports->by_name)
         return name ? map_get(ports->by_name, name) : NULL;
@@ -122,7 +104,7 @@ struct port *ports_find(const struct ports *ports, const char *name)
     return NULL;
 }
 
-struct port *ports_at(const struct ports *ports, int index)
+const struct port *ports_at(const struct ports *ports, int index)
 {
     /* Usually where its index says, which keeps a node with many ports linear. */
     if ((size_t)index < ports->count && ports->items[index].index == index)
@@ -138,9 +120,9 @@ struct port *ports_at(const struct ports *ports, int index)
     return NULL;
 }
 
-struct port *node_input(const struct node *node)
+const struct port *node_input(const struct node *node)
 {
-    struct port *first = NULL;
+    const struct port *first = NULL;
     EACH_INPUT (input, node) {
         if (input->role != PORT_DATA)
             continue;
@@ -152,18 +134,25 @@ struct port *node_input(const struct node *node)
     return first;
 }
 
-struct port *node_output(const struct node *node)
+const struct port *node_output(const struct node *node)
 {
-    struct port *first = ports_at(&node->outputs, 0);
+    const struct port *first = ports_at(&node->outputs, 0);
     return first || node->outputs.count == 0 ? first : node->outputs.items;
 }
 
-struct port *node_operand(const struct node *node, const char *name, int position)
+const struct port *node_operand(const struct node *node, const char *name, int position)
 {
-    struct port *port = ports_find(&node->inputs, name);
+    const struct port *port = ports_find(&node->inputs, name);
     if (!port)
         port = ports_at(&node->inputs, position);
     return port && port_is_tensor(port) ? port : NULL;
+}
+
+int64_t port_width(const struct port *port)
+{
+    if (port->format.kind == FORMAT_UNKNOWN)
+        return UNKNOWN;
+    return count_mul(stream_lanes(&port->stream), port->format.width);
 }
 
 const struct details *port_details(const struct port *port)
@@ -181,32 +170,17 @@ struct details *port_add_details(struct arena *arena, struct port *port)
     return port->details;
 }
 
-struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
-                            struct loc loc, const char *format, ...)
+void node_set_parameter(struct arena *arena, struct node *node, struct setting setting)
 {
-    va_list args;
-    va_start(args, format);
-    struct finding *finding = findings_vadd(findings, rule, loc, format, args);
-    va_end(args);
-    if (node)
-        finding_add_node(finding, node);
-    return finding;
-}
-
-struct finding *node_unchecked(struct findings *findings, enum check_kind check,
-                               const struct node *node, struct loc loc, const char *format, ...)
-{
-    va_list args;
-    va_start(args, format);
-    struct finding *entry = unchecked_vadd(findings, check, loc, format, args);
-    va_end(args);
-    if (node)
-        finding_add_node(entry, node);
-    return entry;
-}
-
-void finding_add_node(struct finding *finding, const struct node *node)
-{
-    if (node->position != NO_POSITION)
-        finding_involve(finding, (struct subject){node->position, node->name.text});
+    struct settings *settings = &node->hardware.parameters;
+    struct setting *slot = settings_find(settings, setting.name);
+    if (slot) {
+        *slot = setting;
+        return;
+    }
+    struct settings grown = settings_with_room(arena, settings->count + 1);
+    EACH (kept, *settings)
+        settings_add(&grown, kept);
+    settings_add(&grown, &setting);
+    *settings = grown;
 }

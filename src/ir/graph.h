@@ -1,10 +1,13 @@
-/* The graph that every reader produces and every rule looks at. */
+/* The graph. A reader fills in what the file states, and deriving adds what follows from that.
+ * From then on it is const. A value that is absent or unusable is unknown here; one that a rule
+ * disputes stays as it is, and is noted in the run's doubts. */
 #ifndef HWGATE_IR_GRAPH_H
 #define HWGATE_IR_GRAPH_H
 
 #include "diag/unchecked.h"
-#include "dialects/mase/library.h"
+
 #include "ir/details.h"
+#include "ir/dialect.h"
 #include "ir/op.h"
 #include "ir/stream.h"
 
@@ -22,6 +25,13 @@ struct interface {
     int64_t fifo_depth; /* beats of buffer on the edge into it */
     struct loc depth_loc;
     struct word data, valid, ready; /* the RTL's names, where they are not the usual ones */
+    const struct setting *lanes;    /* may be NULL */
+};
+
+/* A port that carries bare words, as a DMA's does. Its shape counts beats, and it has no format. */
+struct raw_port {
+    int64_t bits;
+    struct word bits_key, beats_key; /* the parameters that give the two, and their places */
 };
 
 /* Of a port whose tensor follows from its node's parameters. The file's own description of that
@@ -29,24 +39,23 @@ struct interface {
 struct derivation {
     struct format stated_format;
     struct shape stated_shape;
-    const char *format_key; /* the parameter that gives the format; NULL if it is computed */
-    bool lanes_from_width;  /* its lanes are a width in bits over the format's */
-    bool is_raw; /* it carries bare words: its shape counts beats, and it has no format */
+    const char *format_key;     /* the parameter that gives the format; NULL if it is computed */
+    bool lanes_from_width;      /* its lanes are a width in bits over the format's */
+    const struct raw_port *raw; /* may be NULL */
 };
 
-/* An arg or a result. An edge is an input with a producer. Here and in a node, what most rules read
- * comes first, to share a cache line. */
+/* An arg or a result. An edge is an input with a producer. */
 struct port {
     uint8_t role;
     bool is_output;
-    bool transposed;     /* a weight laid out as [in, out] */
-    bool bare;           /* the file gives only its producer */
-    bool lanes_rejected; /* its lanes are unknown because they were reported */
-    bool unmatchable;    /* a reported fault leaves no port of the RTL to compare it with */
-    int16_t index;       /* among the data ports of its side, or -1 */
-    struct node *node;
-    struct port *producer; /* NULL if there is none, or it was not found */
-    struct port *origin;   /* the output that really drives it, past implicit nodes; may be NULL */
+    bool transposed; /* a weight laid out as [in, out] */
+    bool bare;       /* the file gives only its producer */
+
+    int16_t index; /* among the data ports of its side, or -1 */
+    const struct node *node;
+    const struct port *producer; /* NULL if there is none, or it was not found */
+    const struct port
+        *origin; /* the output that really drives it, past implicit nodes; may be NULL */
     const char *name;
     struct word from;
     struct stream stream;
@@ -65,12 +74,17 @@ struct ports {
     const struct map *by_name; /* NULL unless there are many */
 };
 
-/* How one of FINN's layers is built. */
-enum layer_form {
-    FORM_UNDECIDED, /* it is not yet specialised */
-    FORM_OLD_HLS,   /* v0.9 or earlier */
-    FORM_HLS,
-    FORM_RTL
+/* The subgraph that a hardware loop runs, and the ports in it that the stream enters and leaves by.
+ */
+struct loop_body {
+    const struct graph *graph;
+    const struct port *entry, *exit; /* either may be NULL */
+    int64_t iterations;
+};
+
+struct words {
+    struct word *items;
+    size_t count;
 };
 
 /* The schedule that a user's block states. UNKNOWN stands for a figure's default. */
@@ -79,31 +93,33 @@ struct stream_schedule {
 };
 
 struct hardware {
-    bool incomplete; /* a field was unreadable, so what is missing has been reported */
-    bool faulted;    /* a parameter was reported, which may be why a check in the RTL fails */
-    enum naming naming;
-    const struct library_module *library; /* NULL for a module of the user's own */
-    const struct finn_layer *layer;       /* one that FINN generates, and so has no module */
-    struct settings parameters;
+    bool incomplete;   /* a field was unreadable, so what is missing has been reported */
+    bool is_generated; /* its flow writes its RTL, so it names no module */
     struct word module, toolchain, instance;
+    struct settings parameters;
+    struct words files;
+    struct words other_keys;              /* that the format does not define */
     const struct stream_schedule *stream; /* NULL if it states none */
-    struct {
-        struct word *items;
-        size_t count;
-    } files;
-    enum layer_form form;
     struct loc loc;
+
+    /* A dialect derives these. Each may be NULL. */
+    const struct naming *naming;
+    const struct library_module *library;
+    const char *stub; /* the path of its stub below rtl/ */
+    /* The dialect's own record of a layer, whose ports follow from its parameters. */
+    const void *layer;
+    const struct loop_body *body;
 };
 
 #define NO_POSITION UINT32_MAX
 
 struct node {
-    uint32_t id;         /* its index in its own graph */
-    uint32_t position;   /* among all the nodes of the file, or NO_POSITION if it is none of them */
-    bool implicit;       /* only wires, or nothing, in hardware */
-    bool software;       /* implicit, but run outside the hardware: no stream passes through */
-    bool incomplete;     /* its args or results were unreadable */
-    bool misshapen;      /* its shapes were reported, so sizes derived from them are in doubt */
+    uint32_t id;       /* its index in its own graph */
+    uint32_t position; /* among all the nodes of the file, or NO_POSITION if it is none of them */
+    bool implicit;     /* only wires, or nothing, in hardware */
+    bool software;     /* implicit, but run outside the hardware: no stream passes through */
+    bool incomplete;   /* its args or results were unreadable */
+
     const struct op *op; /* NULL if unknown */
     struct ports inputs, outputs;
     struct word name; /* the text is empty if it has none */
@@ -112,13 +128,6 @@ struct node {
     const char *handle; /* what a native file's edges call it, if not by its name; may be NULL */
     struct word op_name;
     struct settings attributes;
-};
-
-/* Whose emitter will turn the graph into Verilog. */
-enum flow {
-    FLOW_GENERIC,
-    FLOW_MASE,
-    FLOW_FINN
 };
 
 /* What the compiler has still to add. */
@@ -132,7 +141,7 @@ enum stage {
 /* An input or output of a graph. */
 struct terminal {
     struct word from, result; /* as the file names it; result.text is NULL for the first */
-    struct port *port;        /* NULL if it is not found: a rule reports that, if it is named */
+    const struct port *port;  /* NULL if it is not found: a rule reports that, if it is named */
 };
 
 struct terminals {
@@ -158,8 +167,14 @@ extern const char *const limit_names[];
 struct model {
     LIST(struct graph *) graphs; /* the main one first */
     struct map by_name;
-    uint32_t node_count; /* of those with a position */
+    uint32_t node_count;   /* of those with a position */
+    size_t inferred_nodes; /* the shapes of whose results followed from their operands */
     size_t file_bytes;
+    bool is_native;                /* its file is in the native format */
+    struct word flow;              /* as the file names it, if it does */
+    const char *operator_key;      /* the other spelling of 'op', if the file uses one */
+    struct words metadata_keys;    /* of an ONNX file */
+    const struct dialect *dialect; /* chosen once the file is read */
     bool is_stitched; /* its hardware has been put together, so nothing is still to be added */
     struct {
         int64_t most; /* 0 if the file sets none */
@@ -177,70 +192,58 @@ struct graph {
         size_t count;
         struct loc loc;
     } output_names;
-    enum flow flow;
+
     enum stage stage;
     bool is_unfolded;  /* no folding has been chosen yet */
     bool has_hardware; /* false for a model with no hardware metadata at all */
     bool unlinked;     /* an edge is missing, and has been reported */
     size_t edge_count;
     LIST(struct node *) nodes;
-    struct node *spare_nodes; /* made together, so that a walk reads memory in order */
-    size_t spare_count;
 };
 
-/* Over the nodes that the graph has when the loop starts. */
+/* The type, made const if the pointer is to a const owner. So a const graph gives const nodes. */
+#define CONST_LIKE(pointer, owner, type)                                                           \
+    __typeof__(*_Generic((pointer), const owner * : (const type *)NULL, default : (type *)NULL))
+#define EACH_IN(type, item, first, end)                                                            \
+    for (type * (item) = (first); (item) && (item) < (end); (item)++)
+
 #define EACH_NODE(node_, graph_)                                                                   \
-    for (struct node * (node_),                                                                    \
-         **node_##_at = (graph_)->nodes.items,                                                     \
-         **node_##_end = node_##_at ? node_##_at + (graph_)->nodes.count : NULL;                   \
-         node_##_at != node_##_end && ((node_) = node_fetch(node_##_at, node_##_end), true);       \
-         node_##_at++)
-#define EACH_INPUT(port_, node_) EACH (port_, (node_)->inputs)
-#define EACH_OUTPUT(port_, node_) EACH (port_, (node_)->outputs)
-
+    for (CONST_LIKE(graph_, struct graph, struct node) *node_ =                                    \
+             (graph_)->nodes.count ? (graph_)->nodes.items[0] : NULL;                              \
+         node_;                                                                                    \
+         node_ = node_->id + 1 < (graph_)->nodes.count ? (graph_)->nodes.items[node_->id + 1]      \
+                                                       : NULL)
+#define EACH_PORT_OF(port_, node_, first, last)                                                    \
+    EACH_IN(CONST_LIKE(node_, struct node, struct port), port_, (node_)->first.items,              \
+            (node_)->last.items + (node_)->last.count)
+#define EACH_INPUT(port_, node_) EACH_PORT_OF(port_, node_, inputs, inputs)
+#define EACH_OUTPUT(port_, node_) EACH_PORT_OF(port_, node_, outputs, outputs)
 /* The inputs and then the outputs, which share one array. */
-#define EACH_PORT(port_, node_)                                                                    \
-    for (struct port * (port_) = (node_)->inputs.items;                                            \
-         (port_) && (port_) < (node_)->outputs.items + (node_)->outputs.count; (port_)++)
+#define EACH_PORT(port_, node_) EACH_PORT_OF(port_, node_, inputs, outputs)
+#define EACH_PARAMETER(parameter_, node_)                                                          \
+    EACH_IN(CONST_LIKE(node_, struct node, struct setting), parameter_,                            \
+            (node_)->hardware.parameters.items,                                                    \
+            (node_)->hardware.parameters.items + (node_)->hardware.parameters.count)
 
-/* A large graph is far beyond the caches, and each rule walks all of it. */
-static inline struct node *node_fetch(struct node *const *at, struct node *const *end)
-{
-    enum {
-        NEAR = 4,
-        FAR = 10
-    };
-    if (end - at > FAR) {
-        __builtin_prefetch(at[FAR]);
-        __builtin_prefetch(&at[FAR]->outputs);
-        __builtin_prefetch(&at[FAR]->hardware.parameters);
-        __builtin_prefetch(at[NEAR]->inputs.items);
-        __builtin_prefetch(at[NEAR]->outputs.items);
-    }
-    return *at;
-}
-
-/* For a walk that reads most of each node's ports and parameters. */
-static inline void graph_fetch_ahead(const struct graph *graph, const struct node *node)
-{
-    enum {
-        AHEAD = 3,
-        CACHE_LINE = 64,
-        MOST_BYTES = 2048
-    };
-    if (node->id + AHEAD + 1 >= graph->nodes.count)
-        return;
-    /* A reader allocates those one node after another. */
-    uintptr_t start = (uintptr_t)graph->nodes.items[node->id + AHEAD]->inputs.items;
-    uintptr_t size = (uintptr_t)graph->nodes.items[node->id + AHEAD + 1]->inputs.items - start;
-    const char *first = (const char *)graph->nodes.items[node->id + AHEAD]->inputs.items;
-    for (size_t offset = 0; size <= MOST_BYTES && offset < size; offset += CACHE_LINE)
-        __builtin_prefetch(first + offset);
-}
-
-static inline struct node *graph_node(const struct graph *graph, size_t id)
+static inline const struct node *graph_node(const struct graph *graph, size_t id)
 {
     return id < graph->nodes.count ? graph->nodes.items[id] : NULL;
+}
+
+/* For readers and for deriving: a port that may be written, given its owner. NULL stays NULL. */
+static inline struct port *node_own_port(struct node *node, const struct port *port)
+{
+    return port ? node->inputs.items + (port - node->inputs.items) : NULL;
+}
+
+static inline struct port *graph_own_port(struct graph *graph, const struct port *port)
+{
+    return port ? node_own_port(graph->nodes.items[port->node->id], port) : NULL;
+}
+
+static inline const struct emitter *emitter_of(const struct graph *graph)
+{
+    return &graph->model->dialect->emitter;
 }
 
 /* The main graph of a new model. */
@@ -250,7 +253,7 @@ struct graph *graph_new(struct arena *arena);
 struct graph *graph_add_subgraph(struct arena *arena, struct graph *any, struct word name);
 
 /* The graph that an attribute refers to, by name or by index. NULL if there is none. */
-struct graph *graph_called(const struct graph *any, const struct setting *attribute);
+const struct graph *graph_called(const struct graph *any, const struct setting *attribute);
 
 struct node *graph_add_node(struct arena *arena, struct graph *graph);
 
@@ -259,7 +262,7 @@ struct node *graph_add_node(struct arena *arena, struct graph *graph);
 struct node *graph_add_implied_node(struct arena *arena, struct graph *graph);
 
 /* Makes the edge, and counts it unless it starts at an implied node. */
-void graph_connect(struct graph *graph, struct port *input, struct port *producer);
+void graph_connect(struct graph *graph, struct port *input, const struct port *producer);
 
 /* Sets each input's origin, once producers are known. */
 void graph_trace_origins(struct graph *graph);
@@ -268,6 +271,9 @@ void graph_trace_origins(struct graph *graph);
 void graph_finish(struct arena *arena, struct graph *any);
 
 void node_make_ports(struct arena *arena, struct node *node, size_t inputs, size_t outputs);
+
+/* Sets a hardware parameter, in place of any of the same name. */
+void node_set_parameter(struct arena *arena, struct node *node, struct setting setting);
 
 static inline bool node_is(const struct node *node, enum op_id id)
 {
@@ -280,55 +286,51 @@ static inline bool node_is_hardware(const struct node *node)
     return !node->implicit;
 }
 
-static inline bool node_module_is(const struct node *node, enum module_kind kind)
+static inline bool module_has(const struct node *node, enum module_trait trait)
 {
-    return node->hardware.library && node->hardware.library->kind == kind;
+    return node->hardware.library && node->hardware.library->traits & trait;
 }
 
 /* Whether its operator, or the module that stands for it, has all of these op_traits. */
 static inline bool node_has(const struct node *node, unsigned traits)
 {
     unsigned held = node->op ? node->op->traits : 0;
-    if (traits & OP_COPIES && node_module_is(node, MODULE_BUFFER))
+    if (traits & OP_COPIES && module_has(node, MODULE_COPIES))
         held |= OP_COPIES;
     return (held & traits) == traits;
 }
 
-/* Whether it is incomplete, or one of its formats or shapes is unknown or was reported. */
-bool node_is_disputed(const struct node *node);
-
 /* Call it once the ports have their names. It keeps the next two quick on a node with many. */
 void ports_index(struct arena *arena, struct ports *ports);
 
-struct port *ports_find(const struct ports *ports, const char *name);
-struct port *ports_at(const struct ports *ports, int index);
+const struct port *ports_find(const struct ports *ports, const char *name);
+const struct port *ports_at(const struct ports *ports, int index);
 
 /* The tensor that the node works on: its first data input. May be NULL. */
-struct port *node_input(const struct node *node);
-struct port *node_output(const struct node *node);
+const struct port *node_input(const struct node *node);
+const struct port *node_output(const struct node *node);
 
 /* A tensor operand that a module call passes by name and a function call by position. */
-struct port *node_operand(const struct node *node, const char *name, int position);
+const struct port *node_operand(const struct node *node, const char *name, int position);
 
 static inline bool port_is_tensor(const struct port *port)
 {
     return port->role == PORT_DATA || port->role == PORT_PARAMETER;
 }
 
+/* Whether its tensor is a copy of its producer's. */
+static inline bool port_is_copy(const struct port *port)
+{
+    return port->producer && (port->bare || port->role == PORT_LISTED);
+}
+
+/* Bits per beat, or UNKNOWN. */
+int64_t port_width(const struct port *port);
+
 /* Never NULL. An arg that says nothing of its own has its producer's. */
 const struct details *port_details(const struct port *port);
 
 /* The port's own details, made if it has none yet. */
 struct details *port_add_details(struct arena *arena, struct port *port);
-
-/* Reports a finding on a node, which may be NULL. */
-struct finding *node_report(struct findings *findings, enum rule rule, const struct node *node,
-                            struct loc loc, const char *format, ...) PRINTF_LIKE(5, 6);
-
-/* Lists a check as one that could not run on a node, which may be NULL. The text is the reason. */
-struct finding *node_unchecked(struct findings *findings, enum check_kind check,
-                               const struct node *node, struct loc loc, const char *format, ...)
-    PRINTF_LIKE(5, 6);
-void finding_add_node(struct finding *finding, const struct node *node);
 
 #endif

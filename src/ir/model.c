@@ -28,13 +28,13 @@ struct graph *graph_add_subgraph(struct arena *arena, struct graph *any, struct 
 {
     struct graph *graph = add_graph(arena, any->model);
     graph->name = name;
-    graph->flow = any->flow;
+
     if (name.text)
         map_add(&any->model->by_name, name.text, graph);
     return graph;
 }
 
-struct graph *graph_called(const struct graph *any, const struct setting *attribute)
+const struct graph *graph_called(const struct graph *any, const struct setting *attribute)
 {
     const struct model *model = any->model;
     const struct value *value = attribute ? &attribute->value : NULL;
@@ -49,7 +49,7 @@ static void list_terminals(struct arena *arena, struct graph *graph)
 {
     EACH (output, graph->outputs)
         if (output->port)
-            output->port->readers++;
+            graph_own_port(graph, output->port)->readers++;
     EACH_NODE (node, graph) {
         if (!graph->inputs.declared && node_is(node, OP_PLACEHOLDER))
             PUSH(arena, graph->inputs, (struct terminal){node->name, .port = node_output(node)});

@@ -69,12 +69,13 @@ struct value range_value(struct arena *arena, struct range range)
     return (struct value){.kind = VALUE_LIST, .count = 2, .items = ends};
 }
 
-struct value ranges_value(struct arena *arena, const struct range *ranges, size_t count)
+struct value ranges_value(struct arena *arena, struct ranges ranges)
 {
+    size_t count = ranges.count;
     struct value *ends = NEW_ARRAY(arena, struct value, 2 * count);
     for (size_t i = 0; i < count; i++) {
-        ends[2 * i] = wide_value(arena, ranges[i].low);
-        ends[2 * i + 1] = wide_value(arena, ranges[i].high);
+        ends[2 * i] = wide_value(arena, ranges.items[i].low);
+        ends[2 * i + 1] = wide_value(arena, ranges.items[i].high);
         ends[2 * i].opens = ends[2 * i + 1].closes = 1;
     }
     return (struct value){.kind = VALUE_LIST, .count = (uint32_t)(2 * count), .items = ends};
@@ -94,17 +95,27 @@ static struct range range_of_end(const struct value *end)
     return end->text[0] == '-' ? range_of(-size, -size) : range_of(size, size);
 }
 
-struct range range_in_list(const struct value *list, size_t index)
+static struct range range_in_list(const struct value *list, size_t index)
 {
-    if (list->kind != VALUE_LIST || 2 * index + 1 >= list->count)
-        return (struct range){0};
     return range_union(range_of_end(&list->items[2 * index]),
                        range_of_end(&list->items[2 * index + 1]));
 }
 
-struct range range_of_setting(const struct setting *setting)
+struct range range_of_value(const struct value *pair)
 {
-    if (!setting || setting->value.kind != VALUE_LIST || setting->value.count != 2)
-        return (struct range){0};
-    return range_in_list(&setting->value, 0);
+    return pair->kind == VALUE_LIST && pair->count == 2 ? range_in_list(pair, 0)
+                                                        : (struct range){0};
+}
+
+struct ranges ranges_of_value(struct arena *arena, const struct value *pairs)
+{
+    if (pairs->kind != VALUE_LIST || pairs->count == 0 || pairs->count % 2)
+        return (struct ranges){0};
+    struct range *ranges = NEW_ARRAY(arena, struct range, pairs->count / 2);
+    for (size_t i = 0; i < pairs->count / 2; i++) {
+        ranges[i] = range_in_list(pairs, i);
+        if (!ranges[i].is_known)
+            return (struct ranges){0};
+    }
+    return (struct ranges){ranges, pairs->count / 2};
 }

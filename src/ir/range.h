@@ -16,6 +16,11 @@ struct range {
     bool is_known;
 };
 
+struct ranges {
+    const struct range *items; /* NULL if they are not known */
+    size_t count;
+};
+
 /* The arithmetic gives an unknown range if it is given one, and on overflow. */
 struct range range_of(wide_integer low, wide_integer high);
 struct range range_sum(struct range a, struct range b);
@@ -30,10 +35,10 @@ const char *range_text(struct arena *arena, struct range range);
 
 /* To and from a list of two integers. */
 struct value range_value(struct arena *arena, struct range range);
-struct range range_of_setting(const struct setting *setting);
+struct range range_of_value(const struct value *pair);
 
 /* To and from a list of such lists. */
-struct value ranges_value(struct arena *arena, const struct range *ranges, size_t count);
-struct range range_in_list(const struct value *list, size_t index);
+struct value ranges_value(struct arena *arena, struct ranges ranges);
+struct ranges ranges_of_value(struct arena *arena, const struct value *pairs);
 
 #endif

@@ -36,26 +36,6 @@ const struct setting *stream_differing_source(const struct stream *stream,
     return stream_source(stream);
 }
 
-static void note_rival(struct stream *stream, const struct stream *other)
-{
-    if (stream->rival)
-        return;
-    stream->rival = stream_lanes(other);
-    for (uint32_t axis = 0; axis < stream->axis_count; axis++)
-        if (stream->axes[axis].count != stream_lanes_on(other, axis))
-            stream->axes[axis].rival = stream_lanes_on(other, axis);
-}
-
-bool stream_dispute(struct stream *a, struct stream *b)
-{
-    int64_t a_lanes = stream_lanes(a), b_lanes = stream_lanes(b);
-    if (!counts_differ(a_lanes, b_lanes) || a->rival == b_lanes || b->rival == a_lanes)
-        return false;
-    note_rival(a, b);
-    note_rival(b, a);
-    return true;
-}
-
 const char *stream_tile_text(struct arena *arena, const struct stream *stream)
 {
     size_t axes = stream->axis_count;

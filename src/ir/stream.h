@@ -11,7 +11,6 @@ enum {
 struct lanes {
     int64_t count;
     const struct setting *source; /* where the user set it; NULL if it is a default */
-    int64_t rival;                /* as in tensor.h; 0 if there is none */
 };
 
 /* A beat is a tile of axes[0] columns by axes[1] rows and so on, and tiles advance along the last
@@ -20,8 +19,14 @@ struct stream {
     struct lanes *axes; /* NULL if the lanes are unknown */
     uint32_t axis_count;
     bool flat;
-    int64_t rival; /* of the lane count */
+    bool order_is_assumed; /* only a count of lanes is stated */
 };
+
+/* Whether it can be a count of lanes, or any other size that is a Verilog parameter. */
+static inline bool value_is_count(const struct value *value)
+{
+    return value->kind == VALUE_INTEGER && value->integer >= 1 && value->integer <= INT32_MAX;
+}
 
 /* Elements per beat, or UNKNOWN. */
 int64_t stream_lanes(const struct stream *stream);
@@ -33,9 +38,6 @@ const struct setting *stream_source(const struct stream *stream);
 /* The setting on the first axis where the two differ. */
 const struct setting *stream_differing_source(const struct stream *stream,
                                               const struct stream *other);
-
-/* Whether the lane counts differ in a way not yet reported. Makes the two rivals. */
-bool stream_dispute(struct stream *a, struct stream *b);
 
 /* "4 lanes", or "4 lanes (2x2)" with rows before columns. */
 const char *stream_text(struct arena *arena, const struct stream *stream);

@@ -16,23 +16,6 @@ enum format_difference format_compare(const struct format *a, const struct forma
     return a->is_signed == b->is_signed ? FORMATS_AGREE : FORMATS_DIFFER_IN_SIGN;
 }
 
-static bool rival_format_agrees(const struct format *disputed, const struct format *other)
-{
-    return disputed->rival && format_compare(disputed->rival, other) == FORMATS_AGREE;
-}
-
-enum format_difference format_dispute(struct format *a, struct format *b)
-{
-    enum format_difference difference = format_compare(a, b);
-    if (difference == FORMATS_AGREE || rival_format_agrees(a, b) || rival_format_agrees(b, a))
-        return FORMATS_AGREE;
-    if (!a->rival)
-        a->rival = b;
-    if (!b->rival)
-        b->rival = a;
-    return difference;
-}
-
 int64_t format_precision(const struct format *format, unsigned index)
 {
     if (format->kind == FORMAT_UNKNOWN)
@@ -80,16 +63,12 @@ bool shapes_differ(const struct shape *a, const struct shape *b)
     return false;
 }
 
-bool shape_dispute(struct shape *a, struct shape *b)
+bool shape_is_known(const struct shape *shape)
 {
-    if (!shapes_differ(a, b) || (a->rival && !shapes_differ(a->rival, b)) ||
-        (b->rival && !shapes_differ(b->rival, a)))
-        return false;
-    if (!a->rival)
-        a->rival = b;
-    if (!b->rival)
-        b->rival = a;
-    return true;
+    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
+        if (shape->dims[axis] == UNKNOWN)
+            return false;
+    return shape->dims != NULL;
 }
 
 int64_t shape_axis(const struct shape *shape, size_t axis)

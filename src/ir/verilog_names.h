@@ -1,4 +1,4 @@
-/* The Verilog names of a node, its ports and its parameters, in both of MASE's generations. */
+/* The Verilog names of a node, its ports and its parameters. */
 #ifndef HWGATE_IR_VERILOG_NAMES_H
 #define HWGATE_IR_VERILOG_NAMES_H
 
@@ -18,13 +18,7 @@ const char *instance_name(struct arena *arena, const struct node *node);
 /* The usual name of a port in its module, which _valid and _ready are added to. */
 const char *port_rtl_name(const struct port *port);
 
-/* Which generation a node's parameter names belong to. */
-enum naming naming_of(const struct node *node);
-
 /* Sets the port, meaning and index of a setting from its name, under the node's naming. */
 void bind_parameter(const struct node *node, struct setting *parameter);
-
-/* The name of a port's width (entry 0) or fraction (entry 1) parameter in the 2023 generation. */
-const char *precision_parameter_2023(struct arena *arena, const struct port *port, int entry);
 
 #endif

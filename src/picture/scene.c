@@ -1,6 +1,5 @@
 #include "picture/scene.h"
 
-#include "dialects/finn/neighbours.h"
 #include "flow/model/motions.h"
 #include "flow/model/network.h"
 #include "infer/calls.h"
@@ -153,9 +152,9 @@ static void add_calls(struct scene *scene, const struct box *caller, const struc
     static const char *const loop_keys[MOST_CALLEES] = {"body"};
     struct call call = call_of(scene->arena, caller->graph, caller->node);
     const struct graph *callees[MOST_CALLEES] = {call.callees[0], call.callees[1]};
-    if (!call.keys && caller->node->hardware.layer) {
+    if (!call.keys && caller->node->hardware.body) {
         call.keys = loop_keys;
-        callees[0] = loop_ends(caller->graph, caller->node).body;
+        callees[0] = caller->node->hardware.body->graph;
     }
     for (size_t i = 0; call.keys && i < MOST_CALLEES; i++)
         if (callees[i] && entries[callees[i]->index])

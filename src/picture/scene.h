@@ -3,7 +3,7 @@
 #define HWGATE_PICTURE_SCENE_H
 
 #include "hwgate/flow.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "report/result.h"
 
 /* The findings on a box or a link, by their index in the result. */

@@ -1,17 +1,20 @@
-/* Loads a graph in whichever format its content shows. */
+/* Reads a model in whichever format its content shows. */
 #ifndef HWGATE_READ_READ_H
 #define HWGATE_READ_READ_H
 
-#include "ir/graph.h"
+#include "base/inputs.h"
+#include "ir/report.h"
 
-/* Fails the check if the content cannot be parsed. Faults in sound content become findings.
- * folding is the path of a FINN folding file to apply, or NULL. */
-struct graph *read_graph(struct findings *findings, const char *name, struct bytes content,
-                         const char *folding);
+struct graph_file {
+    const char *name;
+    struct bytes content;
+    struct inputs *inputs; /* takes the data files that are read. May be NULL */
+    bool is_on_disk;       /* the name is its path, so data files may lie beside it */
+};
 
-/* The first half of that: what the file states, with nothing derived from it.
- * Returns whether the file is in the native format. */
-bool read_as_stated(struct findings *findings, struct graph *graph, const char *name,
-                    struct bytes content);
+/* What the file states, with nothing derived from it. Fails the check if the content cannot be
+ * parsed. Faults in sound content become findings. */
+struct model *read_model(struct findings *findings, dialect_table dialects,
+                         const struct graph_file *file);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_SOFTWARE_NODE_H
 #define HWGATE_READ_SOFTWARE_NODE_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* Sets the operator from a map that ops_index has filled. It stays NULL if the name is unknown. */
 void node_set_operator(struct node *node, const struct map *ops, struct word name);

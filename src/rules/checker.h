@@ -2,86 +2,75 @@
 #ifndef HWGATE_RULES_CHECKER_H
 #define HWGATE_RULES_CHECKER_H
 
-#include "rules/rules.h"
+#include "ir/doubts.h"
 
 struct checker {
     struct arena *arena;
     struct findings *findings;
-    struct graph *graph;
+    struct doubts *doubts;
     unsigned profiles;
-    size_t *callers; /* of each graph of the model, once check_results has counted them */
-    struct unchecked unchecked;
+    const struct graph *graph;
 };
 
-#define REPORT(c, rule, node, loc, ...) node_report((c)->findings, rule, node, loc, __VA_ARGS__)
+/* Any order finds every mistake. This one gives each to the rule that says it most directly. */
+enum phase {
+    PHASE_STRUCTURE,
+    PHASE_EDGE_TENSORS,
+    PHASE_NODE_TENSORS,
+    PHASE_LANES,
+    PHASE_ORDER,
+    PHASE_COUNT
+};
 
-/* As REPORT, for a fault that checks in the node's RTL may trip over too. */
-#define REPORT_PARAMETER(c, rule, node, loc, ...)                                                  \
-    ((node)->hardware.faulted = true, REPORT(c, rule, node, loc, __VA_ARGS__))
+struct family {
+    void (*check)(struct checker *); /* called for each graph of the model */
+    enum phase phase;
+    enum pass pass;
+    bool in_any_flow; /* though it is a dialect's */
+    unsigned profile; /* that it needs, or 0 */
+};
 
 /* Points at a misspelling of the name if the node has one, and else at loc. */
-void report_missing_parameter(struct checker *c, struct node *node, struct loc loc,
-                              const char *name, const char *why_needed);
+struct finding *report_missing_parameter(struct checker *c, const struct node *node, struct loc loc,
+                                         const char *name, const char *why_needed);
 
-/* The size that the hardware sees on an axis. Its outermost parameter may fold the axes beyond. */
-int64_t built_size(const struct port *port, size_t axis);
-
-/* One parameter can set the format of several ports, so a dispute at one goes for them all. */
-void share_format_dispute(const struct port *port);
-
-/* Where to point for something that a port states at loc, or only takes from its producer. */
-struct loc port_place(const struct port *port, struct loc loc);
-void note_port(struct finding *finding, const struct port *port, struct loc loc);
-
-/* NULL unless the two ends differ in elements per frame. */
-struct finding *report_element_count(struct checker *c, const struct port *to,
-                                     const struct port *from);
-
-/* The rule that a profile reports under, and the help that goes with it. */
-enum rule restriction_of(unsigned profile);
-void help_with_restriction(struct finding *finding, unsigned profile);
-
-/* How much of a node's results followed from its operands. */
-enum coverage {
-    COVERAGE_NONE,
-    COVERAGE_NOT_NEEDED,
-    COVERAGE_COUNTED, /* only the number of elements */
-    COVERAGE_INFERRED
+/* An edge, or the way from the end of a loop's body back to its start. */
+struct edge {
+    const struct port *from, *to;
+    const struct node *loop; /* NULL for an edge */
 };
 
-/* The steps of check_results. check_constraints returns false if shapes cannot be inferred. */
-void check_software_edge(struct checker *c, struct port *to);
-bool check_constraints(struct checker *c, struct arena *scratch, const struct node *node);
-enum shape_rule shape_rule_of(const struct node *node);
-enum coverage check_result_shapes(struct checker *c, struct arena *scratch, struct node *node);
+/* Returns false if the node is no loop that feeds its results back. */
+bool feedback_of(const struct node *node, struct edge *edge);
 
+/* "'b' reads <read> but 'a' writes <written>", on both nodes. */
+struct finding *report_edge(struct checker *c, enum rule rule, struct edge edge, struct loc loc,
+                            const char *read, const char *written);
+
+/* NULL unless the two ends differ in elements per frame. */
+struct finding *report_element_count(struct checker *c, struct edge edge);
+
+/* structure/ */
 void check_node_names(struct checker *c);
 void check_identifiers(struct checker *c);
 void check_derived_names(struct checker *c);
-void check_cycles(struct checker *c);
-void check_operands(struct checker *c);
-void check_stream_readers(struct checker *c);
 void check_modules(struct checker *c);
-void check_parameters_against_tensors(struct checker *c);
-void check_edge_tensors(struct checker *c);
-void check_results(struct checker *c);
 void check_terminals(struct checker *c);
-void check_tensor_details(struct checker *c);
 void check_limits(struct checker *c);
 void check_model_profiles(struct checker *c);
+
+/* tensors/ */
+void check_parameters_against_tensors(struct checker *c);
+void check_result_formats(struct checker *c);
+void check_tensor_details(struct checker *c);
+void list_unknown_tensors(struct checker *c);
+
+/* streams/ */
+void check_stream_readers(struct checker *c);
+void check_edge_tensors(struct checker *c);
 void check_divisibility(struct checker *c);
 void check_edge_lanes(struct checker *c);
-void check_relations(struct checker *c);
-void check_library_modules(struct checker *c);
+void check_lane_by_lane(struct checker *c);
 void check_tile_order(struct checker *c);
-void check_finn_annotations(struct checker *c);
-void check_finn_streams(struct checker *c);
-void check_finn_ranges(struct checker *c);
-void check_finn_limits(struct checker *c);
-void check_finn_readiness(struct checker *c);
-void check_mase_name_suffixes(struct checker *c);
-void check_mase_emitter(struct checker *c);
-void check_mase_2023_common(struct checker *c);
-void check_mase_2023_hardware(struct checker *c);
 
 #endif

@@ -2,16 +2,8 @@
 #ifndef HWGATE_RULES_RULES_H
 #define HWGATE_RULES_RULES_H
 
-#include "ir/graph.h"
+#include "ir/doubts.h"
 
-/* What the rules had too little to go on for, and what they did infer. */
-struct unchecked {
-    size_t nodes;          /* whose results were not inferred from their operands */
-    size_t inferred_nodes; /* the shapes of whose results were */
-    size_t edges;          /* between hardware nodes, whose lanes were not compared */
-};
-
-/* Checks every graph of the model. profiles is a set of enum profile. */
-struct unchecked rules_run(struct findings *findings, struct graph *graph, unsigned profiles);
+void rules_run(const struct run *run, dialect_table dialects, const struct model *model);
 
 #endif

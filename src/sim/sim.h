@@ -3,7 +3,7 @@
 #define HWGATE_SIM_SIM_H
 
 #include "hwgate/flow.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "rtl/verilator/run.h"
 
 /* Reports a hang. NULL if the graph has a cycle. Fails the check if it cannot be simulated for

@@ -42,10 +42,11 @@ struct setting {
     const char *name;
     struct value value;
     struct loc key, loc;
-    struct port *port; /* the one it describes, or NULL */
+    const char *declaration; /* the key, where that is more than the name. May be NULL */
+    const struct port *port; /* the one it describes, or NULL */
     uint16_t index;
     uint8_t meaning;
-    bool rejected;  /* already reported: it is not passed to the RTL or compared */
+    bool rejected;  /* it was reported as unusable, and so is unknown */
     bool is_quoted; /* so a number is a string after all, if the RTL declares one */
 };
 

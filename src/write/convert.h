@@ -1,11 +1,12 @@
-/* Any input as native YAML that gets the same verdict. */
+/* Any model as native YAML that gets the same verdict. */
 #ifndef HWGATE_WRITE_CONVERT_H
 #define HWGATE_WRITE_CONVERT_H
 
-#include "base/text.h"
+#include "ir/graph.h"
 
-/* Fails if the content cannot be parsed. folding is the path of a FINN folding file, or NULL. */
-const char *convert_to_native(struct arena *arena, const char *name, struct bytes content,
-                              const char *folding);
+/* Of a model that has been read, and perhaps folded, but not derived. Its findings from
+ * `first_defect` on are written as defects. */
+const char *convert_to_native(struct findings *findings, const struct model *model,
+                              size_t first_defect, bool is_folded);
 
 #endif

@@ -1,15 +1,21 @@
 /* The faults that a reader found, which the graph that it made no longer shows. */
 #include "write/writer.h"
 
+static void collect(struct writer *w, const struct finding *finding)
+{
+    defect_list *list =
+        &w->defects[finding->subjects.count ? finding->subjects.items[0].id : w->model->node_count];
+    PUSH(w->arena, *list, finding);
+}
+
 void collect_defects(struct writer *w, const struct findings *findings, size_t first)
 {
     w->defects = NEW_ARRAY(w->arena, defect_list, (size_t)w->model->node_count + 1);
-    for (size_t i = first; i < findings->list.count; i++) {
-        const struct finding *finding = findings->list.items[i];
-        defect_list *list = &w->defects[finding->subjects.count ? finding->subjects.items[0].id
-                                                                : w->model->node_count];
-        PUSH(w->arena, *list, finding);
-    }
+    for (size_t i = first; i < findings->list.count; i++)
+        collect(w, findings->list.items[i]);
+    EACH (entry, findings->unchecked)
+        if ((*entry)->severity == SEVERITY_ERROR)
+            collect(w, *entry);
 }
 
 const defect_list *defects_of(const struct writer *w, const struct node *node)

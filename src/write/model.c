@@ -189,7 +189,7 @@ void write_model(struct writer *w)
     out_begin_mapping(out, OVER_LINES);
     out_text(out, "version");
     out_integer(out, 1);
-    out_text_entry(out, "flow", model->graphs.items[0]->flow == FLOW_FINN ? "finn" : NULL);
+    out_text_entry(out, "flow", model->flow.text);
     out_flag_entry(out, "stitched", model->is_stitched);
     write_graph(w, model->graphs.items[0]);
     if (model->graphs.count > 1) {

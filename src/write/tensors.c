@@ -52,20 +52,46 @@ static void write_shape(struct yaml_out *out, const struct shape *shape)
     out_end_list(out);
 }
 
+static void write_values(struct yaml_out *out, const char *key, const struct data *data)
+{
+    if (data->integers.items)
+        write_integers(out, key, data->integers);
+    else if (data->reals.items)
+        write_reals(out, key, data->reals);
+}
+
+static void write_statistics(struct yaml_out *out, const struct statistics *statistics)
+{
+    if (!statistics->range.is_known)
+        return;
+    struct value range = range_value(out->arena, statistics->range);
+    out_text(out, "range");
+    out_value(out, &range);
+    out_flag_entry(out, "has_zero", statistics->has_zero);
+    out_flag_entry(out, "has_fraction", statistics->has_fraction);
+    if (statistics->sums.items) {
+        struct value sums = ranges_value(out->arena, statistics->sums);
+        out_text(out, "sums");
+        out_value(out, &sums);
+    }
+}
+
 /* Values are kept only where they are all there, so they tell the size too. */
 static void write_data(struct yaml_out *out, const struct data *data)
 {
-    if (data->integers.items) {
-        write_integers(out, "data", data->integers);
-    } else if (data->reals.items) {
-        write_reals(out, "data", data->reals);
-    } else if (data->count == UNKNOWN && data->bytes == UNKNOWN) {
+    bool has_values = data->integers.items || data->reals.items,
+         is_measured = data->statistics.range.is_known;
+    if (has_values && !is_measured) {
+        write_values(out, "data", data);
+    } else if (data->count == UNKNOWN && data->bytes == UNKNOWN && !is_measured) {
         out_text_entry(out, "data", "?");
     } else {
         out_text(out, "data");
         out_begin_mapping(out, ON_ONE_LINE);
         write_count(out, "count", data->count);
         write_count(out, "bytes", data->bytes);
+        write_values(out, "values", data);
+        write_statistics(out, &data->statistics);
         out_end_mapping(out);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef HWGATE_WRITE_WRITER_H
 #define HWGATE_WRITE_WRITER_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "write/yaml_out.h"
 
 typedef LIST(const struct finding *) defect_list;

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "dialects/mase/naming.h"
 #include "ir/verilog_names.h"
 
 static void identifiers_follow_the_standard(void **state)
@@ -61,21 +62,21 @@ static void a_parameter_name_gives_generation_port_and_meaning(void **state)
 {
     static const struct {
         const char *name;
-        enum naming naming;
+        const struct naming *naming;
         int port;
         enum meaning meaning;
         int index;
     } rows[] = {
-        {"IN_SIZE", NAMING_2023, INPUT, MEANS_ALL_LANES, 0},
-        {"OUT_0_SIZE", NAMING_2023, OUTPUT, MEANS_ALL_LANES, 0},
-        {"WEIGHT_SIZE", NAMING_2023, WEIGHT, MEANS_ALL_LANES, 0},
-        {"DATA_IN_0_PARALLELISM_DIM_1", NAMING_2024, INPUT, MEANS_LANES, 1},
-        {"DATA_OUT_0_PRECISION_1", NAMING_2024, OUTPUT, MEANS_PRECISION, 1},
-        {"WEIGHT_TENSOR_SIZE_DIM_0", NAMING_2024, WEIGHT, MEANS_SIZE, 0},
-        {"IN_WIDTH", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
-        {"IN_1_SIZE", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
-        {"DATA_IN_0_PARALLELISM_DIM_01", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
-        {"DATA_IN_0_PARALLELISM_DIM_32", NAMING_OWN, UNBOUND, MEANS_NOTHING, 0},
+        {"IN_SIZE", &naming_2023, INPUT, MEANS_ALL_LANES, 0},
+        {"OUT_0_SIZE", &naming_2023, OUTPUT, MEANS_ALL_LANES, 0},
+        {"WEIGHT_SIZE", &naming_2023, WEIGHT, MEANS_ALL_LANES, 0},
+        {"DATA_IN_0_PARALLELISM_DIM_1", &naming_2024, INPUT, MEANS_LANES, 1},
+        {"DATA_OUT_0_PRECISION_1", &naming_2024, OUTPUT, MEANS_PRECISION, 1},
+        {"WEIGHT_TENSOR_SIZE_DIM_0", &naming_2024, WEIGHT, MEANS_SIZE, 0},
+        {"IN_WIDTH", NULL, UNBOUND, MEANS_NOTHING, 0},
+        {"IN_1_SIZE", NULL, UNBOUND, MEANS_NOTHING, 0},
+        {"DATA_IN_0_PARALLELISM_DIM_01", NULL, UNBOUND, MEANS_NOTHING, 0},
+        {"DATA_IN_0_PARALLELISM_DIM_32", NULL, UNBOUND, MEANS_NOTHING, 0},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct node *node = make_layer(*state);
@@ -95,12 +96,12 @@ static void a_sole_port_has_no_number_in_2023(void **state)
 {
     struct node *node = make_layer(*state);
     const struct port *ports = node->inputs.items;
-    node->hardware.naming = NAMING_2024;
+    node->hardware.naming = &naming_2024;
     assert_string_equal(port_rtl_name(&ports[INPUT]), "data_in_0");
-    node->hardware.naming = NAMING_2023;
+    node->hardware.naming = &naming_2023;
     assert_string_equal(port_rtl_name(&ports[INPUT]), "data_in");
-    assert_string_equal(precision_parameter_2023(*state, &ports[OUTPUT], 1), "OUT_FRAC_WIDTH");
-    assert_string_equal(precision_parameter_2023(*state, &ports[WEIGHT], 0), "WEIGHT_WIDTH");
+    assert_string_equal(naming_2023.implied_parameter(*state, &ports[OUTPUT], 1), "OUT_FRAC_WIDTH");
+    assert_string_equal(naming_2023.implied_parameter(*state, &ports[WEIGHT], 0), "WEIGHT_WIDTH");
 }
 
 static void only_a_slip_of_the_finger_is_a_typo(void **state)

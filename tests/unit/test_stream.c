@@ -88,18 +88,10 @@ static void a_flat_stream_is_in_plain_order(void **state)
     assert_false(stream_order(&flat, &(struct shape){0}, &order));
 }
 
-static void a_lane_count_is_disputed_once(void **state)
+static void a_tile_is_shown_with_rows_first(void **state)
 {
-    struct lanes lanes[] = {{.count = 4}, {.count = 2}, {.count = 2}, {.count = 2}, {.count = 8}};
-    struct stream wrong = {.axes = &lanes[0], .axis_count = 2};
-    struct stream before = {.axes = &lanes[2], .axis_count = 1};
-    struct stream after = {.axes = &lanes[3], .axis_count = 1};
-    struct stream agreeing = {.axes = &lanes[4], .axis_count = 1}, unknown = {0};
-    assert_string_equal(stream_text(*state, &wrong), "8 lanes (2x4)");
-    assert_false(stream_dispute(&wrong, &unknown));
-    assert_false(stream_dispute(&wrong, &agreeing));
-    assert_true(stream_dispute(&wrong, &before));
-    assert_false(stream_dispute(&wrong, &after));
+    struct stream stream = {.axes = (struct lanes[]){{.count = 4}, {.count = 2}}, .axis_count = 2};
+    assert_string_equal(stream_text(*state, &stream), "8 lanes (2x4)");
 }
 
 int main(void)
@@ -107,7 +99,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(orders_are_equal_exactly_when_the_sequences_are),
         ARENA_TEST(a_flat_stream_is_in_plain_order),
-        ARENA_TEST(a_lane_count_is_disputed_once),
+        ARENA_TEST(a_tile_is_shown_with_rows_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

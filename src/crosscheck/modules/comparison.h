@@ -8,13 +8,12 @@
 struct comparison {
     struct arena *arena;
     struct findings *findings;
+    struct doubts *doubts;
     const struct graph *graph;
     struct verilator verilator;
     struct rtl_library library;
     struct probe_instance **instances; /* by node; NULL where it has no RTL */
 };
-
-#define REPORT(c, rule, node, loc, ...) node_report((c)->findings, rule, node, loc, __VA_ARGS__)
 
 /* Adds a note at a place in the RTL, if that is in a file that the user can open. */
 void note_rtl(struct comparison *c, struct finding *finding, struct rtl_place place,
@@ -24,8 +23,7 @@ void note_rtl(struct comparison *c, struct finding *finding, struct rtl_place pl
 bool compare_parameters(struct comparison *c, const struct node *node);
 void compare_ports(struct comparison *c, const struct node *node, bool compare_sizes);
 
-/* Where the metadata states no lanes, the two ports of an edge must still be as wide. Returns the
- * number of edges compared. */
-size_t compare_edge_ports(struct comparison *c, const struct node *node);
+/* Where the metadata states no lanes, the two ports of an edge must still be as wide. */
+void compare_edge_ports(struct comparison *c, const struct node *node);
 
 #endif

@@ -96,7 +96,7 @@ static bool report_changed_value(struct comparison *c, const struct node *node,
 }
 
 /* What a parameter that the node leaves out has to be, or UNKNOWN if its default does no harm. */
-static int64_t needed_value(const struct node *node, const char *name)
+static int64_t needed_value(const struct comparison *c, const struct node *node, const char *name)
 {
     if (str_equal(name, "HAS_BIAS") && node_is(node, OP_LINEAR))
         return node_operand(node, "bias", 2) != NULL;
@@ -104,14 +104,14 @@ static int64_t needed_value(const struct node *node, const char *name)
     struct setting meaning = {.name = name};
     bind_parameter(node, &meaning);
     const struct port *port = meaning.port;
-    if (!port || port->unmatchable)
+    if (!port || doubt_on(c->doubts, DOUBT_PINS, port))
         return UNKNOWN;
     /* Widths and lanes show in the ports, and are compared there. */
-    if (meaning.meaning == MEANS_PRECISION && meaning.index == 1 && !port->format.rival &&
-        !node_has(node, OP_KEEPS_PRECISION))
+    if (meaning.meaning == MEANS_PRECISION && meaning.index == 1 &&
+        !format_rival(c->doubts, port) && !node_has(node, OP_KEEPS_PRECISION))
         return format_precision(&port->format, 1);
     if (meaning.meaning == MEANS_SIZE && meaning.index < 2 && !port->is_output &&
-        !port->shape.rival && !node_has(node, OP_ELEMENTWISE))
+        !shape_rival(c->doubts, port) && !node_has(node, OP_ELEMENTWISE))
         return shape_axis(&port->shape, meaning.index);
     return UNKNOWN;
 }
@@ -125,7 +125,7 @@ static bool report_harmful_default(struct comparison *c, const struct node *node
         if (!is_parameter(variable) || is_passed(instance, name) ||
             !constant_integer(variable->last, &built))
             continue;
-        int64_t needed = needed_value(node, name);
+        int64_t needed = needed_value(c, node, name);
         if (needed == UNKNOWN || needed == built)
             continue;
         struct finding *finding =
@@ -146,7 +146,7 @@ bool compare_parameters(struct comparison *c, const struct node *node)
     EACH (parameter, instance->parameters)
         if (report_changed_value(c, node, instance, parameter))
             sound = false;
-    if (sound && instance->module && !node->hardware.faulted)
+    if (sound && instance->module && parameters_are_trusted(c->doubts, node))
         sound = !report_harmful_default(c, node, instance);
     return sound;
 }

@@ -68,7 +68,7 @@ bool is_clock_or_reset(const char *name)
 
 bool is_switched_off(const struct node *node, const char *name)
 {
-    if (node_module_is(node, MODULE_NORM))
+    if (module_has(node, MODULE_IGNORES_WEIGHT))
         return str_after(name, "weight");
     return strstr(name, "bias") && !node_operand(node, "bias", 2);
 }

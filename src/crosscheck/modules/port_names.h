@@ -2,7 +2,7 @@
 #ifndef HWGATE_CROSSCHECK_MODULES_PORT_NAMES_H
 #define HWGATE_CROSSCHECK_MODULES_PORT_NAMES_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 typedef bool port_test(const void *module, const char *name);
 

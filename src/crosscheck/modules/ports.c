@@ -78,36 +78,31 @@ static void expect_width(struct port_check *check, const struct port *port,
 }
 
 /* A reported disagreement on one port may well size another. */
-static bool is_disputed_width(const struct node *node, int64_t width, bool any_width)
+static bool is_disputed_width(const struct doubts *doubts, const struct node *node, int64_t width,
+                              bool any_width)
 {
     EACH_PORT (port, node)
-        if (port->format.rival &&
-            (any_width || width == port->format.width || width == port->format.rival->width))
+        if (format_rival(doubts, port) && (any_width || width == port->format.width ||
+                                           width == format_rival(doubts, port)->width))
             return true;
     return false;
 }
 
-static bool has_disputed_lanes(const struct node *node)
+static bool has_disputed_lanes(const struct doubts *doubts, const struct node *node)
 {
-    EACH_PORT (port, node) {
-        if (port->lanes_rejected || port->stream.rival)
+    EACH_PORT (port, node)
+        if (lanes_are_doubted(doubts, port))
             return true;
-        for (size_t axis = 0; port->stream.axes && axis < port->stream.axis_count; axis++)
-            if (port->stream.axes[axis].rival)
-                return true;
-    }
     return false;
 }
 
 /* A float with no lanes and no width parameter is only how the model was traced. */
 static int64_t stated_width(const struct port *port)
 {
-    const struct hardware *hardware = &port->node->hardware;
-    if (port->format.kind == FORMAT_UNKNOWN ||
-        (hardware->library && hardware->library->format == MODULE_BITS))
+    if (port->format.kind == FORMAT_UNKNOWN || module_has(port->node, MODULE_TAKES_BITS))
         return UNKNOWN;
     bool is_stated = port->format.kind != FORMAT_FLOAT || port->stream.axes;
-    EACH (parameter, hardware->parameters)
+    EACH_PARAMETER (parameter, port->node)
         is_stated |= parameter->port == port && parameter->meaning == MEANS_PRECISION;
     return is_stated ? port->format.width : UNKNOWN;
 }
@@ -139,8 +134,8 @@ static void compare_bus(struct port_check *check, const struct port *port,
 {
     int64_t width = stated_width(port), lanes = stream_lanes(&port->stream);
     int64_t bits = count_mul(width, lanes);
-    if (width == UNKNOWN || is_disputed_width(check->node, 0, true) ||
-        has_disputed_lanes(check->node) ||
+    if (width == UNKNOWN || is_disputed_width(check->c->doubts, check->node, 0, true) ||
+        has_disputed_lanes(check->c->doubts, check->node) ||
         (lanes == UNKNOWN ? built.width % width == 0 : built.width == bits))
         return;
     struct finding *finding = report_size(check, RULE_RTL_PORT_WIDTH, port, variable, built);
@@ -161,10 +156,10 @@ static void compare_size(struct port_check *check, const struct port *port,
     if (!built.is_array)
         compare_bus(check, port, variable, built);
     else if (counts_differ(built.width, stated_width(port)) &&
-             !is_disputed_width(check->node, built.width, false))
+             !is_disputed_width(check->c->doubts, check->node, built.width, false))
         report_size(check, RULE_RTL_PORT_WIDTH, port, variable, built);
     else if (counts_differ(built.lanes, stream_lanes(&port->stream)) &&
-             !has_disputed_lanes(check->node))
+             !has_disputed_lanes(check->c->doubts, check->node))
         report_size(check, RULE_RTL_PORT_LANES, port, variable, built);
 }
 
@@ -172,7 +167,7 @@ static void compare_size(struct port_check *check, const struct port *port,
 static bool may_be_internal(const struct port_check *check, const struct port *port)
 {
     if (port->role != PORT_PARAMETER || port->from.text || check->node->hardware.library ||
-        check->c->graph->flow == FLOW_MASE)
+        emitter_of(check->c->graph)->memory_instance)
         return false;
     return !port->stream.axes && !(port->interface && port->interface->data.text);
 }
@@ -210,13 +205,14 @@ static void compare_port(struct port_check *check, const struct port *port,
     if (names.exponent) {
         const struct element *exponent =
             expect_port(check, port, names.exponent, port->is_output, port->loc);
-        if (compare_sizes && !port->format.rival)
+        if (compare_sizes && !format_rival(check->c->doubts, port))
             expect_width(check, port, exponent, port->format.fraction, "its exponent");
     }
 
     /* Stored weights may be plain wires. */
-    if (port->role == PORT_PARAMETER && !port->from.text && check->c->graph->flow != FLOW_MASE &&
-        !stated->valid.text && !stated->ready.text && !module_has_port(module, names.valid) &&
+    if (port->role == PORT_PARAMETER && !port->from.text &&
+        !emitter_of(check->c->graph)->memory_instance && !stated->valid.text &&
+        !stated->ready.text && !module_has_port(module, names.valid) &&
         !module_has_port(module, names.ready))
         return;
     expect_width(
@@ -263,11 +259,11 @@ void compare_ports(struct comparison *c, const struct node *node, bool compare_s
         const char *const claimed[] = {own->data, own->valid, own->ready, own->exponent};
         for (size_t i = 0; i < COUNT_OF(claimed) && claimed[i]; i++)
             map_add(&check.claimed, claimed[i], port);
-        all_matchable &= port->role != PORT_LISTED && !port->unmatchable;
+        all_matchable &= port->role != PORT_LISTED && !doubt_on(c->doubts, DOUBT_PINS, port);
     }
     size_t reported = c->findings->list.count;
     EACH_PORT (port, node)
-        if (port_is_tensor(port) && !port->unmatchable && !node->incomplete)
+        if (port_is_tensor(port) && !doubt_on(c->doubts, DOUBT_PINS, port) && !node->incomplete)
             compare_port(&check, port, names[port - node->inputs.items], compare_sizes);
     if (all_matchable && c->findings->list.count == reported)
         report_unmentioned(&check);
@@ -277,16 +273,16 @@ void compare_ports(struct comparison *c, const struct node *node, bool compare_s
 static const struct element *data_port_of(struct comparison *c, const struct port *port)
 {
     const struct probe_instance *instance = c->instances[port->node->id];
-    if (!instance || !instance->module || port->node->hardware.faulted || port->unmatchable ||
-        port->lanes_rejected || port->shape.rival || port->format.rival)
+    if (!instance || !instance->module || !parameters_are_trusted(c->doubts, port->node) ||
+        doubt_on(c->doubts, DOUBT_PINS, port) || lanes_are_doubted(c->doubts, port) ||
+        shape_rival(c->doubts, port) || format_rival(c->doubts, port))
         return NULL;
     return module_variable(instance->module,
                            stream_names_of(c->arena, port, module_has_port, instance->module).data);
 }
 
-size_t compare_edge_ports(struct comparison *c, const struct node *node)
+void compare_edge_ports(struct comparison *c, const struct node *node)
 {
-    size_t compared = 0;
     EACH_INPUT (to, node) {
         const struct port *from = to->origin;
         if (!from || (to->stream.axes && from->stream.axes))
@@ -297,7 +293,8 @@ size_t compare_edge_ports(struct comparison *c, const struct node *node)
         const struct netlist *reader = c->instances[node->id]->netlist;
         const struct netlist *writer = c->instances[from->node->id]->netlist;
         struct layout takes = layout_of(reader, read), gives = layout_of(writer, written);
-        compared += layout_bits(takes) != UNKNOWN && layout_bits(gives) != UNKNOWN;
+        if (layout_bits(takes) != UNKNOWN && layout_bits(gives) != UNKNOWN)
+            settle_edge(c->doubts, CHECK_LANES, to);
         if (!counts_differ(layout_bits(takes), layout_bits(gives)))
             continue;
         struct finding *finding =
@@ -311,5 +308,4 @@ size_t compare_edge_ports(struct comparison *c, const struct node *node)
                  "the producer's port is declared here");
         finding_help(finding, "set the parameters that size the two ports alike");
     }
-    return compared;
 }

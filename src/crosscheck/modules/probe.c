@@ -103,7 +103,7 @@ static void add_derived_widths(struct arena *arena, struct probe_instance *insta
     EACH_PORT (port, node) {
         for (int entry = 0; entry < 2 && port_is_tensor(port); entry++) {
             int64_t bits = format_precision(&port->format, (unsigned)entry);
-            const char *name = precision_parameter_2023(arena, port, entry);
+            const char *name = port->node->hardware.naming->implied_parameter(arena, port, entry);
             if (bits != UNKNOWN && is_verilog_identifier(name) &&
                 !settings_find(&node->hardware.parameters, name))
                 PUSH(arena, instance->parameters,
@@ -114,12 +114,13 @@ static void add_derived_widths(struct arena *arena, struct probe_instance *insta
     }
 }
 
-static void gather_parameters(struct arena *arena, struct probe_instance *instance)
+static void gather_parameters(struct arena *arena, const struct doubts *doubts,
+                              struct probe_instance *instance)
 {
     const struct hardware *hardware = &instance->node->hardware;
     EACH (parameter, hardware->parameters) {
         const struct value *value = &parameter->value;
-        if (parameter->rejected || value->kind == VALUE_NULL ||
+        if (!setting_is_trusted(doubts, parameter) || value->kind == VALUE_NULL ||
             (value->kind == VALUE_LIST && value->count == 0))
             continue;
         struct text literal = {.arena = arena};
@@ -135,7 +136,7 @@ static void gather_parameters(struct arena *arena, struct probe_instance *instan
                  .array_type = array_type_of(arena, value),
                  .array_ranges = value->kind == VALUE_LIST ? array_ranges_of(arena, value) : NULL});
     }
-    if (hardware->naming == NAMING_2023)
+    if (hardware->naming && hardware->naming->implied_parameter)
         add_derived_widths(arena, instance);
 }
 
@@ -158,14 +159,14 @@ struct probe_instance *probe_instance_for(struct probe *probe, const struct node
     struct arena scratch;
     arena_begin_scratch(&scratch, probe->arena->guard);
     struct probe_instance trial = {.number = probe->instances.count, .node = node, .file = file};
-    gather_parameters(&scratch, &trial);
+    gather_parameters(&scratch, probe->doubts, &trial);
     const char *signature = signature_of(&scratch, &trial);
 
     struct probe_instance *instance = map_get(&probe->by_signature, signature);
     if (!instance) {
         instance = NEW(probe->arena, struct probe_instance);
         *instance = (struct probe_instance){.number = trial.number, .node = node, .file = file};
-        gather_parameters(probe->arena, instance);
+        gather_parameters(probe->arena, probe->doubts, instance);
         /* Saves a run that would only find that the user's module has no such parameter. */
         static const struct message absent = {.code = "PINNOTFOUND", .text = "not found"};
         EACH (parameter, instance->parameters)

@@ -2,6 +2,7 @@
 #ifndef HWGATE_CROSSCHECK_MODULES_PROBE_H
 #define HWGATE_CROSSCHECK_MODULES_PROBE_H
 
+#include "ir/doubts.h"
 #include "rtl/netlist/assertions.h"
 #include "rtl/sources/closure.h"
 
@@ -38,6 +39,7 @@ struct probe_instances {
 
 struct probe {
     struct arena *arena;
+    const struct doubts *doubts;
     struct map by_signature;
     struct probe_instances instances;
 };

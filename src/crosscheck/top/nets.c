@@ -4,7 +4,7 @@
 #include "crosscheck/top/wires.h"
 
 /* Neighbouring bits of an expression that come from one place. */
-struct run {
+struct bit_run {
     struct driver driver; /* of the first of them */
     int64_t length;
 };
@@ -65,34 +65,34 @@ static const struct element *step_inside(const struct top_design *top, const str
     return *bit == UNKNOWN ? NULL : inner;
 }
 
-static struct run run_at(struct top_design *top, const struct element *at, int64_t bit)
+static struct bit_run run_at(struct top_design *top, const struct element *at, int64_t bit)
 {
     int64_t length = bit_count(top, at) - bit;
     if (bit_count(top, at) == UNKNOWN)
-        return (struct run){{.kind = DRIVER_LOGIC}, INT64_MAX - bit};
+        return (struct bit_run){{.kind = DRIVER_LOGIC}, INT64_MAX - bit};
     if (length <= 0)
-        return (struct run){{.kind = DRIVER_CONSTANT},
-                            INT64_MAX - bit}; /* as if padded with zeros */
+        return (struct bit_run){{.kind = DRIVER_CONSTANT},
+                                INT64_MAX - bit}; /* as if padded with zeros */
 
     while (at) {
         if (element_names_wire(at)) {
             const struct wire *wire = top_wire_named(top, at);
             if (!wire || bit >= wire->bits)
                 break;
-            return (struct run){{.kind = DRIVER_WIRE, .bit = wire->first + bit},
-                                smaller_of(length, wire->bits - bit)};
+            return (struct bit_run){{.kind = DRIVER_WIRE, .bit = wire->first + bit},
+                                    smaller_of(length, wire->bits - bit)};
         }
         bool extends = element_is(at, "extend") || element_is(at, "extends");
         /* That is how older releases of Verilator make one array fit another. */
         if ((extends || element_is(at, "sel")) && layout_of(top->netlist, at->first).is_unpacked)
-            return (struct run){{.kind = DRIVER_MISFIT}, length};
+            return (struct bit_run){{.kind = DRIVER_MISFIT}, length};
         if (element_is(at, "const") || (extends && bit >= bit_count(top, at->first)))
-            return (struct run){{.kind = DRIVER_CONSTANT}, length};
+            return (struct bit_run){{.kind = DRIVER_CONSTANT}, length};
         if (extends)
             length = smaller_of(length, bit_count(top, at->first) - bit);
         at = extends ? at->first : step_inside(top, at, &bit, &length);
     }
-    return (struct run){{.kind = DRIVER_LOGIC}, larger_of(length, 1)};
+    return (struct bit_run){{.kind = DRIVER_LOGIC}, larger_of(length, 1)};
 }
 
 /* Older releases of Verilator let unpacked arrays of any two shapes meet. */
@@ -132,7 +132,7 @@ static void connect(struct top_design *top, const struct element *target,
         bits = smaller_of(bits, source.pin->bits);
     }
     for (int64_t bit = 0; bit < bits;) {
-        struct run to = run_at(top, target, bit), from = {source, to.length};
+        struct bit_run to = run_at(top, target, bit), from = {source, to.length};
         from.driver.bit = bit;
         if (expression && to.driver.kind == DRIVER_WIRE)
             from = run_at(top, expression, bit);
@@ -167,7 +167,7 @@ static void take_assignment(struct top_design *top, const struct element *assign
     }
     /* In a procedure a later assignment overrides an earlier one, which is logic and no conflict.
      */
-    struct run first = run_at(top, target, 0);
+    struct bit_run first = run_at(top, target, 0);
     const struct driver *earlier =
         first.driver.kind == DRIVER_WIRE ? &top->drivers.items[first.driver.bit] : NULL;
     if (earlier && is_wiring(assignment) &&

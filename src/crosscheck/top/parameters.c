@@ -113,14 +113,16 @@ static void check_derived_widths(struct top_design *top, struct placed *placed)
 {
     const struct node *node = placed->node;
     EACH_PORT (port, node) {
-        for (int entry = 0; entry < 2 && port_is_tensor(port) && format_is_trusted(&port->format);
+        for (int entry = 0;
+             entry < 2 && port_is_tensor(port) && format_is_trusted(top->c->doubts, port);
              entry++) {
             int64_t bits = format_precision(&port->format, (unsigned)entry);
-            struct setting derived = {.name = precision_parameter_2023(top->arena, port, entry),
-                                      .value = {.kind = VALUE_INTEGER,
-                                                .text = str_format(top->arena, "%" PRId64, bits),
-                                                .integer = bits},
-                                      .loc = port->format.loc};
+            struct setting derived = {
+                .name = port->node->hardware.naming->implied_parameter(top->arena, port, entry),
+                .value = {.kind = VALUE_INTEGER,
+                          .text = str_format(top->arena, "%" PRId64, bits),
+                          .integer = bits},
+                .loc = port->format.loc};
             if (bits != UNKNOWN && !settings_find(&node->hardware.parameters, derived.name))
                 check_parameter(top, placed, &derived, true);
         }
@@ -132,7 +134,8 @@ static void check_port_sizes(struct top_design *top, struct placed *placed)
 {
     const struct node *node = placed->node;
     const struct probe_instance *probed = top->c->instances[node->id];
-    if (placed->finding || !placed->module || !probed || !probed->module || node->hardware.faulted)
+    if (placed->finding || !placed->module || !probed || !probed->module ||
+        !parameters_are_trusted(top->c->doubts, node))
         return;
     EACH_PORT (port, node) {
         const char *name = stream_names_of(top->arena, port, module_has_port, probed->module).data;
@@ -157,10 +160,10 @@ static void check_port_sizes(struct top_design *top, struct placed *placed)
 void top_check_parameters(struct top_design *top, struct placed *placed)
 {
     const struct node *node = placed->node;
-    EACH (parameter, node->hardware.parameters)
-        if (!parameter->rejected && parameter->value.kind != VALUE_NULL)
+    EACH_PARAMETER (parameter, node)
+        if (setting_is_trusted(top->c->doubts, parameter) && parameter->value.kind != VALUE_NULL)
             check_parameter(top, placed, parameter, false);
-    if (node->hardware.naming == NAMING_2023)
+    if (node->hardware.naming && node->hardware.naming->implied_parameter)
         check_derived_widths(top, placed);
     check_port_sizes(top, placed);
 }

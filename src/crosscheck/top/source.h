@@ -13,7 +13,7 @@
 #ifndef HWGATE_CROSSCHECK_TOP_SOURCE_H
 #define HWGATE_CROSSCHECK_TOP_SOURCE_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "rtl/verilator/messages.h"
 
 #define STAND_IN_MODULE "hwgate_module"

@@ -142,7 +142,7 @@ static void report_error(struct top_design *top, const struct message *error,
 
 static bool has_list_parameter(const struct node *node)
 {
-    EACH (parameter, node->hardware.parameters)
+    EACH_PARAMETER (parameter, node)
         if (parameter->value.kind == VALUE_LIST)
             return true;
     return false;
@@ -155,7 +155,7 @@ static bool is_explained(const struct top_design *top, const struct statement *s
     if (!node)
         return top->has_stale_parameter && !statement->name;
     const struct placed *placed = top->by_node[node->id];
-    if (!placed || top->reported[node->id] || node->hardware.faulted ||
+    if (!placed || top->reported[node->id] || !parameters_are_trusted(top->c->doubts, node) ||
         (placed->finding && placed->finding->severity == SEVERITY_ERROR))
         return true;
     if (top->c->instances[node->id])
@@ -195,7 +195,8 @@ static void report_failed_checks(struct top_design *top, struct messages errors)
         const struct placed *placed = *entry;
         const struct node *node = placed->node;
         const struct probe_instance *probed = node ? top->c->instances[node->id] : NULL;
-        if (!placed->module || placed->finding || (node && node->hardware.faulted) ||
+        if (!placed->module || placed->finding ||
+            (node && !parameters_are_trusted(top->c->doubts, node)) ||
             (probed && (probed->error || probed->failed.count)))
             continue;
         struct failed_checks failed = {0};
@@ -229,9 +230,9 @@ static void stand_in_for_unavailable_modules(struct top_design *top)
 void check_top(struct comparison *c, const char *path)
 {
     struct arena *arena = c->arena;
-    if (c->graph->flow == FLOW_FINN)
-        guard_fail(arena->guard, "%s: cannot be held against a FINN graph, which names no modules",
-                   path);
+    if (emitter_of(c->graph)->generates_modules)
+        guard_fail(arena->guard,
+                   "%s: cannot be held against a graph whose flow generates its modules", path);
     struct map nodes = {.arena = arena};
     EACH_NODE (node, c->graph)
         if (node_is_hardware(node))

@@ -22,9 +22,11 @@ static int64_t beat_bits(struct top_design *top, const struct port *port)
     const struct pin *pin = data_pin(end);
     const struct probe_instance *probed = top->c->instances[port->node->id];
     int64_t stated = count_mul(stream_lanes(&port->stream), port->format.width);
-    if (!pin || pin->bits == UNKNOWN || end.placed->finding || port->node->hardware.faulted)
+    if (!pin || pin->bits == UNKNOWN || end.placed->finding ||
+        !parameters_are_trusted(top->c->doubts, port->node))
         return 1;
-    if (!format_is_trusted(&port->format) || port->stream.rival || stated == UNKNOWN)
+    if (!format_is_trusted(top->c->doubts, port) || lanes_are_doubted(top->c->doubts, port) ||
+        stated == UNKNOWN)
         return pin->bits;
     return end.placed->module || probed ? smaller_of(stated, pin->bits) : stated;
 }
@@ -100,10 +102,11 @@ static void check_outgoing_edge(struct wiring *wiring, struct edge *edge)
 static bool is_anothers_memory(const struct edge *edge, const struct placed *memory)
 {
     struct arena *arena = edge->top->arena;
-    return str_ends_with(memory->name, "_source_0") && edge->top->c->graph->flow == FLOW_MASE &&
-           !str_equal(memory->name, str_format(arena, "%s_%s_source_0",
+    const char *suffix = emitter_of(edge->top->c->graph)->memory_instance;
+    return suffix && str_ends_with(memory->name, suffix) &&
+           !str_equal(memory->name, str_format(arena, "%s_%s%s",
                                                mangled_name(arena, edge->input->node->name.text),
-                                               edge->input->name));
+                                               edge->input->name, suffix));
 }
 
 static bool check_supplied_data(const struct edge *edge, struct stream_end to)
@@ -129,7 +132,7 @@ static void check_supplied_input(struct edge *edge)
 {
     struct top_design *top = edge->top;
     struct stream_end to = end_of_port(top, edge->input), from = {0};
-    if (!data_pin(to) && (to.placed->module || top->c->graph->flow != FLOW_MASE))
+    if (!data_pin(to) && (to.placed->module || !emitter_of(top->c->graph)->memory_instance))
         return; /* the module has no such port */
     edge->bits = beat_bits(top, edge->input);
     if (!check_supplied_data(edge, to))
@@ -156,8 +159,9 @@ static void check_input(struct wiring *wiring, const struct port *input)
     const struct node *node = input->node, *producer = input->origin ? input->origin->node : NULL;
     struct edge edge = {.top = top, .input = input, .producer = producer, .bits = 1};
     bool from_instance = producer && node_is_hardware(producer);
-    if ((input->from.text && !producer) || input->unmatchable ||
-        (from_instance && (!top->by_node[producer->id] || input->origin->unmatchable)))
+    if ((input->from.text && !producer) || doubt_on(top->c->doubts, DOUBT_PINS, input) ||
+        (from_instance &&
+         (!top->by_node[producer->id] || doubt_on(top->c->doubts, DOUBT_PINS, input->origin))))
         return;
     if (node_is(node, OP_OUTPUT) && from_instance)
         check_outgoing_edge(wiring, &edge);

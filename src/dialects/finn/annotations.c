@@ -1,6 +1,6 @@
 /* FINN builds a layer from its attributes, but simulates and transforms the model by its tensors'
  * annotations. Where an edge joins two layers, the edge rules have already compared their ends. */
-#include "rules/checker.h"
+#include "dialects/finn/dialect.h"
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/layer.h"
@@ -12,23 +12,23 @@ static const char *tensor_title(struct arena *arena, const struct port *port)
     return name ? str_format(arena, "%s '%s'", side, name) : side;
 }
 
-static void check_type(struct checker *c, struct port *port, const struct node *reader)
+static void check_type(struct checker *c, const struct port *port, const struct node *reader)
 {
     struct word annotation = port_details(port)->datatype;
-    if (!annotation.text || port->format.rival)
+    if (format_rival(c->doubts, port) || !annotation.text)
         return;
     struct format *annotated = NEW(c->arena, struct format);
     *annotated = finn_type_named(c->arena, annotation.text);
     if (annotated->kind == FORMAT_UNKNOWN) {
-        port->format.rival = annotated;
-        REPORT(c, RULE_UNKNOWN_TYPE, port->node, annotation.loc,
-               "the %s of '%s' is annotated '%s', which is not a FINN datatype",
-               tensor_title(c->arena, port), port->node->label, annotation.text);
+        doubt_format(c->doubts,
+                     REPORT(c, RULE_UNKNOWN_TYPE, port->node, annotation.loc,
+                            "the %s of '%s' is annotated '%s', which is not a FINN datatype",
+                            tensor_title(c->arena, port), port->node->label, annotation.text),
+                     port, NULL);
         return;
     }
-    if (format_dispute(&port->format, annotated) == FORMATS_AGREE)
+    if (format_compare(&port->format, annotated) == FORMATS_AGREE)
         return;
-    share_format_dispute(port);
 
     const char *key = port->derivation->format_key;
     struct finding *finding = REPORT(c, RULE_ANNOTATION_MISMATCH, port->node, port->format.loc,
@@ -42,30 +42,32 @@ static void check_type(struct checker *c, struct port *port, const struct node *
     finding_help(finding,
                  "the hardware is built from %s; correct whichever is stale, or run InferDataTypes",
                  key ? key : "its input types");
+    doubt_format(c->doubts, finding, port, annotated);
 }
 
 static void check_count(struct checker *c, const struct port *port)
 {
-    struct node *node = port->node;
+    const struct node *node = port->node;
     const struct shape *stated = &port->derivation->stated_shape;
     int64_t built = shape_count_from(&port->shape, 0);
-    if (node->misshapen || !counts_differ(built, shape_count_from(stated, 0)))
+    if (doubt_on(c->doubts, DOUBT_SIZES, node) ||
+        !counts_differ(built, shape_count_from(stated, 0)))
         return;
-    finding_help(REPORT(c, RULE_ELEMENT_COUNT, node, port->shape.loc,
-                        "'%s' %s %" PRId64 " elements per frame but its %s is %s", node->label,
-                        port->is_output ? "writes" : "reads", built, tensor_title(c->arena, port),
-                        shape_text(c->arena, stated)),
-                 "its attributes give %s; correct them, or the tensor",
+    struct finding *finding = REPORT(c, RULE_ELEMENT_COUNT, node, port->shape.loc,
+                                     "'%s' %s %" PRId64 " elements per frame but its %s is %s",
+                                     node->label, port->is_output ? "writes" : "reads", built,
+                                     tensor_title(c->arena, port), shape_text(c->arena, stated));
+    finding_help(finding, "its attributes give %s; correct them, or the tensor",
                  shape_text(c->arena, &port->shape));
-    node->misshapen = true;
+    doubt_node(c->doubts, finding, DOUBT_SIZES, node);
 }
 
 static bool has_own_tensor(const struct port *port)
 {
-    return port && port->derivation && !port->derivation->is_raw;
+    return port && port->derivation && !port->derivation->raw;
 }
 
-static void check_port(struct checker *c, struct port *port, const struct node *reader)
+static void check_port(struct checker *c, const struct port *port, const struct node *reader)
 {
     if (!has_own_tensor(port))
         return;
@@ -94,15 +96,22 @@ static void check_xnor_weights(struct checker *c, const struct node *node)
 /* Each tensor is held against its producer if that is a layer, and else against its reader. */
 void check_finn_annotations(struct checker *c)
 {
+    struct map checked = {.arena = c->arena};
     EACH_NODE (node, c->graph) {
-        EACH_INPUT (input, node)
-            check_port(c, input->producer && input->producer->derivation ? input->producer : input,
-                       node);
+        EACH_INPUT (input, node) {
+            const struct port *producer = input->producer;
+            if (!producer || !producer->derivation)
+                check_port(c, input, node);
+            else if (map_entry(&checked, (const char *)&producer, sizeof(const void *))->mark++ ==
+                     0)
+                check_port(c, producer, node);
+        }
         EACH_OUTPUT (output, node)
             if (output->readers == 0)
                 check_port(c, output, NULL);
         check_xnor_weights(c, node);
     }
     EACH (output, c->graph->outputs)
-        check_port(c, output->port, NULL);
+        if (map_entry(&checked, (const char *)&output->port, sizeof(const void *))->mark++ == 0)
+            check_port(c, output->port, NULL);
 }

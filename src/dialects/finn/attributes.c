@@ -42,15 +42,16 @@ static const char flags[] = "noActivation binaryXnorMode runtime_writeable_weigh
 static const char integers[] = "ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
                                "partition_id device_id intfWidth iteration mlo_max_iter";
 
-void attribute_report_invalid(struct layer_reader *r, struct setting *setting, const char *expected)
+void attribute_report_invalid(struct layer_reader *r, const struct setting *setting,
+                              const char *expected)
 {
     finding_help(LAYER_REPORT(r, RULE_INVALID_PARAMETER, setting->loc, "'%s' sets %s to %s",
                               r->node->label, setting->name, value_text(r->arena, &setting->value)),
                  "it must be %s", expected);
-    setting->rejected = true;
+    attribute_reject(r, setting);
 }
 
-struct setting *attribute_required(struct layer_reader *r, const char *name)
+const struct setting *attribute_required(struct layer_reader *r, const char *name)
 {
     struct node *node = r->node;
     if (attribute_is_given(r, name))
@@ -58,8 +59,8 @@ struct setting *attribute_required(struct layer_reader *r, const char *name)
     finding_help(LAYER_REPORT(r, RULE_MISSING_PARAMETER, node->name.loc, "'%s' has no %s",
                               node->label, name),
                  "FINN needs it on every %s", node->op_name.text);
-    layer_set(r->arena, node,
-              (struct setting){.name = name, .loc = node->name.loc, .rejected = true});
+    node_set_parameter(r->arena, node,
+                       (struct setting){.name = name, .loc = node->name.loc, .rejected = true});
     return NULL;
 }
 
@@ -68,7 +69,7 @@ static bool is_count(const struct value *value, int64_t least)
     return value->kind == VALUE_INTEGER && value->integer >= least && !value->opens;
 }
 
-static int64_t count_of(struct layer_reader *r, struct setting *setting, int64_t least)
+static int64_t count_of(struct layer_reader *r, const struct setting *setting, int64_t least)
 {
     if (setting && is_count(&setting->value, least))
         return setting->value.integer;
@@ -92,7 +93,7 @@ int64_t attribute_count_or(struct layer_reader *r, const char *name, int64_t lea
 
 struct dims attribute_dims(struct layer_reader *r, const char *name, int64_t least)
 {
-    struct setting *setting = attribute_required(r, name);
+    const struct setting *setting = attribute_required(r, name);
     struct dims dims = {.is_unknown = !setting};
     if (!setting)
         return dims;
@@ -124,7 +125,7 @@ struct plane attribute_plane(struct layer_reader *r, const char *name)
     return (struct plane){UNKNOWN, UNKNOWN};
 }
 
-static struct typed type_of(struct layer_reader *r, struct setting *setting,
+static struct typed type_of(struct layer_reader *r, const struct setting *setting,
                             const struct value *value)
 {
     struct format format = {0};
@@ -135,7 +136,7 @@ static struct typed type_of(struct layer_reader *r, struct setting *setting,
                                   "'%s' sets %s to %s, which is not a FINN datatype",
                                   r->node->label, setting->name, value_text(r->arena, value)),
                      "use INTn, UINTn, BINARY, BIPOLAR, TERNARY, FIXED<w,i>, FLOAT16 or FLOAT32");
-        setting->rejected = true;
+        attribute_reject(r, setting);
     }
     format.loc = format.name_loc = setting->loc;
     return (struct typed){format, setting->name};
@@ -143,13 +144,13 @@ static struct typed type_of(struct layer_reader *r, struct setting *setting,
 
 struct typed attribute_type(struct layer_reader *r, const char *name)
 {
-    struct setting *setting = attribute_required(r, name);
+    const struct setting *setting = attribute_required(r, name);
     return setting ? type_of(r, setting, &setting->value) : (struct typed){.key = name};
 }
 
 struct typed attribute_type_at(struct layer_reader *r, const char *name, size_t index)
 {
-    struct setting *setting = attribute_required(r, name);
+    const struct setting *setting = attribute_required(r, name);
     if (setting && setting->value.kind == VALUE_LIST && index < setting->value.count)
         return type_of(r, setting, &setting->value.items[index]);
     if (setting)
@@ -165,12 +166,13 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
                          (str_equal(name, "SIMD") || layer_is(r->node, LAYER_ELEMENTWISE) ||
                           layer_is(r->node, LAYER_REQUANT));
     if (may_be_absent && !attribute_is_given(r, name))
-        layer_set(r->arena, r->node,
-                  (struct setting){.name = name,
-                                   .value = {.kind = VALUE_INTEGER, .text = "1", .integer = 1},
-                                   .loc = r->node->name.loc});
+        node_set_parameter(
+            r->arena, r->node,
+            (struct setting){.name = name,
+                             .value = {.kind = VALUE_INTEGER, .text = "1", .integer = 1},
+                             .loc = r->node->name.loc});
     int64_t lanes = attribute_count(r, name);
-    struct setting *setting = layer_setting(r->node, name);
+    const struct setting *setting = layer_setting(r->node, name);
     if (lanes == UNKNOWN || size == UNKNOWN || size % lanes == 0)
         return (struct lanes){lanes, setting};
 
@@ -180,7 +182,7 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
                               r->node->label, name, lanes, size_name, size),
                  "use %s = %" PRId64 "%s", name, nearest.below,
                  nearest.above ? str_format(r->arena, " or %" PRId64, nearest.above) : "");
-    setting->rejected = true;
+    attribute_reject(r, setting);
     return (struct lanes){UNKNOWN};
 }
 
@@ -199,7 +201,7 @@ static bool is_list_of_depths(const struct value *value)
     return value->kind == VALUE_LIST;
 }
 
-static void check_choice(struct layer_reader *r, struct setting *setting)
+static void check_choice(struct layer_reader *r, const struct setting *setting)
 {
     const struct value *value = &setting->value;
     if (str_in_words(setting->name, flags) &&
@@ -232,7 +234,7 @@ static void check_choice(struct layer_reader *r, struct setting *setting)
 
 void attributes_check_choices(struct layer_reader *r)
 {
-    EACH (setting, r->node->hardware.parameters)
+    EACH_PARAMETER (setting, r->node)
         if (!setting->rejected)
             check_choice(r, setting);
 }

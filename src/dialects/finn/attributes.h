@@ -5,10 +5,12 @@
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"
+#include "ir/doubts.h"
 
 struct layer_reader {
     struct arena *arena;
     struct findings *findings;
+    struct doubts *doubts;
     const struct graph *graph;
     struct node *node;
 };
@@ -33,7 +35,7 @@ struct typed {
 };
 
 /* NULL if it is absent or was reported. */
-struct setting *attribute_required(struct layer_reader *r, const char *name);
+const struct setting *attribute_required(struct layer_reader *r, const char *name);
 
 /* Of 1 or more. */
 int64_t attribute_count(struct layer_reader *r, const char *name);
@@ -61,8 +63,14 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
 /* Checks the attributes that choose among a few values. */
 void attributes_check_choices(struct layer_reader *r);
 
-void attribute_report_invalid(struct layer_reader *r, struct setting *setting,
+void attribute_report_invalid(struct layer_reader *r, const struct setting *setting,
                               const char *expected);
+
+/* Makes an attribute that was reported unknown. */
+static inline void attribute_reject(struct layer_reader *r, const struct setting *setting)
+{
+    settings_find(&r->node->hardware.parameters, setting->name)->rejected = true;
+}
 
 static inline bool attribute_is_given(const struct layer_reader *r, const char *name)
 {

@@ -71,7 +71,7 @@ static void describe_operand(struct layer_reader *r, size_t index, struct dims *
     struct dims dims = attribute_dims(r, keys[index].shape, 1);
     struct typed type = attribute_type(r, keys[index].type);
     if (!dims.is_unknown && !result->is_unknown && !broadcasts_to(&dims, result)) {
-        struct setting *shape = layer_setting(r->node, keys[index].shape);
+        const struct setting *shape = layer_setting(r->node, keys[index].shape);
         LAYER_REPORT(r, RULE_OPERAND_SHAPE, shape->loc,
                      "'%s' sets %s to %s, which does not broadcast to out_shape = %s",
                      r->node->label, shape->name, value_text(r->arena, &shape->value),
@@ -111,7 +111,7 @@ struct shares {
 static struct shares read_shares(struct layer_reader *r, const char *name)
 {
     static const struct shares unknown = {NULL, UNKNOWN, UNKNOWN, UNKNOWN};
-    struct setting *setting = attribute_required(r, name);
+    const struct setting *setting = attribute_required(r, name);
     if (!setting)
         return unknown;
     struct shares shares = {0};

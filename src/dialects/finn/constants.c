@@ -1,11 +1,15 @@
 #include "dialects/finn/constants.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/layer.h"
-#include "read/onnx/numbers.h"
+
+enum {
+    MEASURED_INPUTS = 3 /* no layer stores more */
+};
 
 /* Sums of up to 2^31 values this large stay within a range. */
 #define LARGEST_MEASURED 0x1p80
@@ -19,7 +23,7 @@ struct measures {
     double least, greatest;
     bool has_zero, has_fraction;
     struct column *columns;
-    int64_t column_count;
+    int64_t column_count, column, in_run, count;
     int64_t run; /* weights in a row that belong to one column */
 };
 
@@ -31,27 +35,26 @@ static wide_integer whole(double value)
                                     : fmax(value, -LARGEST_MEASURED));
 }
 
-/* Returns how many values there were. */
-static int64_t measure(const struct onnx_tensor *tensor, struct measures *m)
+static void measure(void *measures, const double *values, size_t count)
 {
-    struct onnx_numbers numbers = onnx_numbers_of(tensor);
-    int64_t count = 0, column = 0, in_run = 0;
-    for (struct onnx_number number; onnx_next_number(&numbers, &number); count++) {
-        double value = isnan(number.real) ? INFINITY : number.real;
-        wide_integer integer = whole(value);
-        m->least = value < m->least ? value : m->least;
-        m->greatest = value > m->greatest ? value : m->greatest;
-        m->has_zero |= value == 0;
-        m->has_fraction |= fabs(value) < 0x1p52 && value != (double)(int64_t)value;
-        if (!m->columns)
+    struct measures m = *(struct measures *)measures;
+    for (size_t i = 0; i < count; i++) {
+        double value = isnan(values[i]) ? INFINITY : values[i];
+        m.least = value < m.least ? value : m.least;
+        m.greatest = value > m.greatest ? value : m.greatest;
+        m.has_zero |= value == 0;
+        m.has_fraction |= fabs(value) < 0x1p52 && value != (double)(int64_t)value;
+        if (!m.columns)
             continue;
-        *(value > 0 ? &m->columns[column].positive : &m->columns[column].negative) += integer;
-        if (++in_run == m->run) {
-            in_run = 0;
-            column = column + 1 == m->column_count ? 0 : column + 1;
+        *(value > 0 ? &m.columns[m.column].positive : &m.columns[m.column].negative) +=
+            whole(value);
+        if (++m.in_run == m.run) {
+            m.in_run = 0;
+            m.column = m.column + 1 == m.column_count ? 0 : m.column + 1;
         }
     }
-    return count;
+    m.count += (int64_t)count;
+    *(struct measures *)measures = m;
 }
 
 static int by_falling_weight(const void *first, const void *second)
@@ -64,7 +67,7 @@ static int by_falling_weight(const void *first, const void *second)
 
 /* An input type runs to both sides of 0, or from it, so a column reaches no further than one that
  * outweighs it on both sides. The lightest is kept as well: it is an extreme in XNOR mode. */
-static struct value extreme_columns(struct arena *arena, struct arena *scratch, struct measures *m)
+static struct ranges extreme_columns(struct arena *arena, struct arena *scratch, struct measures *m)
 {
     size_t total = (size_t)m->column_count, count = 0;
     qsort(m->columns, total, sizeof *m->columns, by_falling_weight);
@@ -75,44 +78,101 @@ static struct value extreme_columns(struct arena *arena, struct arena *scratch, 
             (i + 1 == total && column->positive < kept[count - 1].high))
             kept[count++] = range_of(column->negative, column->positive);
     }
-    return ranges_value(arena, kept, count);
+    return (struct ranges){arena_copy(arena, kept, count, sizeof *kept), count};
 }
 
-static void record(struct arena *arena, struct node *node, const char *name, struct value value)
+static void read_values(const struct data *data, struct measures *m)
 {
-    layer_set(arena, node, (struct setting){name, value, node->name.loc, node->name.loc});
+    if (data->source.read)
+        data->source.read(data->source.stored, measure, m);
+    else if (data->reals.items)
+        measure(m, data->reals.items, data->reals.count);
+    else
+        EACH (integer, data->integers)
+            measure(m, &(double){(double)*integer}, 1);
 }
 
-void finn_measure_constant(struct arena *arena, struct node *node, size_t input,
-                           const struct onnx_tensor *tensor)
+static void measure_input(struct arena *arena, struct graph *graph, const struct node *node,
+                          size_t index)
 {
-    int64_t size = 1;
-    EACH (dim, tensor->dims)
-        size = count_mul(size, *dim);
+    const struct port *input = &node->inputs.items[index];
+    const struct port *owner = input->details || !input->producer ? input : input->producer;
+    const struct shape *shape =
+        input->bare && input->producer ? &input->producer->shape : &input->shape;
+    const struct data *data = port_details(owner)->data;
+    int64_t size = shape_count_from(shape, 0);
     /* A value takes a byte or more, which bounds what a false shape can make us allocate. */
-    if (input >= MEASURED_INPUTS || size <= 0 || (uint64_t)size > tensor->message.size)
+    if (!data || size <= 0 || size > larger_of(data->count, data->bytes) ||
+        (!data->source.read && size > VALUES_KEPT))
+        return;
+    bool is_mvau = layer_is(node, LAYER_MVAU);
+    bool needs_sums = index == 1 && layer_has_weights(node) && shape->rank == (is_mvau ? 2 : 4);
+    if (data->statistics.range.is_known && (data->statistics.sums.items || !needs_sums))
         return;
 
     struct arena scratch;
     arena_begin_scratch(&scratch, arena->guard);
     struct measures m = {.least = INFINITY, .greatest = -INFINITY};
-    bool is_mvau = layer_is(node, LAYER_MVAU);
-    if (input == 1 && layer_has_weights(node) && tensor->dims.count == (is_mvau ? 2 : 4)) {
-        m.column_count = tensor->dims.items[is_mvau];
+    if (needs_sums) {
+        m.column_count = shape->dims[is_mvau];
         m.run = is_mvau ? 1 : size / m.column_count;
         m.columns = NEW_ARRAY(&scratch, struct column, (size_t)m.column_count);
     }
-    if (measure(tensor, &m) == size) {
-        static const struct value yes = {.kind = VALUE_INTEGER, .text = "1", .integer = 1};
-        const struct measure_names *names = layer_measure_names(input);
-        record(arena, node, names->range,
-               range_value(arena, range_of(whole(ceil(m.least)), whole(ceil(m.greatest)))));
-        if (m.has_zero)
-            record(arena, node, names->has_zero, yes);
-        if (m.has_fraction)
-            record(arena, node, names->has_fraction, yes);
-        if (m.columns && !m.has_fraction)
-            record(arena, node, WEIGHT_SUMS, extreme_columns(arena, &scratch, &m));
+    read_values(data, &m);
+    if (m.count == size) {
+        struct data *measured = arena_copy(arena, data, 1, sizeof *data);
+        measured->statistics = (struct statistics){
+            range_of(whole(ceil(m.least)), whole(ceil(m.greatest))), m.has_zero, m.has_fraction,
+            m.columns && !m.has_fraction ? extreme_columns(arena, &scratch, &m)
+                                         : (struct ranges){0}};
+        graph_own_port(graph, owner)->details->data = measured;
     }
     guard_release(arena->guard);
+}
+
+static const struct setting *stated_measure(const struct node *node, size_t index,
+                                            const char *measure_name)
+{
+    char name[sizeof "input0_has_fraction"];
+    snprintf(name, sizeof name, "input%c_%s", (char)('0' + index), measure_name);
+    return settings_find(&node->hardware.parameters, name);
+}
+
+static void migrate_input(struct arena *arena, struct node *node, size_t index)
+{
+    const struct setting *range = stated_measure(node, index, "range");
+    const struct setting *sums =
+        index == 1 ? settings_find(&node->hardware.parameters, "weight_sums") : NULL;
+    if (!range && !sums)
+        return;
+    struct port *input = &node->inputs.items[index];
+    input->details = arena_copy(arena, port_details(input), 1, sizeof *input->details);
+    struct data data = {
+        .count = UNKNOWN,
+        .bytes = UNKNOWN,
+        .statistics = {range ? range_of_value(&range->value) : (struct range){0},
+                       setting_integer(stated_measure(node, index, "has_zero"), 0),
+                       setting_integer(stated_measure(node, index, "has_fraction"), 0),
+                       sums ? ranges_of_value(arena, &sums->value) : (struct ranges){0}}};
+    input->details->data = arena_copy(arena, &data, 1, sizeof data);
+}
+
+void finn_measure_constants(struct arena *arena, struct graph *graph, const struct node *node)
+{
+    for (size_t index = 0; index < node->inputs.count && index < MEASURED_INPUTS; index++)
+        measure_input(arena, graph, node, index);
+}
+
+void finn_migrate_statistics(struct arena *arena, struct node *node)
+{
+    for (size_t index = 0; index < node->inputs.count && index < MEASURED_INPUTS; index++)
+        migrate_input(arena, node, index);
+}
+
+const struct statistics *stored_statistics(const struct node *node, size_t input)
+{
+    static const struct statistics none;
+    const struct data *data =
+        input < node->inputs.count ? port_details(&node->inputs.items[input])->data : NULL;
+    return data ? &data->statistics : &none;
 }

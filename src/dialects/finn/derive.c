@@ -1,5 +1,6 @@
 #include "dialects/finn/derive.h"
 
+#include "dialects/finn/constants.h"
 #include "dialects/finn/ports.h"
 
 static layer_describer *const describers[LAYER_COUNT] = {
@@ -37,24 +38,34 @@ static layer_describer *const describers[LAYER_COUNT] = {
     [LAYER_LOOP] = describe_loop,
 };
 
-static void find_layers(struct graph *graph, const struct map *ops)
+static const struct finn_layer *layer_named_by(const struct node *node)
 {
+    return !node->implicit && node->op_name.text && !node->hardware.module.text
+               ? finn_layer_named(node->op_name.text)
+               : NULL;
+}
+
+static void find_layers(struct arena *arena, struct graph *graph, const struct map *ops)
+{
+    LIST(struct layer_record *) undecided = {0};
     bool is_old = false;
     EACH_NODE (node, graph) {
-        struct hardware *hardware = &node->hardware;
+        const struct finn_layer *layer = layer_named_by(node);
         node->software = node->implicit && !node_has(node, OP_BOUNDARY);
-        if (!node->implicit && node->op_name.text && !hardware->module.text)
-            hardware->layer = finn_layer_named(node->op_name.text);
-        if (!hardware->layer)
+
+        if (!layer)
             continue;
-        node->op = map_get(ops, hardware->layer->op);
-        hardware->form = finn_form_named(hardware->layer, node->op_name.text);
-        is_old |= hardware->form == FORM_OLD_HLS;
+        struct layer_record *record = NEW(arena, struct layer_record);
+        *record = (struct layer_record){layer, finn_form_named(layer, node->op_name.text)};
+        node->hardware.layer = record;
+        node->op = map_get(ops, layer->op);
+        is_old |= record->form == FORM_OLD_HLS;
+        if (record->form == FORM_UNDECIDED)
+            PUSH(arena, undecided, record);
     }
-    /* Some names are in every release, and then the company that they keep tells which it is. */
-    EACH_NODE (node, graph)
-        if (is_old && node->hardware.layer && node->hardware.form == FORM_UNDECIDED)
-            node->hardware.form = FORM_OLD_HLS;
+    /* A name that every release uses counts as old HLS if any other layer is. */
+    EACH (record, undecided)
+        (*record)->form = is_old ? FORM_OLD_HLS : FORM_UNDECIDED;
 }
 
 void finn_find_layers(struct arena *arena, struct model *model)
@@ -62,7 +73,7 @@ void finn_find_layers(struct arena *arena, struct model *model)
     struct map ops = {.arena = arena};
     ops_index(&ops);
     EACH (graph, model->graphs)
-        find_layers(*graph, &ops);
+        find_layers(arena, *graph, &ops);
 }
 
 /* From here on the port stands on its own, as the file describes its tensor. */
@@ -77,17 +88,20 @@ static void take_producers_tensor(struct port *input)
     input->bare = false;
 }
 
-static void describe_nodes(struct findings *findings, struct graph *graph)
+static void describe_nodes(const struct run *run, struct graph *graph)
 {
     EACH_NODE (node, graph) {
         EACH_INPUT (input, node)
             if (node_is_hardware(node) || (input->producer && input->producer->derivation))
                 take_producers_tensor(input);
-        if (!node->hardware.layer)
+        node->hardware.is_generated =
+            layer_of(node) || settings_find(&node->hardware.parameters, "backend");
+        if (!layer_of(node))
             continue;
-        struct layer_reader reader = {findings->arena, findings, graph, node};
+        finn_migrate_statistics(run->arena, node);
+        struct layer_reader reader = {run->arena, run->findings, run->doubts, graph, node};
         attributes_check_choices(&reader);
-        describers[node->hardware.layer->kind](&reader);
+        describers[layer_of(node)->kind](&reader);
     }
 }
 
@@ -97,12 +111,12 @@ static enum stage infer_stage(const struct graph *graph)
 {
     bool has_layers = false, has_converters = false, is_converting = false;
     EACH_NODE (node, graph) {
-        const struct finn_layer *layer = node->hardware.layer;
+        const struct finn_layer *layer = layer_of(node);
         if (layer_is(node, LAYER_FIFO))
             return STAGE_FINISHED;
         has_layers |= layer != NULL;
         has_converters |= layer_is(node, LAYER_CONVERTER);
-        is_converting |= node->software || (layer && node->hardware.form == FORM_UNDECIDED);
+        is_converting |= node->software || (layer && layer_form(node) == FORM_UNDECIDED);
     }
     if (!has_layers || graph->model->is_stitched)
         return STAGE_FINISHED;
@@ -120,12 +134,12 @@ static bool awaits_folding(const struct graph *graph)
     return graph->stage >= STAGE_BEFORE_CONVERTERS && slowest_unfolded_unit(graph);
 }
 
-void finn_describe(struct findings *findings, struct model *model)
+void finn_derive(const struct run *run, struct model *model)
 {
     /* A loop takes its ports from its body, which comes later in the model. */
     for (size_t i = model->graphs.count; i-- > 0;) {
         struct graph *graph = model->graphs.items[i];
-        describe_nodes(findings, graph);
+        describe_nodes(run, graph);
         graph->stage = infer_stage(graph);
         graph->is_unfolded = awaits_folding(graph);
     }

@@ -3,12 +3,12 @@
 #ifndef HWGATE_DIALECTS_FINN_DERIVE_H
 #define HWGATE_DIALECTS_FINN_DERIVE_H
 
-#include "ir/graph.h"
+#include "ir/doubts.h"
 
 /* Recognises the layers by their operators, in every graph of the model. */
 void finn_find_layers(struct arena *arena, struct model *model);
 
 /* Sets the layers' ports from their attributes, and works out how far the build has got. */
-void finn_describe(struct findings *findings, struct model *model);
+void finn_derive(const struct run *run, struct model *model);
 
 #endif

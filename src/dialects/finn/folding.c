@@ -28,12 +28,12 @@ struct folding {
 };
 
 /* FINN names its nodes before it applies a folding: operator, then a count of those like it. */
-static void index_layers(struct folding *f, const struct graph *graph, const char **prefixes)
+static void index_layers(struct folding *f, struct graph *graph, const char **prefixes)
 {
     const char *prefix = prefixes[graph->index] ? prefixes[graph->index] : "";
     struct map seen = {.arena = f->arena};
     EACH_NODE (node, graph) {
-        if (!node->hardware.layer)
+        if (!layer_of(node))
             continue;
         struct map_entry *entry = map_entry(&seen, node->op_name.text, strlen(node->op_name.text));
         size_t *count = entry->value = entry->value ? entry->value : NEW(f->arena, size_t);
@@ -95,7 +95,7 @@ static void check_op_type_in_use(struct folding *f, const struct tree *name,
     const struct node *meant = NULL;
     EACH (layer, f->layers) {
         const struct node *node = layer->node;
-        if (node->hardware.layer != kind)
+        if (layer_of(node) != kind)
             continue;
         if (lists_op_type(names, count, node->op_name.text))
             return;
@@ -202,7 +202,9 @@ static bool was_removed(const struct folding *f, const struct tree_pair *entry,
 static void check_attribute_names(struct folding *f, const struct tree_pair *entry,
                                   const struct finn_layer *layer)
 {
-    struct node stand_in = {.label = entry->key.text, .op_name.text = "", .hardware.layer = layer};
+    struct node stand_in = {.label = entry->key.text,
+                            .op_name.text = "",
+                            .hardware.layer = &(struct layer_record){layer}};
     EACH_PAIR (setting, &entry->value)
         folding_check_name(f->findings, &stand_in, false, &setting->key);
 }
@@ -235,7 +237,7 @@ static void report_miss(struct folding *f, const struct tree *key)
         nearest_offer(&nearest, "Defaults");
     EACH (layer, f->layers) {
         nearest_offer(&nearest, layer->key);
-        if (kind && layer->node->hardware.layer == kind && str_ends_with(layer->key, count))
+        if (kind && layer_of(layer->node) == kind && str_ends_with(layer->key, count))
             nearest_offer(&renamed, layer->key);
     }
     finding_help(finding, "FINN would leave the entry unused; the nearest name is '%s'",
@@ -283,15 +285,16 @@ static void take_root(void *context, const struct tree *root)
     }
 }
 
-void finn_apply_folding(struct findings *findings, struct graph *graph, const char *path)
+void finn_apply_folding(struct findings *findings, struct model *model, const char *path)
 {
+    struct graph *graph = model->graphs.items[0];
     struct arena *arena = findings->arena;
     struct folding f = {arena, findings, graph, .by_key = {.arena = arena}};
     const char **prefixes = NEW_ARRAY(arena, const char *, graph->model->graphs.count);
     EACH (each, graph->model->graphs)
         index_layers(&f, *each, prefixes);
     if (f.layers.count == 0)
-        guard_fail(arena->guard, "%s: has no FINN layers to apply %s to",
+        guard_fail(arena->guard, "%s: has no layers to apply %s to",
                    sources_file(&findings->sources, 0)->name, path);
     uint16_t file =
         sources_add(&findings->sources, str_format(arena, "%s", path), file_read(arena, path));

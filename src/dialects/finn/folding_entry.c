@@ -28,7 +28,7 @@ bool layer_has_attribute(const struct node *node, const char *name)
     enum layer_form form = layer_form(node);
     /* One that the node already has may come from a fork of FINN. */
     return settings_find(&node->hardware.parameters, name) ||
-           kind_has_attribute(node->hardware.layer, form != FORM_RTL,
+           kind_has_attribute(layer_of(node), form != FORM_RTL,
                               form == FORM_RTL || form == FORM_UNDECIDED, name);
 }
 
@@ -58,7 +58,7 @@ bool folding_check_name(struct findings *findings, const struct node *node, bool
         node_report(findings, RULE_FOLDING_UNKNOWN_ATTRIBUTE, is_in_model ? node : NULL, name->loc,
                     "'%s' has no attribute '%s'", node->label, name->text);
     struct nearest nearest = {.word = name->text};
-    offer_attributes(findings->arena, &nearest, node->hardware.layer);
+    offer_attributes(findings->arena, &nearest, layer_of(node));
     offer_words(findings->arena, &nearest, common_attributes);
     if (str_equal(nearest.best, name->text))
         finding_help(finding, "only the layer's %s form has it",
@@ -91,7 +91,8 @@ bool folding_check_default(struct findings *findings, const struct graph *graph,
 static void set(struct arena *arena, struct node *node, const char *name, struct value value,
                 const struct tree_pair *place)
 {
-    layer_set(arena, node, (struct setting){name, value, place->key.loc, place->value.loc});
+    node_set_parameter(arena, node,
+                       (struct setting){name, value, place->key.loc, place->value.loc});
 }
 
 bool folding_set(struct findings *findings, struct node *node, const struct tree_pair *setting)

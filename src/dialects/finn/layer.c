@@ -39,18 +39,9 @@ enum layer_form finn_form_named(const struct finn_layer *layer, const char *op_t
     return str_in_words(op_type, layer->old_names) ? FORM_OLD_HLS : form_by_suffix(op_type);
 }
 
-const struct measure_names *layer_measure_names(size_t input)
+const struct setting *layer_setting(const struct node *node, const char *name)
 {
-    static const struct measure_names names[MEASURED_INPUTS] = {
-        {"input0_range", "input0_has_zero", "input0_has_fraction"},
-        {"input1_range", "input1_has_zero", "input1_has_fraction"},
-        {"input2_range", "input2_has_zero", "input2_has_fraction"}};
-    return &names[input];
-}
-
-struct setting *layer_setting(const struct node *node, const char *name)
-{
-    struct setting *setting = settings_find(&node->hardware.parameters, name);
+    const struct setting *setting = settings_find(&node->hardware.parameters, name);
     return setting && !setting->rejected ? setting : NULL;
 }
 
@@ -102,40 +93,8 @@ struct loc layer_loc(const struct node *node, const char *name)
     return setting ? setting->loc : node->name.loc;
 }
 
-void layer_set(struct arena *arena, struct node *node, struct setting setting)
-{
-    struct settings *settings = &node->hardware.parameters;
-    struct setting *slot = settings_find(settings, setting.name);
-    if (slot) {
-        *slot = setting;
-        return;
-    }
-    struct settings grown = settings_with_room(arena, settings->count + 1);
-    EACH (kept, *settings)
-        settings_add(&grown, kept);
-    settings_add(&grown, &setting);
-    *settings = grown;
-}
-
 bool layer_streams_weights(const struct node *node)
 {
     const char *usual = layer_form(node) == FORM_OLD_HLS ? "const" : "internal_decoupled";
     return !str_in_words(layer_word(node, "mem_mode", usual), "const internal_embedded");
-}
-
-int64_t port_width(const struct port *port)
-{
-    if (port->format.kind == FORMAT_UNKNOWN)
-        return UNKNOWN;
-    return count_mul(stream_lanes(&port->stream), port->format.width);
-}
-
-const char *layer_stream_text(struct arena *arena, const struct port *port)
-{
-    const char *name = stream_source(&port->stream)->name;
-    if (port_width(port) == UNKNOWN)
-        return str_format(arena, "%s (%s)", stream_text(arena, &port->stream), name);
-    return str_format(arena, "%" PRId64 " x %s = %" PRId64 " bit%s (%s)",
-                      stream_lanes(&port->stream), port->format.name, port_width(port),
-                      plural(port_width(port)), name);
 }

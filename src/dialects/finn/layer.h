@@ -3,7 +3,7 @@
 #ifndef HWGATE_DIALECTS_FINN_LAYER_H
 #define HWGATE_DIALECTS_FINN_LAYER_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 enum layer_kind {
 #define LAYER(kind, ...) LAYER_##kind,
@@ -13,7 +13,7 @@ enum layer_kind {
 };
 
 enum {
-    MEASURED_INPUTS = 3,
+
     SHALLOWEST_FIFO = 2,
     DEEPEST_VIVADO_FIFO = 32768,
     WIDEST_HLS_INTEGER = 8191,
@@ -27,16 +27,19 @@ struct finn_layer {
     const char *attributes, *hls_attributes, *rtl_attributes;
 };
 
-/* Beside FINN's own attributes, a layer has these measures of its stored inputs: their least and
- * greatest values, and whether any is 0 or not whole. */
-struct measure_names {
-    const char *range, *has_zero, *has_fraction;
+/* How a layer is built. */
+enum layer_form {
+    FORM_UNDECIDED, /* it is not yet specialised */
+    FORM_OLD_HLS,   /* v0.9 or earlier */
+    FORM_HLS,
+    FORM_RTL
 };
-const struct measure_names *layer_measure_names(size_t input);
 
-/* For each output of a unit that can be an extreme: the sums of its negative and of its positive
- * weights. They bound its results whatever the input's type. */
-#define WEIGHT_SUMS "weight_sums"
+/* What a node's hardware.layer points at. */
+struct layer_record {
+    const struct finn_layer *layer;
+    enum layer_form form;
+};
 
 /* Marks a FIFO to which a folding file gave depth 0, so that a converted graph still says so. */
 #define FOLDED_AWAY "folded_away"
@@ -48,14 +51,22 @@ const struct finn_layer *finn_layer_named(const char *op_type);
 
 enum layer_form finn_form_named(const struct finn_layer *layer, const char *op_type);
 
+/* NULL if the node is no layer. */
+static inline const struct finn_layer *layer_of(const struct node *node)
+{
+    const struct layer_record *record = node->hardware.layer;
+    return record ? record->layer : NULL;
+}
+
 static inline enum layer_form layer_form(const struct node *node)
 {
-    return node->hardware.form;
+    const struct layer_record *record = node->hardware.layer;
+    return record ? record->form : FORM_UNDECIDED;
 }
 
 static inline bool layer_is(const struct node *node, enum layer_kind kind)
 {
-    return node->hardware.layer && node->hardware.layer->kind == kind;
+    return layer_of(node) && layer_of(node)->kind == kind;
 }
 
 static inline bool layer_has_weights(const struct node *node)
@@ -70,7 +81,7 @@ static inline bool layer_is_plumbing(const struct node *node)
 }
 
 /* The attribute, or NULL if it is absent or was reported. */
-struct setting *layer_setting(const struct node *node, const char *name);
+const struct setting *layer_setting(const struct node *node, const char *name);
 int64_t layer_integer(const struct node *node, const char *name, int64_t fallback);
 const char *layer_word(const struct node *node, const char *name, const char *fallback);
 
@@ -86,16 +97,7 @@ int64_t layer_product(const struct node *node, const char *name);
 /* Where the attribute is set, or else the node. */
 struct loc layer_loc(const struct node *node, const char *name);
 
-/* Sets an attribute, in place of any of the same name. */
-void layer_set(struct arena *arena, struct node *node, struct setting setting);
-
 /* Whether its weights or thresholds arrive on a stream, and are not compiled in. */
 bool layer_streams_weights(const struct node *node);
-
-/* Bits per beat, or UNKNOWN. */
-int64_t port_width(const struct port *port);
-
-/* "4 x INT8 = 32 bits (SIMD)", for a port whose lanes are known. */
-const char *layer_stream_text(struct arena *arena, const struct port *port);
 
 #endif

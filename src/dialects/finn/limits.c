@@ -1,7 +1,8 @@
 /* What FINN's HLS and RTL layers, and the vendor's tools, can build. A limit that some device or
  * release lifts gives a warning. */
-#include "rules/checker.h"
+#include "dialects/finn/dialect.h"
 
+#include "dialects/finn/constants.h"
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"
 
@@ -56,6 +57,7 @@ struct word_size {
     const char *stream, *lanes_name;
     int64_t lanes, lane_bits;
     struct loc loc;
+    const char *other_remedy; /* may be NULL */
 };
 
 static int64_t bits_of(struct word_size word)
@@ -77,8 +79,8 @@ static void report_width(struct checker *c, const struct node *node, struct word
     else
         finding_help(finding, "one lane alone has %" PRId64 " bits; narrow the type",
                      word.lane_bits);
-    if (str_equal(word.stream, "threshold stream"))
-        finding_help(finding, "%s, or set mem_mode to embed the thresholds", finding->help);
+    if (word.other_remedy)
+        finding_help(finding, "%s, or %s", finding->help, word.other_remedy);
 }
 
 /* Returns true if it has reported the word. */
@@ -94,12 +96,12 @@ static bool check_hls_word(struct checker *c, const struct node *node, struct wo
     return true;
 }
 
-static struct word_size widest_data_word(const struct node *node)
+static struct word_size widest_data_word(const struct checker *c, const struct node *node)
 {
     struct word_size widest = {.lanes = UNKNOWN};
     EACH_PORT (port, node) {
-        if (!port->derivation || port_width(port) == UNKNOWN || port->stream.rival ||
-            port->format.rival)
+        if (!port->derivation || port_width(port) == UNKNOWN ||
+            doubt_on(c->doubts, DOUBT_LANES, port) || format_rival(c->doubts, port))
             continue;
         const struct setting *source = stream_source(&port->stream);
         struct word_size word = {port->is_output ? "output stream" : "input stream",
@@ -120,9 +122,12 @@ static struct word_size stored_word(struct checker *c, const struct node *node)
     if (type.kind == FORMAT_UNKNOWN)
         return (struct word_size){.lanes = UNKNOWN};
     if (layer_is(node, LAYER_THRESHOLDING) && layer_streams_weights(node))
-        return (struct word_size){"threshold stream", "PE", pe,
+        return (struct word_size){"threshold stream",
+                                  "PE",
+                                  pe,
                                   count_mul(type.width, layer_integer(node, "numSteps", UNKNOWN)),
-                                  loc};
+                                  loc,
+                                  "set mem_mode to embed the thresholds"};
     if (layer_has_weights(node) && layer_streams_weights(node))
         return (struct word_size){"weight stream", "PE x SIMD", count_mul(pe, simd), type.width,
                                   loc};
@@ -131,7 +136,7 @@ static struct word_size stored_word(struct checker *c, const struct node *node)
 
 static void check_widths(struct checker *c, const struct node *node)
 {
-    struct word_size data = widest_data_word(node), stored = stored_word(c, node);
+    struct word_size data = widest_data_word(c, node), stored = stored_word(c, node);
     /* FINN builds these two from RTL wherever it can. */
     if (layer_is(node, LAYER_FIFO) ||
         (layer_is(node, LAYER_CONVERTER) && layer_form(node) == FORM_UNDECIDED))
@@ -193,7 +198,7 @@ static bool check_dsp_ports(struct checker *c, const struct node *node)
                 : str_format(c->arena, "cuts it to %d bits on older DSP blocks", port->always));
         finding->severity = is_certain ? SEVERITY_ERROR : SEVERITY_WARNING;
         finding_help(finding, "narrow the type, or use the HLS form");
-        if (is_certain)
+        if (holds_off(c->doubts, finding, CHECK_RANGES, node))
             return false;
         fits = false;
     }
@@ -207,22 +212,25 @@ static void check_rtl_unit_types(struct limits *l, const struct node *node)
     struct format weights = layer_type(c->arena, node, "weightDataType");
     struct finding *finding = NULL;
     if (input.kind == FORMAT_UNKNOWN || weights.kind == FORMAT_UNKNOWN ||
-        node_input(node)->format.rival)
+        format_rival(c->doubts, node_input(node)))
         return;
     if (!weights.is_signed || weights.width < 2)
-        finding = report_limit(c, node, "weightDataType", "needs signed weights of 2 bits or more");
-    else if (str_equal(input.name, "BIPOLAR"))
-        finding = report_limit(c, node, "inputDataType", "cannot multiply bipolar inputs");
-    else if (check_dsp_ports(c, node) &&
-             (weights.width > 8 || input.width > 8 + input.is_signed || input.width < 2)) {
+        finding_help(finding = report_limit(c, node, "weightDataType",
+                                            "needs signed weights of 2 bits or more"),
+                     "use the HLS form");
+    if (str_equal(input.name, "BIPOLAR") && !holds_off(c->doubts, finding, CHECK_RANGES, node))
+        finding_help(finding =
+                         report_limit(c, node, "inputDataType", "cannot multiply bipolar inputs"),
+                     "use the HLS form");
+    if (!holds_off(c->doubts, finding, CHECK_RANGES, node) && check_dsp_ports(c, node) &&
+        !finding && (weights.width > 8 || input.width > 8 + input.is_signed || input.width < 2)) {
         finding = report_limit(c, node, weights.width > 8 ? "weightDataType" : "inputDataType",
                                "takes only 2 to 8 bits in most releases");
         finding->severity = SEVERITY_WARNING;
-    }
-    if (finding)
         finding_help(finding, "use the HLS form");
+    }
 
-    struct range stored = range_of_setting(layer_setting(node, layer_measure_names(1)->range));
+    struct range stored = stored_statistics(node, 1)->range;
     if (!finding && layer_is(node, LAYER_MVAU) && stored.is_known &&
         stored.low == finn_type_range(&weights).low && weights.kind == FORMAT_FIXED)
         report_device(l, node, NEEDS_WIDER_DSP, "weightDataType");
@@ -234,10 +242,11 @@ static void check_rtl_unit(struct limits *l, const struct node *node)
     if (node->inputs.count > 2)
         finding_help(report_limit(c, node, "noActivation", "has no thresholds of its own"),
                      "make the thresholds a layer of their own, or use the HLS form");
+    struct finding *xnor = NULL;
     if (layer_integer(node, "binaryXnorMode", 0))
-        finding_help(report_limit(c, node, "binaryXnorMode", "has no XNOR mode"),
+        finding_help(xnor = report_limit(c, node, "binaryXnorMode", "has no XNOR mode"),
                      "use the HLS form");
-    else
+    if (!holds_off(c->doubts, xnor, CHECK_RANGES, node))
         check_rtl_unit_types(l, node);
     if (str_equal(layer_word(node, "resType", ""), "lut"))
         finding_help(report_limit(c, node, "resType", "is always built from DSP blocks"),
@@ -328,7 +337,8 @@ static void check_fifo(struct checker *c, const struct node *node)
 
 static void check_padding(struct checker *c, const struct node *node)
 {
-    if (str_equal(node_input(node)->format.name, "BIPOLAR") && !node_input(node)->format.rival)
+    if (str_equal(node_input(node)->format.name, "BIPOLAR") &&
+        !format_rival(c->doubts, node_input(node)))
         finding_help(report_limit(c, node, "inputDataType", "pads with 0, which that type lacks"),
                      "use a type with a zero, such as INT2");
 }
@@ -388,6 +398,6 @@ void check_finn_limits(struct checker *c)
 {
     struct limits limits = {c};
     EACH_NODE (node, c->graph)
-        if (node->hardware.layer && !node->incomplete)
+        if (layer_of(node) && !node->incomplete)
             check_layer(&limits, node);
 }

@@ -18,22 +18,6 @@ bool fifo_will_be_removed(const struct node *node)
            node_is_hardware(input->producer->node);
 }
 
-struct loop_ends loop_ends(const struct graph *graph, const struct node *loop)
-{
-    const struct graph *body = graph_called(graph, layer_setting(loop, "body"));
-    if (!body || body->index <= graph->index)
-        return (struct loop_ends){0};
-    struct loop_ends ends = {body};
-    EACH_NODE (node, body) {
-        if (!node_is_hardware(node))
-            continue;
-        /* FINN takes them from the first and the last node. */
-        ends.entry = ends.entry ? ends.entry : ports_at(&node->inputs, 0);
-        ends.exit = node_output(node);
-    }
-    return ends;
-}
-
 int64_t unit_multiplications(const struct node *node)
 {
     const struct port *input = node_input(node);

@@ -7,13 +7,6 @@
 /* The output that feeds this input, past FIFOs and converters. May be NULL. */
 const struct port *layer_source(const struct port *input);
 
-/* The ports inside a FINNLoop's body that its stream enters and leaves by. Any may be NULL. */
-struct loop_ends {
-    const struct graph *body;
-    const struct port *entry, *exit;
-};
-struct loop_ends loop_ends(const struct graph *graph, const struct node *loop);
-
 /* Of a matrix unit, in one frame; UNKNOWN if its sizes are. */
 int64_t unit_multiplications(const struct node *node);
 

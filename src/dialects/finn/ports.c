@@ -7,10 +7,13 @@ static void set_shape(struct layer_reader *r, struct port *port, const struct di
     if (dims->is_unknown)
         return;
     if (dims_count(dims) == UNKNOWN) {
-        if (!node->misshapen)
-            LAYER_REPORT(r, RULE_SIZE_OVERFLOW, node->name.loc,
-                         "'%s' has more elements per frame than 64 bits can count", node->label);
-        node->misshapen = true;
+        if (!doubt_on(r->doubts, DOUBT_SIZES, node))
+            doubt_add(r->doubts,
+                      LAYER_REPORT(r, RULE_SIZE_OVERFLOW, node->name.loc,
+                                   "'%s' has more elements per frame than 64 bits can count",
+                                   node->label),
+                      DOUBT_SIZES, node, node)
+                ->is_final = true;
         return;
     }
     static const int64_t scalar = 1;
@@ -32,8 +35,7 @@ static struct port *set_port(struct layer_reader *r, const struct ports *ports, 
     set_shape(r, port, dims);
 
     port->stream = (struct stream){.flat = true};
-    port->lanes_rejected = lanes.count == UNKNOWN || !lanes.source;
-    if (!port->lanes_rejected) {
+    if (lanes.count != UNKNOWN && lanes.source) {
         port->stream.axes = arena_copy(r->arena, &lanes, 1, sizeof lanes);
         port->stream.axis_count = 1;
     }
@@ -90,7 +92,7 @@ int64_t size_as_stored(struct layer_reader *r, const char *name, int64_t size, s
     const struct shape *shape = stored_shape(node, input);
     if (!shape || axis >= shape->rank || !counts_differ(shape->dims[axis], size))
         return size;
-    struct setting *setting = layer_setting(node, name);
+    const struct setting *setting = layer_setting(node, name);
     if (!setting)
         return UNKNOWN;
     finding_help(LAYER_REPORT(r, RULE_PARAMETER_MISMATCH, setting->loc,
@@ -99,7 +101,7 @@ int64_t size_as_stored(struct layer_reader *r, const char *name, int64_t size, s
                               shape_text(r->arena, shape)),
                  "they call for %" PRId64 " where %s gives %" PRId64, shape->dims[axis], name,
                  size);
-    setting->rejected = true;
+    attribute_reject(r, setting);
     return UNKNOWN;
 }
 

@@ -1,6 +1,7 @@
 /* The types of a FINN layer hold the values that it stores and the results that it can reach. */
-#include "rules/checker.h"
+#include "dialects/finn/dialect.h"
 
+#include "dialects/finn/constants.h"
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"
 
@@ -9,64 +10,78 @@ enum {
     WASTED_BITS_REPORTED = 16
 };
 
-static struct range measured(const struct node *node, size_t input)
-{
-    return range_of_setting(layer_setting(node, layer_measure_names(input)->range));
-}
-
 static const char *type_holding(struct checker *c, struct range range)
 {
     struct format type = finn_type_holding(c->arena, range);
     return type.name ? type.name : "a wider type";
 }
 
-/* Returns the finding, or NULL if the stored tensor fits the type. */
-static struct finding *report_misfit(struct checker *c, const struct node *node, size_t input,
-                                     const char *noun, const char *key, const struct format *type)
+/* One of a layer's constant inputs. */
+struct stored {
+    size_t input;
+    const char *noun;
+    bool is_rounded_up; /* by FINN itself, so it may have fractions */
+};
+
+/* Returns false, and lists the check, unless values can be held against the type. */
+static bool can_compare(struct checker *c, const struct node *node, const char *noun,
+                        struct range range, const struct format *type)
 {
-    const struct measure_names *names = layer_measure_names(input);
-    struct range range = measured(node, input);
-    if (!range.is_known || !finn_type_range(type).is_known)
+    if (type->kind == FORMAT_FLOAT)
+        return false; /* it holds whatever a layer can give */
+    if (!finn_type_range(type).is_known)
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                  "the type of the %s is in doubt, or is no integer type", noun);
+    else if (!range.is_known)
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "the range of the %s is not known", noun);
+    return range.is_known && finn_type_range(type).is_known;
+}
+
+/* Returns the finding, or NULL if the stored tensor fits the type. */
+static struct finding *report_misfit(struct checker *c, const struct node *node,
+                                     struct stored stored, const char *key,
+                                     const struct format *type)
+{
+    const struct statistics *values = stored_statistics(node, stored.input);
+    if (!can_compare(c, node, stored.noun, values->range, type))
         return NULL;
-    const char *stray = NULL;
-    /* FINN rounds thresholds up by itself. */
-    if (layer_integer(node, names->has_fraction, 0) && !str_equal(noun, "thresholds"))
-        stray = "fractions";
-    else if (layer_integer(node, names->has_zero, 0) && str_equal(type->name, "BIPOLAR"))
-        stray = "0";
-    if (!stray && finn_type_holds(type, range))
+    bool has_fractions = values->has_fraction && !stored.is_rounded_up;
+    const char *stray = has_fractions                                          ? "fractions"
+                        : values->has_zero && str_equal(type->name, "BIPOLAR") ? "0"
+                                                                               : NULL;
+    if (!stray && finn_type_holds(type, values->range))
         return NULL;
 
     struct finding *finding =
         REPORT(c, RULE_CONSTANT_OUT_OF_RANGE, node, type->loc, "the %s of '%s' %s %s, but %s is %s",
-               noun, node->label, stray ? "include" : "run from",
-               stray ? stray : range_text(c->arena, range), key, type->name);
-    if (str_equal(stray, "fractions"))
+               stored.noun, node->label, stray ? "include" : "run from",
+               stray ? stray : range_text(c->arena, values->range), key, type->name);
+    if (has_fractions)
         finding_help(finding, "quantise them to whole numbers first");
     else
-        finding_help(finding, "use %s", type_holding(c, range));
+        finding_help(finding, "use %s", type_holding(c, values->range));
     return finding;
 }
 
-/* Returns false after reporting that a stored tensor does not fit the type. */
-static bool check_stored(struct checker *c, const struct node *node, size_t input, const char *noun,
+/* Returns false if the stored tensor does not fit the type, and that holds off further checks. */
+static bool check_stored(struct checker *c, const struct node *node, struct stored stored,
                          const char *key, const struct format *type)
 {
-    return !report_misfit(c, node, input, noun, key, type);
+    return !holds_off(c->doubts, report_misfit(c, node, stored, key, type), CHECK_RANGES, node);
 }
 
-static bool check_stored_as(struct checker *c, const struct node *node, size_t input,
-                            const char *noun, const char *key)
+static bool check_stored_as(struct checker *c, const struct node *node, struct stored stored,
+                            const char *key)
 {
     struct format type = layer_type(c->arena, node, key);
-    return check_stored(c, node, input, noun, key, &type);
+    return check_stored(c, node, stored, key, &type);
 }
 
 /* Returns the finding, or NULL if the type will do. */
 static struct finding *check_holds(struct checker *c, const struct node *node, const char *noun,
                                    struct range range, const char *key, const struct format *type)
 {
-    if (finn_type_holds(type, range))
+    if (!can_compare(c, node, "results", range, type) || finn_type_holds(type, range))
         return NULL;
     struct finding *finding =
         REPORT(c, RULE_ACCUMULATOR_OVERFLOW, node, type->loc,
@@ -77,14 +92,14 @@ static struct finding *check_holds(struct checker *c, const struct node *node, c
 }
 
 /* The port's format, unless a rule has doubted it. */
-static struct format trusted_format(const struct port *port)
+static struct format trusted_format(const struct checker *c, const struct port *port)
 {
-    return port && format_is_trusted(&port->format) ? port->format : (struct format){0};
+    return port && format_is_trusted(c->doubts, port) ? port->format : (struct format){0};
 }
 
-static struct range trusted_range(const struct port *port)
+static struct range trusted_range(const struct checker *c, const struct port *port)
 {
-    struct format format = trusted_format(port);
+    struct format format = trusted_format(c, port);
     return finn_type_range(&format);
 }
 
@@ -92,7 +107,7 @@ static struct finding *check_output_holds(struct checker *c, const struct node *
                                           const char *noun, struct range range)
 {
     const struct port *output = node_output(node);
-    struct format type = trusted_format(output);
+    struct format type = trusted_format(c, output);
     const char *key = output && output->derivation ? output->derivation->format_key : NULL;
     return key ? check_holds(c, node, noun, range, key, &type) : NULL;
 }
@@ -102,12 +117,13 @@ static void check_levels(struct checker *c, const struct node *node, size_t inpu
 {
     int64_t steps = shape_axis(&node->inputs.items[input].shape, 0);
     int64_t bias = layer_integer(node, "ActVal", 0);
-    if (steps == UNKNOWN || node->inputs.items[input].shape.rank != 2)
-        return;
+    if (node->inputs.items[input].shape.rank != 2)
+        steps = UNKNOWN;
     bool is_sign = steps == 1 && str_equal(node_output(node)->format.name, "BIPOLAR");
     if (!is_sign)
         check_output_holds(c, node, "thresholded values",
-                           range_of(bias, (wide_integer)bias + steps));
+                           steps == UNKNOWN ? (struct range){0}
+                                            : range_of(bias, (wide_integer)bias + steps));
 }
 
 static int64_t terms_per_sum(const struct node *node)
@@ -143,13 +159,11 @@ static bool counts_matches(const struct node *node)
 /* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
 static struct range sums_of_stored_weights(const struct node *node, struct range input)
 {
-    const struct setting *columns = layer_setting(node, WEIGHT_SUMS);
+    struct ranges columns = stored_statistics(node, 1)->sums;
     struct range all = {0};
     bool is_xnor = is_relabelled(node, "weightDataType");
-    for (size_t i = 0; columns && 2 * i < columns->value.count; i++) {
-        struct range column = range_in_list(&columns->value, i);
-        if (!column.is_known)
-            return column;
+    for (size_t i = 0; i < columns.count; i++) {
+        struct range column = columns.items[i];
         wide_integer negative = is_xnor ? column.high - terms_per_sum(node) : column.low;
         struct range sum = range_sum(range_product(range_of(column.high, column.high), input),
                                      range_product(range_of(negative, negative), input));
@@ -160,7 +174,7 @@ static struct range sums_of_stored_weights(const struct node *node, struct range
 
 static struct range sums_reached(struct checker *c, const struct node *node)
 {
-    struct range input = trusted_range(node_input(node));
+    struct range input = trusted_range(c, node_input(node));
     if (!input.is_known)
         return input;
     if (counts_matches(node))
@@ -196,10 +210,12 @@ static void soften_for_sizing(struct finding *finding)
 static bool report_clipped(struct checker *c, const struct node *node, size_t input,
                            const char *key, const struct format *type)
 {
-    struct range held = finn_type_range(type), stored = measured(node, input);
-    if (!held.is_known || stored.low < held.low - 1 || stored.high > held.high + 1)
+    struct range held = finn_type_range(type), stored = stored_statistics(node, input)->range;
+    if (!held.is_known || !stored.is_known || stored.low < held.low - 1 ||
+        stored.high > held.high + 1)
         return false;
-    struct finding *finding = report_misfit(c, node, input, "thresholds", key, type);
+    struct finding *finding = report_misfit(
+        c, node, (struct stored){input, "thresholds", .is_rounded_up = true}, key, type);
     if (finding)
         soften_for_sizing(finding);
     return finding != NULL;
@@ -214,10 +230,10 @@ static struct format accumulator_type(struct checker *c, const struct node *node
     return usual;
 }
 
-static void soften_for_xnor(const struct node *node, struct finding *finding,
-                            const struct format *type)
+static void soften_for_xnor(const struct checker *c, const struct node *node,
+                            struct finding *finding, const struct format *type)
 {
-    struct range as_sized = sums_of_stored_weights(node, trusted_range(node_input(node)));
+    struct range as_sized = sums_of_stored_weights(node, trusted_range(c, node_input(node)));
     if (!layer_integer(node, "binaryXnorMode", 0) || !counts_matches(node) || !as_sized.is_known ||
         !finn_type_holds(type, as_sized))
         return;
@@ -240,13 +256,20 @@ static void check_unit_thresholds(struct checker *c, const struct node *node,
     check_levels(c, node, UNIT_THRESHOLDS);
     if (layer_form(node) == FORM_OLD_HLS || !finn_type_range(&annotated).is_known) {
         if (is_sized)
-            check_stored(c, node, UNIT_THRESHOLDS, "thresholds", "its accDataType", accumulator);
+            check_stored(c, node,
+                         (struct stored){UNIT_THRESHOLDS, "thresholds", .is_rounded_up = true},
+                         "its accDataType", accumulator);
+        else
+            UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                      "the thresholds have no type of their own yet");
         return;
     }
     if (awaits_sizing(c->graph, node) && str_equal(annotated.name, accumulator->name) &&
         report_clipped(c, node, UNIT_THRESHOLDS, "their annotation", &annotated))
         return;
-    if (!check_stored(c, node, UNIT_THRESHOLDS, "thresholds", "their annotation", &annotated) ||
+    if (!check_stored(c, node,
+                      (struct stored){UNIT_THRESHOLDS, "thresholds", .is_rounded_up = true},
+                      "their annotation", &annotated) ||
         !is_sized || annotated.width >= accumulator->width || layer_form(node) == FORM_RTL)
         return;
     struct finding *finding =
@@ -262,7 +285,7 @@ static void check_unit_thresholds(struct checker *c, const struct node *node,
 
 static void check_unit(struct checker *c, const struct node *node)
 {
-    if (!check_stored_as(c, node, 1, "weights", "weightDataType"))
+    if (!check_stored_as(c, node, (struct stored){1, "weights"}, "weightDataType"))
         return;
     struct range sums = sums_reached(c, node);
     struct format accumulator = accumulator_type(c, node), output = node_output(node)->format;
@@ -273,14 +296,14 @@ static void check_unit(struct checker *c, const struct node *node)
     if (finding && awaits_sizing(c->graph, node))
         soften_for_sizing(finding);
     else if (finding)
-        soften_for_xnor(node, finding, &accumulator);
-    if (finding && finding->severity == SEVERITY_ERROR)
+        soften_for_xnor(c, node, finding, &accumulator);
+    if (holds_off(c->doubts, finding, CHECK_RANGES, node))
         return;
     if (node->inputs.count > UNIT_THRESHOLDS)
         check_unit_thresholds(c, node, &accumulator, sums);
     else if (!(finding && format_compare(&output, &accumulator) == FORMATS_AGREE) &&
              (finding = check_output_holds(c, node, noun, sums)))
-        soften_for_xnor(node, finding, &output);
+        soften_for_xnor(c, node, finding, &output);
 }
 
 static void check_thresholding(struct checker *c, const struct node *node, bool is_unsized)
@@ -290,12 +313,13 @@ static void check_thresholding(struct checker *c, const struct node *node, bool 
     if (is_unsized && str_equal(type.name, node_input(node)->format.name) &&
         report_clipped(c, node, 1, "weightDataType", &type))
         return;
-    if (!check_stored(c, node, 1, "thresholds", "weightDataType", &type))
+    if (!check_stored(c, node, (struct stored){1, "thresholds", .is_rounded_up = true},
+                      "weightDataType", &type))
         return;
 
     /* The RTL saturates its input to the thresholds' type, which must leave a value below them. */
-    struct range stored = measured(node, 1), held = finn_type_range(&type);
-    struct range input = trusted_range(node_input(node));
+    struct range stored = stored_statistics(node, 1)->range, held = finn_type_range(&type);
+    struct range input = trusted_range(c, node_input(node));
     if (layer_form(node) != FORM_RTL || !stored.is_known || !held.is_known || !input.is_known ||
         input.low >= held.low || stored.low > held.low ||
         type.width >= node_input(node)->format.width)
@@ -314,29 +338,32 @@ static bool op_is(const struct node *node, const char *stem)
     return rest && (!*rest || *rest == '_');
 }
 
-static struct range operand_range(const struct node *node, size_t input)
+static struct range operand_range(const struct checker *c, const struct node *node, size_t input)
 {
-    struct range stored = measured(node, input);
-    return stored.is_known ? stored : trusted_range(&node->inputs.items[input]);
+    struct range stored = stored_statistics(node, input)->range;
+    return stored.is_known ? stored : trusted_range(c, &node->inputs.items[input]);
 }
 
 /* What an adder or subtracter can give, whatever its output's type says. */
-static struct range sum_of_operands(const struct node *node)
+static struct range sum_of_operands(const struct checker *c, const struct node *node)
 {
     bool subtracts = op_is(node, "ElementwiseSub");
     if (node->incomplete || !(subtracts || op_is(node, "ElementwiseAdd")))
         return (struct range){0};
     int sign = subtracts ? -1 : 1;
-    return range_sum(operand_range(node, 0),
-                     range_product(operand_range(node, 1), range_of(sign, sign)));
+    return range_sum(operand_range(c, node, 0),
+                     range_product(operand_range(c, node, 1), range_of(sign, sign)));
 }
 
 static void check_elementwise(struct checker *c, const struct node *node)
 {
-    check_stored_as(c, node, 0, "constants", "lhs_dtype");
-    check_stored_as(c, node, 1, "constants", "rhs_dtype");
+    static const char *const keys[][2] = {{"lhs_style", "lhs_dtype"}, {"rhs_style", "rhs_dtype"}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (str_equal(layer_word(node, keys[i][0], ""), "const") ||
+            stored_statistics(node, i)->range.is_known)
+            check_stored_as(c, node, (struct stored){i, "constants"}, keys[i][1]);
     /* Types are only a bound here: the operands may be related, or never reach their ends. */
-    struct finding *finding = check_output_holds(c, node, "results", sum_of_operands(node));
+    struct finding *finding = check_output_holds(c, node, "results", sum_of_operands(c, node));
     if (finding)
         finding->severity = SEVERITY_WARNING;
 }
@@ -345,9 +372,14 @@ static void check_pool(struct checker *c, const struct node *node)
 {
     int64_t bits = layer_integer(node, "AccumBits", 0);
     struct range sums =
-        range_times(trusted_range(node_input(node)), layer_product(node, "KernelSize"));
+        range_times(trusted_range(c, node_input(node)), layer_product(node, "KernelSize"));
     struct format needed = finn_type_holding(c->arena, sums);
-    if (str_equal(layer_word(node, "Function", "MaxPool"), "MaxPool") || bits >= needed.width)
+    if (str_equal(layer_word(node, "Function", "MaxPool"), "MaxPool") ||
+        node_input(node)->format.kind == FORMAT_FLOAT)
+        return;
+    if (!sums.is_known)
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "the range of the results is not known");
+    if (bits >= needed.width)
         return;
     finding_help(REPORT(c, RULE_ACCUMULATOR_OVERFLOW, node, layer_loc(node, "AccumBits"),
                         "the sums of '%s' run from %s, which its AccumBits of %" PRId64
@@ -363,9 +395,9 @@ static void check_global_pool(struct checker *c, const struct node *node)
         return;
     int64_t pixels = shape_count_from(&input->shape, 1), batch = shape_axis(&input->shape, 3);
     struct range sums =
-        range_times(sum_of_operands(source->node), pixels == UNKNOWN ? UNKNOWN : pixels / batch);
+        range_times(sum_of_operands(c, source->node), pixels == UNKNOWN ? UNKNOWN : pixels / batch);
     struct format needed = finn_type_holding(c->arena, sums),
-                  built = trusted_format(node_output(node));
+                  built = trusted_format(c, node_output(node));
     if (!sums.is_known || built.width < needed.width + WASTED_BITS_REPORTED)
         return;
     struct finding *finding =
@@ -375,18 +407,18 @@ static void check_global_pool(struct checker *c, const struct node *node)
     finding_add_node(finding, source->node);
     finding_help(finding, "it is sized from the out_dtype %s of '%s'; narrow that to %s first",
                  source->format.name, source->node->label,
-                 type_holding(c, sum_of_operands(source->node)));
+                 type_holding(c, sum_of_operands(c, source->node)));
 }
 
 static void check_lookup(struct checker *c, const struct node *node)
 {
     if (node->inputs.count > 1)
-        check_stored_as(c, node, 1, "embeddings", "EmbeddingType");
+        check_stored_as(c, node, (struct stored){1, "embeddings"}, "EmbeddingType");
 }
 
 static void check_layer(struct checker *c, const struct node *node, bool is_unsized)
 {
-    switch (node->hardware.layer->kind) {
+    switch (layer_of(node)->kind) {
     case LAYER_MVAU:
     case LAYER_VVAU:
         check_unit(c, node);
@@ -395,11 +427,13 @@ static void check_layer(struct checker *c, const struct node *node, bool is_unsi
         check_thresholding(c, node, is_unsized);
         break;
     case LAYER_CHANNELWISE:
-        check_stored_as(c, node, 1, "parameters", "paramDataType");
+        check_stored_as(c, node, (struct stored){1, "parameters"}, "paramDataType");
+        check_output_holds(c, node, "results", (struct range){0});
         break;
     case LAYER_ELEMENTWISE:
         check_elementwise(c, node);
         break;
+
     case LAYER_POOL:
         check_pool(c, node);
         break;
@@ -424,6 +458,9 @@ void check_finn_ranges(struct checker *c)
     EACH_NODE (node, c->graph)
         is_unsized |= awaits_sizing(c->graph, node);
     EACH_NODE (node, c->graph)
-        if (node->hardware.layer && !node->incomplete)
+        if (layer_of(node) && !node->incomplete)
             check_layer(c, node, is_unsized);
+        else if (node->hardware.is_generated)
+            UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                      "its operator is unknown, or its operands are incomplete");
 }

@@ -1,5 +1,5 @@
 /* Steps of a FINN build that were skipped, or that left something out. */
-#include "rules/checker.h"
+#include "dialects/finn/dialect.h"
 
 #include "dialects/finn/neighbours.h"
 
@@ -20,10 +20,10 @@ static void check_named(struct checker *c)
 {
     bool has_name[LAYER_COUNT] = {0}, any_has_name = false;
     EACH_NODE (node, c->graph)
-        if (node->hardware.layer && *node->name.text)
-            has_name[node->hardware.layer->kind] = any_has_name = true;
+        if (layer_of(node) && *node->name.text)
+            has_name[layer_of(node)->kind] = any_has_name = true;
     EACH_NODE (node, c->graph) {
-        const struct finn_layer *layer = node->hardware.layer;
+        const struct finn_layer *layer = layer_of(node);
         bool is_reported = node->name.loc.line && !node->handle; /* as a missing field */
         if (!layer || *node->name.text || is_reported || !any_has_name)
             continue;

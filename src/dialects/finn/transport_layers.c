@@ -51,12 +51,15 @@ void describe_checksum(struct layer_reader *r)
 }
 
 /* These two know nothing of elements, so their ports say only how many beats pass. */
-static void set_raw_side(struct layer_reader *r, bool is_output, int64_t beats)
+static void set_raw_ports(struct layer_reader *r, int64_t beats, struct raw_port raw)
 {
-    struct port *port = (is_output ? set_output : set_input)(
-        r, 0, dims_with((struct dims){0}, beats), lanes_fixed(r, 1), (struct typed){0});
-    if (port)
-        port->derivation->is_raw = true;
+    struct dims dims = dims_with((struct dims){.rank = 0}, beats);
+    struct port *const ports[] = {
+        set_input(r, 0, dims, lanes_fixed(r, 1), (struct typed){.key = NULL}),
+        set_output(r, 0, dims, lanes_fixed(r, 1), (struct typed){.key = NULL})};
+    for (size_t i = 0; i < COUNT_OF(ports); i++)
+        if (ports[i])
+            ports[i]->derivation->raw = arena_copy(r->arena, &raw, 1, sizeof raw);
 }
 
 void describe_dma(struct layer_reader *r)
@@ -74,16 +77,20 @@ void describe_dma(struct layer_reader *r)
     } else if (width != UNKNOWN && bits != UNKNOWN) {
         beats = bits / width;
     }
-    set_raw_side(r, false, beats);
-    set_raw_side(r, true, beats);
+    set_raw_ports(
+        r, beats,
+        (struct raw_port){width,
+                          {"streamWidth", layer_loc(r->node, "streamWidth")},
+                          {"numInputVectors or NumChannels", layer_loc(r->node, "NumChannels")}});
 }
 
 void describe_last_marker(struct layer_reader *r)
 {
     int64_t beats = attribute_count(r, "NumIters");
-    attribute_count(r, "StreamWidth");
-    set_raw_side(r, false, beats);
-    set_raw_side(r, true, beats);
+    set_raw_ports(r, beats,
+                  (struct raw_port){attribute_count(r, "StreamWidth"),
+                                    {"StreamWidth", layer_loc(r->node, "StreamWidth")},
+                                    {"NumIters", layer_loc(r->node, "NumIters")}});
 }
 
 static void copy_body_port(struct layer_reader *r, const struct port *inner)
@@ -99,11 +106,29 @@ static void copy_body_port(struct layer_reader *r, const struct port *inner)
                                                 (struct typed){inner->format, "its body"});
 }
 
+static struct loop_body body_of(const struct graph *graph, const struct node *loop)
+{
+    const struct graph *body = graph_called(graph, layer_setting(loop, "body"));
+    if (!body || body->index <= graph->index)
+        return (struct loop_body){0};
+    struct loop_body ends = {body, .iterations = layer_integer(loop, "iteration", 1)};
+    EACH_NODE (node, body) {
+        if (!node_is_hardware(node))
+            continue;
+        /* FINN takes them from the first and the last node. */
+        ends.entry = ends.entry ? ends.entry : ports_at(&node->inputs, 0);
+        ends.exit = node_output(node);
+    }
+    return ends;
+}
+
 void describe_loop(struct layer_reader *r)
 {
-    struct setting *body = attribute_required(r, "body");
-    struct loop_ends ends = loop_ends(r->graph, r->node);
-    if (body && !ends.body)
+    const struct setting *body = attribute_required(r, "body");
+    struct loop_body ends = body_of(r->graph, r->node);
+    if (ends.graph)
+        r->node->hardware.body = arena_copy(r->arena, &ends, 1, sizeof ends);
+    else if (body)
         attribute_report_invalid(r, body, "a subgraph that comes after the loop's own graph");
     if (ends.entry && ends.entry->derivation)
         copy_body_port(r, ends.entry);

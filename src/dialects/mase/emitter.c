@@ -1,5 +1,7 @@
 /* Graphs that are sound, but that MASE's emit_verilog_top pass turns into wrong hardware. */
-#include "rules/checker.h"
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/library.h"
+#include "dialects/mase/naming.h"
 
 /* MASE takes a node beside an input for one of these if its name starts with one and '_'. */
 static const char implicit_functions[] =
@@ -9,7 +11,7 @@ static const char implicit_functions[] =
 
 static bool is_2024_instance(const struct node *node)
 {
-    return node_is_hardware(node) && node->hardware.naming == NAMING_2024;
+    return node_is_hardware(node) && node->hardware.naming == &naming_2024;
 }
 
 static bool reads_graph_input(const struct port *input)
@@ -17,7 +19,7 @@ static bool reads_graph_input(const struct port *input)
     return input->origin && node_is(input->origin->node, OP_PLACEHOLDER);
 }
 
-static void check_scalar_streams(struct checker *c, struct node *node)
+static void check_scalar_streams(struct checker *c, const struct node *node)
 {
     EACH_INPUT (input, node) {
         /* The tutorial's relabelling hides the Python class, but not the name. */
@@ -27,15 +29,12 @@ static void check_scalar_streams(struct checker *c, struct node *node)
              shape_count_from(&input->shape, 0) == 1 && !str_ends_with(input->name, "weight") &&
              !str_ends_with(input->name, "bias"));
         const struct setting *first = NULL;
-        EACH (parameter, node->hardware.parameters) {
-            if (is_scalar && input->index < 0 && parameter->port == input) {
-                first = first ? first : parameter;
-                parameter->rejected = true;
-            }
-        }
+        EACH_PARAMETER (parameter, node)
+            if (!first && is_scalar && input->index < 0 && parameter->port == input)
+                first = parameter;
+
         if (!first)
             continue;
-        input->unmatchable = true;
         struct finding *finding =
             REPORT_PARAMETER(c, RULE_MASE_SCALAR_STREAM, node, input->loc,
                              "'%s' of '%s' is a scalar option, but MASE emits it as a stream",
@@ -45,36 +44,39 @@ static void check_scalar_streams(struct checker *c, struct node *node)
         /* A module of the user's own may have the port, for all one knows. */
         if (!node->hardware.library)
             finding->severity = SEVERITY_WARNING;
+        doubt_port(c->doubts, finding, DOUBT_PINS, input);
+        EACH_PARAMETER (parameter, node)
+            if (parameter->port == input)
+                doubt_add(c->doubts, finding, DOUBT_SETTING, node, parameter);
     }
 }
 
 static bool sets(const struct port *port, enum meaning meaning, size_t index)
 {
-    EACH (parameter, port->node->hardware.parameters)
+    EACH_PARAMETER (parameter, port->node)
         if (parameter->port == port && parameter->meaning == meaning && parameter->index == index)
             return true;
     return false;
 }
 
-/* Returns false if it reported the parameter. */
-static bool require(struct checker *c, struct port *port, enum meaning meaning, size_t index,
-                    const char *what)
+/* Returns the finding, if there is a new one. */
+static struct finding *require(struct checker *c, const struct port *port, enum meaning meaning,
+                               size_t index, const char *what)
 {
     static const char *const stems[] = {[MEANS_PRECISION] = "PRECISION",
                                         [MEANS_SIZE] = "TENSOR_SIZE_DIM",
                                         [MEANS_LANES] = "PARALLELISM_DIM"};
-    if (port->unmatchable || sets(port, meaning, index))
-        return true;
-    port->unmatchable = true;
-    report_missing_parameter(
+    if (doubt_on(c->doubts, DOUBT_PINS, port) || sets(port, meaning, index))
+        return NULL;
+    struct finding *finding = report_missing_parameter(
         c, port->node, port->loc,
         str_format(c->arena, "%s_%s_%zu", str_upper(c->arena, port->name), stems[meaning], index),
         str_format(c->arena, "set it: MASE sizes the %s for '%s' with it", what, port->name));
-    return false;
+    return doubt_port(c->doubts, finding, DOUBT_PINS, port);
 }
 
 /* Wires and memories know nothing of the defaults that the node's module takes. */
-static void check_wire_parameters(struct checker *c, struct port *port)
+static void check_wire_parameters(struct checker *c, const struct port *port)
 {
     static const int64_t memory_defaults[] = {32, 1};
     require(c, port, MEANS_PRECISION, 0, "wire");
@@ -94,16 +96,27 @@ static void check_wire_parameters(struct checker *c, struct port *port)
 }
 
 /* A DiffLogic wire is as wide as its tensor. */
-static void check_bit_wire_parameters(struct checker *c, struct port *port)
+static void check_bit_wire_parameters(struct checker *c, const struct port *port)
 {
-    struct hardware *hardware = &port->node->hardware;
     bool has_rows = !port->is_output && node_module_is(port->node, MODULE_BIT_FLATTEN);
-    if (require(c, port, MEANS_SIZE, 0, "wire") &&
-        (!has_rows || require(c, port, MEANS_SIZE, 1, "wire")))
-        return;
+    struct finding *finding = require(c, port, MEANS_SIZE, 0, "wire");
+    if (!finding && has_rows)
+        finding = require(c, port, MEANS_SIZE, 1, "wire");
     /* Every port and table of the module follows from the sizes, so there is nothing to build. */
-    hardware->module.text = NULL;
-    hardware->incomplete = true;
+    if (finding)
+        doubt_node(c->doubts, finding, DOUBT_MODULE, port->node);
+}
+
+static void check_storages(struct checker *c, const struct node *node)
+{
+    EACH_INPUT (port, node)
+        if (port->role == PORT_PARAMETER && !port->from.text &&
+            !(port->interface && port->interface->storage.text) &&
+            module_is_trusted(c->doubts, node))
+            finding_help(REPORT(c, RULE_MISSING_FIELD, node, port->loc,
+                                "'%s' of '%s' has no 'storage' in the interface", port->name,
+                                node->label),
+                         "add '%s: {storage: BRAM}' to the node's interface", port->name);
 }
 
 static void check_wiring(struct checker *c, const struct node *node)
@@ -149,8 +162,7 @@ static void check_wiring(struct checker *c, const struct node *node)
 static void check_name(struct checker *c, const struct node *node)
 {
     const char *name = node->name.text;
-    if (node->hardware.library && node->hardware.library->format == MODULE_BITS &&
-        strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
+    if (module_has(node, MODULE_TAKES_BITS) && strpbrk(name, "abcdefghijklmnopqrstuvwxyz"))
         finding_help(
             REPORT(c, RULE_MASE_MISREAD_NAME, node, node->name.loc,
                    "MASE sizes the wires of '%s' with parameters of '%s', which do not exist", name,
@@ -181,15 +193,15 @@ struct top_port {
     const struct setting *width, *lanes[MAX_RANK];
 };
 
-static bool is_in_doubt(const struct port *port)
+static bool is_in_doubt(const struct checker *c, const struct port *port)
 {
-    return port->format.rival || port->stream.rival || port->lanes_rejected || port->unmatchable ||
-           port->node->hardware.faulted;
+    return format_rival(c->doubts, port) || lanes_are_doubted(c->doubts, port) ||
+           doubt_on(c->doubts, DOUBT_PINS, port) || !parameters_are_trusted(c->doubts, port->node);
 }
 
 static void copy_to_top(struct checker *c, struct map *top, const struct node *node)
 {
-    EACH (parameter, node->hardware.parameters) {
+    EACH_PARAMETER (parameter, node) {
         if (!parameter->port || parameter->port->index < 0)
             continue;
         struct top_port *port = map_get(top, parameter->port->name);
@@ -207,7 +219,7 @@ static void copy_to_top(struct checker *c, struct map *top, const struct node *n
 static void check_top_port(struct checker *c, const struct map *top, const struct port *port)
 {
     const struct top_port *sized = map_get(top, port->name);
-    if (!sized || !sized->width || is_in_doubt(port))
+    if (!sized || !sized->width || is_in_doubt(c, port))
         return;
     const struct setting *culprit = NULL;
     int64_t lanes = 1, width = setting_integer(sized->width, UNKNOWN);
@@ -221,7 +233,7 @@ static void check_top_port(struct checker *c, const struct map *top, const struc
         culprit = NULL;
     if (port->format.kind != FORMAT_UNKNOWN && counts_differ(width, port->format.width))
         culprit = sized->width;
-    if (!culprit || culprit->port->node == port->node || is_in_doubt(culprit->port))
+    if (!culprit || culprit->port->node == port->node || is_in_doubt(c, culprit->port))
         return;
 
     const struct node *other = culprit->port->node;
@@ -267,10 +279,12 @@ void check_mase_emitter(struct checker *c)
         if (!is_2024_instance(node))
             continue;
         check_wiring(c, node);
-        if (!node->hardware.module.text || node->incomplete)
+        check_storages(c, node);
+        if (!node->hardware.module.text || doubt_on(c->doubts, DOUBT_MODULE, node) ||
+            node->incomplete)
             continue;
         check_scalar_streams(c, node);
-        bool is_bits = node->hardware.library && node->hardware.library->format == MODULE_BITS;
+        bool is_bits = module_has(node, MODULE_TAKES_BITS);
         EACH_PORT (port, node) {
             if (port_is_tensor(port) && is_bits)
                 check_bit_wire_parameters(c, port);

@@ -2,12 +2,7 @@
 #ifndef HWGATE_DIALECTS_MASE_LIBRARY_H
 #define HWGATE_DIALECTS_MASE_LIBRARY_H
 
-/* How a node's parameters are named. */
-enum naming {
-    NAMING_OWN,  /* in neither of MASE's ways */
-    NAMING_2023, /* IN_SIZE */
-    NAMING_2024  /* DATA_IN_0_PARALLELISM_DIM_0 */
-};
+#include "ir/graph.h"
 
 enum module_kind {
     MODULE_LINEAR,
@@ -28,19 +23,27 @@ enum module_format {
     MODULE_BITS
 };
 
-struct library_module {
-    const char *name;
-    const char *ops; /* the operators that it implements, separated by spaces */
+struct mase_module {
+    struct library_module module; /* first, so that a node can point at either */
+    const char *ops;              /* the operators that it implements, separated by spaces */
     enum module_kind kind;
     enum module_format format;
 };
 
-const struct library_module *library_module_named(const char *name);
+/* NULL unless the node claims a module of the library. */
+const struct mase_module *mase_module_of(const struct node *node);
+
+static inline bool node_module_is(const struct node *node, enum module_kind kind)
+{
+    return mase_module_of(node) && mase_module_of(node)->kind == kind;
+}
+
+const struct mase_module *mase_module_named(const char *name);
 
 /* The module whose name this one is a typo of, or NULL. */
-const struct library_module *library_module_meant(const char *name);
+const struct mase_module *mase_module_meant(const char *name);
 
 /* The module that MASE picks for an operator, or NULL. */
-const struct library_module *library_module_for(const char *op_name);
+const struct mase_module *mase_module_for(const char *op_name);
 
 #endif

@@ -1,9 +1,11 @@
 /* Limits of single modules in MASE's library, which their RTL does not assert. */
-#include "rules/checker.h"
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/library.h"
+#include "dialects/mase/naming.h"
 
-static struct setting *stated_parameter(const struct node *node, const char *name)
+static const struct setting *stated_parameter(const struct node *node, const char *name)
 {
-    struct setting *parameter = settings_find(&node->hardware.parameters, name);
+    const struct setting *parameter = settings_find(&node->hardware.parameters, name);
     return parameter && parameter->value.kind != VALUE_NULL ? parameter : NULL;
 }
 
@@ -17,9 +19,22 @@ static bool is_never_negative(const struct port *port)
     return source && node_has(source->node, OP_NOT_NEGATIVE);
 }
 
-static void check_formats(struct checker *c, struct node *node)
+static struct finding *report_format(struct checker *c, const struct port *port,
+                                     enum format_kind needed)
 {
-    enum module_format needed = node->hardware.library->format;
+    const struct node *node = port->node;
+    struct finding *finding =
+        REPORT(c, RULE_UNSUPPORTED_FORMAT, node, port_place(port, port->format.name_loc),
+               "'%s' of '%s' is %s, but the module '%s' computes in %s", port->name, node->label,
+               format_text(c->arena, &port->format), node->hardware.module.text,
+               needed == FORMAT_FIXED ? "signed fixed point" : "mxint");
+    finding_help(finding, "quantise the node's args and results, or use another module");
+    return finding;
+}
+
+static void check_formats(struct checker *c, const struct node *node)
+{
+    enum module_format needed = mase_module_of(node)->format;
     if (needed != MODULE_FIXED_POINT && needed != MODULE_BLOCK_FORMAT)
         return;
     enum format_kind kind = needed == MODULE_FIXED_POINT ? FORMAT_FIXED : FORMAT_BLOCK;
@@ -29,14 +44,16 @@ static void check_formats(struct checker *c, struct node *node)
         bool fits = format->kind == kind && (format->is_signed || is_never_negative(port));
         if (format->kind == FORMAT_UNKNOWN || fits)
             continue;
-        port->unmatchable = node->hardware.faulted = true;
-        if (finding || (format->rival && format->rival->kind == kind && format->rival->is_signed))
-            continue;
-        finding = REPORT(c, RULE_UNSUPPORTED_FORMAT, node, format->name_loc,
-                         "'%s' of '%s' is %s, but the module '%s' computes in %s", port->name,
-                         node->label, format_text(c->arena, format), node->hardware.module.text,
-                         kind == FORMAT_FIXED ? "signed fixed point" : "mxint");
-        finding_help(finding, "quantise the node's args and results, or use another module");
+        const struct doubt *doubt = doubt_on(c->doubts, DOUBT_FORMAT, port);
+        const struct format *rival = doubt ? doubt->rival.format : NULL;
+        const struct finding *cause = holds_off(c->doubts, finding, CHECK_SHAPES, node) ? finding
+                                      : rival && rival->kind == kind && rival->is_signed
+                                          ? doubt->cause
+                                          : NULL;
+        if (!cause)
+            cause = finding = report_format(c, port, kind);
+        doubt_add(c->doubts, cause, DOUBT_PINS, node, port);
+        doubt_add(c->doubts, cause, DOUBT_PARAMETERS, node, node);
     }
 }
 
@@ -51,20 +68,21 @@ static bool needs_broadcast(const struct shape *a, const struct shape *b)
     return false;
 }
 
-static void check_adder(struct checker *c, struct node *node)
+static void check_adder(struct checker *c, const struct node *node)
 {
     const struct port *a = ports_at(&node->inputs, 0), *b = ports_at(&node->inputs, 1);
     if (!a || !b)
         return;
-    if (shape_is_trusted(&a->shape) && shape_is_trusted(&b->shape) && !node->misshapen &&
-        needs_broadcast(&a->shape, &b->shape)) {
+    if (shape_is_trusted(c->doubts, a) && shape_is_trusted(c->doubts, b) &&
+        !doubt_on(c->doubts, DOUBT_SIZES, node) && needs_broadcast(&a->shape, &b->shape)) {
         struct finding *finding = REPORT_PARAMETER(
             c, RULE_PARAMETER_RELATION, node, b->shape.loc, "'%s' adds %s to %s", node->label,
             shape_text(c->arena, &b->shape), shape_text(c->arena, &a->shape));
         finding_help(finding, "fixed_adder takes a beat from each input, and does not broadcast");
     }
-    if (!format_is_trusted(&a->format) || !format_is_trusted(&b->format) || a->unmatchable ||
-        b->unmatchable || format_compare(&a->format, &b->format) != FORMATS_DIFFER_IN_PRECISION)
+    if (!format_is_trusted(c->doubts, a) || !format_is_trusted(c->doubts, b) ||
+        doubt_on(c->doubts, DOUBT_PINS, a) || doubt_on(c->doubts, DOUBT_PINS, b) ||
+        format_compare(&a->format, &b->format) != FORMATS_DIFFER_IN_PRECISION)
         return;
     struct finding *finding = REPORT_PARAMETER(
         c, RULE_UNSUPPORTED_FORMAT, node, b->format.loc, "'%s' adds %s to %s", node->label,
@@ -79,10 +97,10 @@ static void check_adder(struct checker *c, struct node *node)
 }
 
 /* fixed_cast slices the integer bits below the sign, and there must be one. */
-static void check_bias_cast(struct checker *c, struct node *node)
+static void check_bias_cast(struct checker *c, const struct node *node)
 {
     const struct port *bias = node_operand(node, "bias", 2);
-    if (!bias || node->hardware.naming != NAMING_2024 || !format_is_trusted(&bias->format) ||
+    if (!bias || node->hardware.naming != &naming_2024 || !format_is_trusted(c->doubts, bias) ||
         bias->format.kind != FORMAT_FIXED || bias->format.width - bias->format.fraction > 1)
         return;
     finding_help(REPORT_PARAMETER(c, RULE_UNSUPPORTED_FORMAT, node, bias->format.loc,
@@ -97,7 +115,7 @@ static void check_buffer_depth(struct checker *c, const struct node *node)
 {
     static const int64_t default_sizes[] = {4, 1};
     const struct port *input = node_input(node);
-    if (!input || input->unmatchable || node->hardware.naming != NAMING_2024)
+    if (!input || doubt_on(c->doubts, DOUBT_PINS, input) || node->hardware.naming != &naming_2024)
         return;
     for (size_t axis = 0; axis < COUNT_OF(default_sizes); axis++) {
         const char *name =
@@ -117,10 +135,10 @@ static void check_buffer_depth(struct checker *c, const struct node *node)
     }
 }
 
-static void check_buffer(struct checker *c, struct node *node)
+static void check_buffer(struct checker *c, const struct node *node)
 {
     const struct port *input = node_input(node);
-    struct setting *select = stated_parameter(node, "SELECT");
+    const struct setting *select = stated_parameter(node, "SELECT");
     if (select && (select->rejected || !value_is_number(&select->value)))
         return;
     int64_t chosen = setting_integer(select, 0);
@@ -134,7 +152,7 @@ static void check_buffer(struct checker *c, struct node *node)
     finding_note(finding, input->loc, "the input is here");
     finding_help(finding, "the buffer would be sized from the other input; set SELECT to %d",
                  input->index);
-    node_input(node)->unmatchable = true;
+    doubt_port(c->doubts, finding, DOUBT_PINS, input);
 }
 
 static const char *norm_type_of(const char *op_name)
@@ -150,7 +168,7 @@ static const char *norm_type_of(const char *op_name)
     return NULL;
 }
 
-static void check_norm(struct checker *c, struct node *node)
+static void check_norm(struct checker *c, const struct node *node)
 {
     static const char built_alike[] = "LAYER_NORM GROUP_NORM";
     const char *needed = norm_type_of(node->op_name.text);
@@ -171,18 +189,20 @@ static void check_norm(struct checker *c, struct node *node)
                  "set NORM_TYPE to %s", needed);
 }
 
-static int64_t trusted_size(const struct port *port, size_t axis)
+static int64_t trusted_size(const struct checker *c, const struct port *port, size_t axis)
 {
-    return port && shape_is_trusted(&port->shape) && !port->node->misshapen
+    return port && shape_is_trusted(c->doubts, port) &&
+                   !doubt_on(c->doubts, DOUBT_SIZES, port->node)
                ? shape_axis(&port->shape, axis)
                : UNKNOWN;
 }
 
 /* A table with an entry for each gate, each below a limit. */
-static void check_gate_table(struct checker *c, struct node *node, const char *name, int64_t limit)
+static void check_gate_table(struct checker *c, const struct node *node, const char *name,
+                             int64_t limit)
 {
-    struct setting *table = stated_parameter(node, name);
-    int64_t gates = trusted_size(node_output(node), 0);
+    const struct setting *table = stated_parameter(node, name);
+    int64_t gates = trusted_size(c, node_output(node), 0);
     if (!table) {
         report_missing_parameter(c, node, node->hardware.loc, name,
                                  "set it: the module's default describes another network");
@@ -200,21 +220,21 @@ static void check_gate_table(struct checker *c, struct node *node, const char *n
             list->items[i].integer >= limit)
             fault = str_format(c->arena, "must hold integers below %" PRId64 ", but entry %u is %s",
                                limit, i, value_text(c->arena, &list->items[i]));
-    if (fault && !table->rejected) {
-        REPORT_PARAMETER(c, RULE_INVALID_PARAMETER, node, table->loc, "%s of '%s' %s", name,
-                         node->label, fault);
-        table->rejected = true;
-    }
+    if (fault && !table->rejected)
+        doubt_add(c->doubts,
+                  REPORT_PARAMETER(c, RULE_INVALID_PARAMETER, node, table->loc, "%s of '%s' %s",
+                                   name, node->label, fault),
+                  DOUBT_SETTING, node, table);
 }
 
-static void check_bit_module(struct checker *c, struct node *node)
+static void check_bit_module(struct checker *c, const struct node *node)
 {
     enum {
         GATE_KINDS = 16
     };
     const struct port *input = node_input(node);
-    int64_t columns = trusted_size(input, 0), rows = trusted_size(input, 1);
-    int64_t outputs = trusted_size(node_output(node), 0);
+    int64_t columns = trusted_size(c, input, 0), rows = trusted_size(c, input, 1);
+    int64_t outputs = trusted_size(c, node_output(node), 0);
 
     if (node_module_is(node, MODULE_BIT_GATES)) {
         check_gate_table(c, node, "LAYER_OP_CODES", GATE_KINDS);
@@ -235,10 +255,10 @@ static void check_bit_module(struct checker *c, struct node *node)
     }
 }
 
-void check_library_modules(struct checker *c)
+void check_mase_library_limits(struct checker *c)
 {
     EACH_NODE (node, c->graph) {
-        if (!node_is_hardware(node) || !node->hardware.library || node->hardware.incomplete)
+        if (!node_is_hardware(node) || !mase_module_of(node) || !module_is_trusted(c->doubts, node))
             continue;
         check_formats(c, node);
         if (node_module_is(node, MODULE_ADDER))
@@ -249,7 +269,7 @@ void check_library_modules(struct checker *c)
             check_buffer(c, node);
         else if (node_module_is(node, MODULE_NORM))
             check_norm(c, node);
-        else if (node->hardware.library->format == MODULE_BITS)
+        else if (module_has(node, MODULE_TAKES_BITS))
             check_bit_module(c, node);
     }
 }

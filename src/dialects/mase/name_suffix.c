@@ -1,7 +1,8 @@
 /* MASE sizes a node's wire by multiplying every top-level parameter whose name contains
  * <node>_<PORT>_PARALLELISM_DIM. That takes in those of any node whose name ends with this one's.
  */
-#include "rules/checker.h"
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/naming.h"
 
 #include <stdlib.h>
 
@@ -30,7 +31,7 @@ static int compare_backwards(const void *left, const void *right)
 static int64_t emitted_lanes(const struct port *port)
 {
     int64_t lanes = UNKNOWN;
-    EACH (parameter, port->node->hardware.parameters)
+    EACH_PARAMETER (parameter, port->node)
         if (parameter->port == port && parameter->meaning == MEANS_LANES)
             lanes = count_mul(lanes == UNKNOWN ? 1 : lanes, setting_integer(parameter, 1));
     return lanes;
@@ -66,7 +67,7 @@ void check_mase_name_suffixes(struct checker *c)
     size_t count = 0;
     EACH_NODE (node, c->graph) {
         const char *name = mangled_name(&scratch, node->name.text);
-        if (node_is_hardware(node) && node->hardware.naming == NAMING_2024 &&
+        if (node_is_hardware(node) && node->hardware.naming == &naming_2024 &&
             is_verilog_identifier(name))
             names[count++] = (struct named){name, strlen(name), node, false};
     }

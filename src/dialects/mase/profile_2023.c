@@ -1,5 +1,5 @@
 /* --profile mase-2023: MASE's own verifier to the letter, where that refuses designs that work. */
-#include "rules/checker.h"
+#include "dialects/mase/dialect.h"
 
 static void restrict_by(struct finding *finding, const char *requirement)
 {
@@ -22,17 +22,17 @@ static void check_types(struct checker *c, const struct node *node)
             RESTRICT(c, node, format->loc, "floats of 32 or 64 bits", "'%s' of '%s' is float<16>",
                      port->name, node->label);
     }
-    struct port *input = node_input(node), *result = node_output(node);
+    const struct port *input = node_input(node), *result = node_output(node);
     if (input && result && !node_is(node, OP_OUTPUT) &&
         format_compare(&input->format, &result->format) == FORMATS_DIFFER_IN_KIND &&
-        format_dispute(&input->format, &result->format) != FORMATS_AGREE)
+        formats_dispute(c->doubts, input, result) != FORMATS_AGREE)
         RESTRICT(c, node, result->format.name_loc, "a result of the same type as the first input",
                  "'%s' turns %s into %s", node->label, input->format.name, result->format.name);
 }
 
-static bool is_fixed(const struct port *port)
+static bool is_fixed(const struct checker *c, const struct port *port)
 {
-    return port && port->format.kind == FORMAT_FIXED && !port->format.rival;
+    return port && port->format.kind == FORMAT_FIXED && !format_rival(c->doubts, port);
 }
 
 static void check_lossless(struct checker *c, const struct node *node)
@@ -40,8 +40,8 @@ static void check_lossless(struct checker *c, const struct node *node)
     const struct port *input = node_input(node), *result = node_output(node);
     const struct port *weight = node_operand(node, "weight", 1),
                       *bias = node_operand(node, "bias", 2);
-    if (!is_fixed(input) || !is_fixed(weight) || !is_fixed(result) || (bias && !is_fixed(bias)) ||
-        !input->shape.dims)
+    if (!is_fixed(c, input) || !is_fixed(c, weight) || !is_fixed(c, result) ||
+        (bias && !is_fixed(c, bias)) || !input->shape.dims)
         return;
     int sum_width =
         input->format.width + weight->format.width + ceil_log2(shape_axis(&input->shape, 0));
@@ -92,8 +92,9 @@ static void check_hardware_node(struct checker *c, const struct node *node)
                      value_text(c->arena, &parameter->value));
 
     const struct port *input = node_input(node);
-    if ((node_is(node, OP_LINEAR) || node_is(node, OP_RELU)) && input && !input->unmatchable &&
-        input->format.kind != FORMAT_UNKNOWN && input->format.kind != FORMAT_FIXED)
+    if ((node_is(node, OP_LINEAR) || node_is(node, OP_RELU)) && input &&
+        !doubt_on(c->doubts, DOUBT_PINS, input) && input->format.kind != FORMAT_UNKNOWN &&
+        input->format.kind != FORMAT_FIXED)
         RESTRICT(c, node, input->format.name_loc, "linear and relu to be fixed point",
                  "'%s' computes in %s", node->label, format_text(c->arena, &input->format));
 }

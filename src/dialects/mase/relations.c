@@ -1,38 +1,59 @@
 /* Relations among a node's own lanes and switches, which its RTL relies on. */
-#include "rules/checker.h"
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/library.h"
+#include "dialects/mase/naming.h"
 
-static struct setting *parameter_named(const struct node *node, const char *name)
+static const struct setting *parameter_named(const struct node *node, const char *name)
 {
     return settings_find(&node->hardware.parameters, name);
 }
 
+static bool has_trusted_lanes(const struct checker *c, const struct port *port)
+{
+    return port && lanes_are_trusted(c->doubts, port);
+}
+
+static void doubt_axis(struct checker *c, const struct finding *cause, const struct port *port,
+                       size_t axis, int64_t rival)
+{
+    doubt_add(c->doubts, cause, DOUBT_AXIS, port->node, &port->stream.axes[axis])->rival.lanes =
+        rival;
+}
+
+static bool is_settled(const struct checker *c, const struct lanes *lanes,
+                       const struct lanes *other)
+{
+    const struct doubt *doubt = doubt_on(c->doubts, DOUBT_AXIS, lanes);
+    return doubt && (doubt->rival.lanes == UNKNOWN || doubt->rival.lanes == other->count);
+}
+
 /* Holds the lanes of one axis equal to those of another. */
-static void tie(struct checker *c, struct port *port, size_t axis, struct port *model,
+static void tie(struct checker *c, const struct port *port, size_t axis, const struct port *model,
                 size_t model_axis)
 {
     if (!port || !model || !port->stream.axes || !model->stream.axes ||
         axis >= port->stream.axis_count || model_axis >= model->stream.axis_count)
         return;
-    struct lanes *a = &port->stream.axes[axis], *b = &model->stream.axes[model_axis];
-    if (a->count == b->count || a->rival == b->count || b->rival == a->count || !a->source ||
+    const struct lanes *a = &port->stream.axes[axis], *b = &model->stream.axes[model_axis];
+    if (a->count == b->count || is_settled(c, a, b) || is_settled(c, b, a) || !a->source ||
         !b->source)
         return;
-    a->rival = b->count;
-    b->rival = a->count;
 
-    struct node *node = port->node;
+    const struct node *node = port->node;
     struct finding *finding =
         REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, a->source->loc,
                          "'%s' sets %s to %" PRId64 " but %s to %" PRId64, node->label,
                          a->source->name, a->count, b->source->name, b->count);
     finding_note(finding, b->source->loc, "%s is set here", b->source->name);
     finding_help(finding, "the module wires one to the other, so they must be equal");
+    doubt_axis(c, finding, port, axis, b->count);
+    doubt_axis(c, finding, model, model_axis, a->count);
 }
 
 static void check_linear_tiles(struct checker *c, const struct node *node)
 {
-    struct port *input = node_input(node), *output = node_output(node);
-    struct port *weight = node_operand(node, "weight", 1);
+    const struct port *input = node_input(node), *output = node_output(node);
+    const struct port *weight = node_operand(node, "weight", 1);
     if (weight) {
         tie(c, weight, weight->transposed, input, 0);
         tie(c, output, 0, weight, !weight->transposed);
@@ -44,30 +65,27 @@ static void check_linear_tiles(struct checker *c, const struct node *node)
 static const struct setting *parameter_for(const struct port *port, enum meaning meaning)
 {
     if (port)
-        EACH (parameter, port->node->hardware.parameters)
+        EACH_PARAMETER (parameter, port->node)
             if (parameter->port == port && parameter->meaning == meaning)
                 return parameter;
     return NULL;
 }
 
-static void require(struct checker *c, struct node *node, const void *stated, const char *name)
+static void require(struct checker *c, const struct node *node, const void *stated,
+                    const char *name)
 {
-    if (!stated && node->hardware.library && !node->hardware.incomplete && !node->incomplete)
+    if (!stated && node->hardware.library && module_is_trusted(c->doubts, node) &&
+        !node->incomplete)
         report_missing_parameter(c, node, node->hardware.loc, name,
                                  "set it: the module's default has nothing to do with this node");
 }
 
-/* Whether a lane count is usable and has not been reported as wrong. */
-static bool is_trusted(const struct port *port)
-{
-    return port && port->stream.axes && !port->stream.rival && !port->stream.axes[0].rival;
-}
-
-static void check_depth(struct checker *c, struct node *node, const struct port *input)
+static void check_depth(struct checker *c, const struct node *node, const struct port *input)
 {
     const struct setting *depth = parameter_for(input, MEANS_DEPTH);
     require(c, node, depth, "IN_DEPTH");
-    if (!is_trusted(input) || !shape_is_trusted(&input->shape) || node->misshapen)
+    if (!has_trusted_lanes(c, input) || !shape_is_trusted(c->doubts, input) ||
+        doubt_on(c->doubts, DOUBT_SIZES, node))
         return;
     int64_t lanes = stream_lanes(&input->stream), features = shape_axis(&input->shape, 0);
     int64_t taken = count_mul(lanes, setting_integer(depth, UNKNOWN));
@@ -81,26 +99,27 @@ static void check_depth(struct checker *c, struct node *node, const struct port 
                          node->label, size->name, depth->name, taken, features);
     finding_note(finding, size->loc, "%s is %" PRId64, size->name, lanes);
     finding_help(finding, "use %" PRId64 " here, or change %s", features / lanes, size->name);
-    input->stream.axes[0].rival = UNKNOWN;
+    doubt_axis(c, finding, input, 0, UNKNOWN);
 }
 
-/* Returns false if it reported the parameter. */
-static bool expect_value(struct checker *c, struct node *node, const struct setting *parameter,
-                         int64_t expected, const char *formula)
+/* Returns false if it reported the parameter, and that holds off the relations that remain. */
+static bool expect_value(struct checker *c, const struct node *node,
+                         const struct setting *parameter, int64_t expected, const char *formula)
 {
     int64_t stated = setting_integer(parameter, UNKNOWN);
     if (!parameter || !counts_differ(stated, expected))
         return true;
-    finding_help(REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, parameter->loc,
-                                  "'%s' sets %s to %" PRId64 ", but %s is %" PRId64, node->label,
-                                  parameter->name, stated, formula, expected),
-                 "the module relies on the two being equal");
+    struct finding *finding =
+        REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, parameter->loc,
+                         "'%s' sets %s to %" PRId64 ", but %s is %" PRId64, node->label,
+                         parameter->name, stated, formula, expected);
+    finding_help(finding, "the module relies on the two being equal");
     if (parameter->port && parameter->port->stream.axes)
-        parameter->port->stream.axes[0].rival = expected;
-    return false;
+        doubt_axis(c, finding, parameter->port, 0, expected);
+    return !holds_off(c->doubts, finding, CHECK_LANES, node);
 }
 
-static void check_linear_2023(struct checker *c, struct node *node)
+static void check_linear_2023(struct checker *c, const struct node *node)
 {
     const struct port *input = node_input(node), *output = node_output(node);
     const struct setting *parallelism = parameter_named(node, "PARALLELISM");
@@ -110,28 +129,29 @@ static void check_linear_2023(struct checker *c, struct node *node)
 
     int64_t outputs = setting_integer(parallelism, UNKNOWN);
     const struct setting *out_size = parameter_for(output, MEANS_ALL_LANES);
-    if (is_trusted(output) && !expect_value(c, node, out_size, outputs, "PARALLELISM"))
+    if (has_trusted_lanes(c, output) && !expect_value(c, node, out_size, outputs, "PARALLELISM"))
         return;
     if (!expect_value(c, node, parameter_named(node, "BIAS_SIZE"), outputs, "PARALLELISM"))
         return;
-    if (is_trusted(input))
+    if (has_trusted_lanes(c, input))
         expect_value(c, node, parameter_named(node, "WEIGHT_SIZE"),
                      count_mul(stream_lanes(&input->stream), outputs), "IN_SIZE x PARALLELISM");
 }
 
-static void check_bias(struct checker *c, struct node *node)
+static void check_bias(struct checker *c, const struct node *node)
 {
-    struct setting *stated = parameter_named(node, "HAS_BIAS");
+    const struct setting *stated = parameter_named(node, "HAS_BIAS");
     if (stated && stated->value.kind == VALUE_NULL)
         stated = NULL;
-    bool is_linear = node_module_is(node, MODULE_LINEAR) && node->hardware.naming != NAMING_OWN;
+    bool is_linear = node_module_is(node, MODULE_LINEAR) && node->hardware.naming != NULL;
     /* A block of the user's own may keep its bias inside. */
-    if (node->incomplete || node->hardware.incomplete || (stated ? stated->rejected : !is_linear) ||
+    if (node->incomplete || !module_is_trusted(c->doubts, node) ||
+        (stated ? stated->rejected : !is_linear) ||
         !(node_is(node, OP_LINEAR) || node_is(node, OP_CONVOLUTION)))
         return;
 
-    struct port *bias = node_operand(node, "bias", 2);
-    bool built_with = setting_integer(stated, node->hardware.naming == NAMING_2024);
+    const struct port *bias = node_operand(node, "bias", 2);
+    bool built_with = setting_integer(stated, node->hardware.naming == &naming_2024);
     if (built_with == (bias != NULL))
         return;
     const char *switched = stated ? "sets HAS_BIAS to" : "leaves HAS_BIAS at its default of";
@@ -143,46 +163,24 @@ static void check_bias(struct checker *c, struct node *node)
     finding_help(finding, bias ? "the bias would never be added; set HAS_BIAS to 1"
                                : "it would wait for a bias for ever; set HAS_BIAS to 0");
     /* They were left over from the bias, or meant for it. */
-    EACH (parameter, node->hardware.parameters)
-        parameter->rejected |= !bias && str_after(parameter->name, "BIAS_");
+    EACH_PARAMETER (parameter, node)
+        if (!bias && str_after(parameter->name, "BIAS_"))
+            doubt_add(c->doubts, finding, DOUBT_SETTING, node, parameter);
 }
 
-static void check_same_lanes(struct checker *c, struct port *port, struct port *model)
+static void check_node(struct checker *c, const struct node *node)
 {
-    if (port == model || !stream_dispute(&port->stream, &model->stream))
-        return;
-    struct node *node = port->node;
-    const struct setting *source = stream_differing_source(&port->stream, &model->stream);
-    const struct setting *model_source = stream_differing_source(&model->stream, &port->stream);
-    struct finding *finding = REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, source->loc,
-                                               "'%s' has %s on '%s' but %s on '%s'", node->label,
-                                               stream_text(c->arena, &port->stream), port->name,
-                                               stream_text(c->arena, &model->stream), model->name);
-    finding_note(finding, model_source->loc, "%s is set here", model_source->name);
-    finding_help(finding, "the module works lane by lane, so the two must be equal");
-}
-
-/* A module of the user's own may convert widths as it goes, unless its operator rules that out. */
-static bool works_lane_by_lane(const struct node *node)
-{
-    return node_is(node, OP_RELU) || node_is(node, OP_FORK) ||
-           node_module_is(node, MODULE_LANEWISE) || node_module_is(node, MODULE_ADDER) ||
-           node_module_is(node, MODULE_BUFFER);
-}
-
-static void check_node(struct checker *c, struct node *node)
-{
-    struct port *input = node_input(node), *output = node_output(node);
-    enum naming naming = node->hardware.naming;
+    const struct port *input = node_input(node), *output = node_output(node);
+    const struct naming *naming = node->hardware.naming;
     check_bias(c, node);
     if (!input || !output)
         return;
 
-    if (naming == NAMING_OWN && (node_is(node, OP_LINEAR) || node_is(node, OP_RELU)))
+    if (naming == NULL && (node_is(node, OP_LINEAR) || node_is(node, OP_RELU)))
         require(c, node, input->stream.axes, "IN_SIZE or DATA_IN_0_PARALLELISM_DIM_0");
-    else if (naming == NAMING_2023 && node_is(node, OP_RELU))
+    else if (naming == &naming_2023 && node_is(node, OP_RELU))
         require(c, node, parameter_for(input, MEANS_ALL_LANES), "IN_SIZE");
-    else if (naming == NAMING_2023 && node_is(node, OP_LINEAR))
+    else if (naming == &naming_2023 && node_is(node, OP_LINEAR))
         check_linear_2023(c, node);
     else if (node_module_is(node, MODULE_LINEAR))
         check_linear_tiles(c, node);
@@ -191,15 +189,11 @@ static void check_node(struct checker *c, struct node *node)
         tie(c, output, 0, input, 0);
         tie(c, output, 1, input, 1);
     }
-    if (works_lane_by_lane(node))
-        EACH_PORT (port, node)
-            if (port->role == PORT_DATA)
-                check_same_lanes(c, port, input);
 }
 
-void check_relations(struct checker *c)
+void check_mase_relations(struct checker *c)
 {
     EACH_NODE (node, c->graph)
-        if (node_is_hardware(node))
+        if (node_is_hardware(node) && !node->hardware.layer)
             check_node(c, node);
 }

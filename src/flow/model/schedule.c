@@ -1,6 +1,7 @@
 #include "flow/model/schedule.h"
 
 #include "dialects/finn/neighbours.h"
+#include "dialects/mase/naming.h"
 #include "flow/model/motions.h"
 
 /* Where a node's stores lie. */
@@ -64,15 +65,15 @@ static bool fits(const struct row *row, const struct node *node)
     case BY_MODULE:
     case BY_MODULE_OF_2024:
         return hardware->library && str_in_words(hardware->library->name, row->nodes.modules) &&
-               (row->nodes.key == BY_MODULE || hardware->naming != NAMING_2023);
+               (row->nodes.key == BY_MODULE || hardware->naming != &naming_2023);
     case BY_LAYER:
         return hardware->layer && node_is(node, row->nodes.op);
     case BY_RTL_LAYER:
-        return hardware->layer && node_is(node, row->nodes.op) && hardware->form == FORM_RTL &&
+        return hardware->layer && node_is(node, row->nodes.op) && layer_form(node) == FORM_RTL &&
                !is_vendors(node);
     case BY_HLS_LAYER:
         return hardware->layer && node_is(node, row->nodes.op) &&
-               (hardware->form == FORM_HLS || hardware->form == FORM_OLD_HLS);
+               (layer_form(node) == FORM_HLS || layer_form(node) == FORM_OLD_HLS);
     case BY_OPERATOR:
         return node_is(node, row->nodes.op);
     default:
@@ -93,8 +94,7 @@ static const struct row *row_for(const struct node *node)
 
 int64_t port_beats(const struct port *port)
 {
-    const struct library_module *library = port->node->hardware.library;
-    if (library && library->format == MODULE_BITS)
+    if (module_has(port->node, MODULE_TAKES_BITS))
         return 1;
     int64_t elements = shape_count_from(&port->shape, 0), lanes = stream_lanes(&port->stream);
     if (elements < 1 || lanes < 1 || elements % lanes || elements / lanes > MAX_BEATS)

@@ -7,7 +7,7 @@
 #define HWGATE_FLOW_MODEL_SCHEDULE_H
 
 #include "flow/model/pace.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* Real blocks hide some storage, so every figure has a worst and a best case. */
 enum storage {

@@ -91,7 +91,7 @@ static struct fx_module *new_module(struct fx_reader *r, const struct tree *fiel
 static void link_input(struct fx_reader *r, const struct fx_link *link, const struct node *producer)
 {
     struct port *input = link->input;
-    struct node *node = input->node;
+    struct node *node = r->module->graph->nodes.items[input->node->id];
     size_t count = producer->outputs.count;
     bool picks = count > 1 && link->result != UNKNOWN_VALUE;
     int64_t index = picks ? link->result : 0;

@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_FX_FX_H
 #define HWGATE_READ_FX_FX_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* Whether the first of the sources, a text, is such a dump. It parses up to the first node. */
 bool fx_is_dump(struct sources *sources);

@@ -1,6 +1,7 @@
 #include "read/native/details.h"
 
-static const char *const data_keys[] = {"count", "bytes", "values", NULL};
+static const char *const data_keys[] = {"count",    "bytes",        "values", "range",
+                                        "has_zero", "has_fraction", "sums",   NULL};
 static const char *const quantisation_keys[] = {"scale", "zero_point", "axis", NULL};
 static const char *const view_keys[] = {"of", "offset", NULL};
 
@@ -60,7 +61,28 @@ static void read_values(struct native_reader *r, struct data *data, const struct
         to_reals(r->arena, &list, &data->reals);
 }
 
-static const struct data *read_data(struct native_reader *r, const struct tree_pair *field)
+static void read_statistics(struct native_reader *r, struct statistics *statistics,
+                            const struct tree *fields)
+{
+    const struct tree_pair *range = field_find(r, fields, "range", NULL),
+                           *sums = field_find(r, fields, "sums", NULL);
+    if (range) {
+        struct value pair = tree_value(r->arena, &range->value);
+        statistics->range = range_of_value(&pair);
+        if (!statistics->range.is_known)
+            field_report_invalid(r, range, "two integers, [least, greatest]");
+    }
+    if (sums) {
+        struct value pairs = tree_value(r->arena, &sums->value);
+        statistics->sums = ranges_of_value(r->arena, &pairs);
+        if (!statistics->sums.items)
+            field_report_invalid(r, sums, "a list of pairs of integers, [negative, positive]");
+    }
+    statistics->has_zero = field_bool(r, field_find(r, fields, "has_zero", NULL), false);
+    statistics->has_fraction = field_bool(r, field_find(r, fields, "has_fraction", NULL), false);
+}
+
+static struct data *read_data(struct native_reader *r, const struct tree_pair *field)
 {
     struct data *data = NEW(r->arena, struct data);
     *data = (struct data){.loc = field->value.loc, .count = UNKNOWN, .bytes = UNKNOWN};
@@ -76,6 +98,7 @@ static const struct data *read_data(struct native_reader *r, const struct tree_p
     const struct tree_pair *values = field_find(r, &field->value, "values", NULL);
     if (values)
         read_values(r, data, values);
+    read_statistics(r, &data->statistics, &field->value);
     return data;
 }
 

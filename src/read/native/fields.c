@@ -9,25 +9,6 @@ const char *reader_subject(struct native_reader *r)
     return r->node ? str_format(r->arena, "'%s'", r->node->label) : "the graph";
 }
 
-void fields_check_keys(struct native_reader *r, const struct tree *mapping,
-                       const char *const *known)
-{
-    EACH_PAIR (pair, mapping) {
-        const char *key = pair->key.text;
-        struct accepted_key *accepted =
-            &r->accepted[(pair->key.sketch + (uintptr_t)known / 8) % ACCEPTED_KEYS];
-        if (accepted->key == key && accepted->among == known)
-            continue;
-        const char *meant = str_in(key, known) || strlen(key) < 3 ? NULL : str_typo_of(key, known);
-        if (!meant)
-            *accepted = (struct accepted_key){key, known};
-        else
-            finding_help(node_report(r->findings, RULE_MISSPELT_KEY, r->node, pair->key.loc,
-                                     "unknown key '%s' in %s is ignored", key, reader_subject(r)),
-                         "did you mean '%s'?", meant);
-    }
-}
-
 const struct tree_pair *field_of_two(struct native_reader *r, const struct tree_pair *field,
                                      const struct tree_pair *twin)
 {

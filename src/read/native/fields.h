@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_NATIVE_FIELDS_H
 #define HWGATE_READ_NATIVE_FIELDS_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "syntax/yaml_value.h"
 
 /* An edge whose producer may not have been read yet. */
@@ -25,6 +25,7 @@ enum {
 struct accepted_key {
     const char *key;
     const char *const *among;
+    bool is_known;
 };
 
 /* A graph repeats a few shapes and precisions, which are read and kept once. */
@@ -40,7 +41,7 @@ struct native_reader {
     struct map ops, shared_lists;
     struct accepted_key accepted[ACCEPTED_KEYS];
     struct node *node; /* the one being read, or NULL */
-    bool says_mase_op;
+
     LIST(struct pending_link) named_results;
     LIST(struct pending_subject) subjects;
     bool has_error_defect;
@@ -48,9 +49,21 @@ struct native_reader {
     struct loc incomplete_loc; /* where the file last says it of a graph or node */
 };
 
-/* Warns of keys that are nearly one of the known ones. */
+/* Reports keys that belong at another level, and warns of near misses of the known ones. */
 void fields_check_keys(struct native_reader *r, const struct tree *mapping,
                        const char *const *known);
+
+/* As that, but every unknown key is an error. */
+void fields_allow_only(struct native_reader *r, const struct tree *mapping,
+                       const char *const *known);
+
+/* The same for one key. Returns false, with no finding, if the key is like none of the format's. */
+bool field_check_key(struct native_reader *r, const struct tree *key, const char *const *known,
+                     enum severity severity);
+
+/* Where the key belongs, if a graph's verdict would change by its being ignored. Else NULL. */
+const char *home_of_key(const char *key);
+void field_report_misplaced(struct native_reader *r, const struct tree *key);
 
 ALWAYS_INLINE const struct tree_pair *field_stated(const struct tree *mapping, const char *key)
 {

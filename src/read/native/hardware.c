@@ -1,28 +1,15 @@
 #include "read/native/hardware.h"
 
-#include "ir/verilog_names.h"
-#include "read/native/lanes.h"
 #include "read/native/port_names.h"
 
 enum {
     PORT_PARAMETER_LIMIT = 20000000 /* several rules hold each port against each parameter */
 };
 
-static const char *const hardware_keys[] = {"is_implicit",
-                                            "toolchain",
-                                            "module",
-                                            "instance",
-                                            "verilog_parameters",
-                                            "verilog_param",
-                                            "interface",
-                                            "interface_parameters",
-                                            "dependence_files",
-                                            "stream",
-                                            "max_parallelism",
-                                            "parallelism",
-                                            "device_id",
-                                            "difflogic_args",
-                                            NULL};
+const char *const native_hardware_keys[] = {
+    "is_implicit",        "toolchain",     "module",    "instance",
+    "verilog_parameters", "verilog_param", "interface", "interface_parameters",
+    "dependence_files",   "stream",        NULL};
 
 static const char *const interface_keys[] = {"storage", "transpose", "fifo_depth", "port",
                                              "valid",   "ready",     "lanes",      NULL};
@@ -48,43 +35,6 @@ static const char *declared_identifier(struct arena *arena, const char *key)
     return last && depth == 0 ? str_copy(arena, last, last_size) : key;
 }
 
-/* The size of a range written [N:0], [0:N] or [$clog2(N)-1:0]; UNKNOWN for any other. */
-static int64_t range_size(const char *range)
-{
-    int bound;
-    if (str_after(str_read_index(str_after(range, "["), &bound), ":0]") ||
-        str_after(str_read_index(str_after(range, "[0:"), &bound), "]"))
-        return bound + 1;
-    if (str_after(str_read_index(str_after(range, "[$clog2("), &bound), ")-1:0]") && bound > 1)
-        return ceil_log2(bound);
-    return UNKNOWN;
-}
-
-/* The declaration is emitted as it stands, so the list has to fit it. */
-static void check_declaration(struct native_reader *r, struct setting *parameter, const char *key)
-{
-    const struct value *list = &parameter->value;
-    const char *unpacked = strrchr(key, '[');
-    if (list->kind != VALUE_LIST || key[0] != '[' || unpacked == key ||
-        strchr(key + 1, '[') != unpacked || strrchr(key, ']')[1])
-        return;
-    int64_t bits = range_size(key), entries = range_size(unpacked);
-    const char *fault = NULL;
-    if (counts_differ(entries, list->count))
-        fault = str_format(r->arena, "%" PRId64 " entries, but has %u", entries, list->count);
-    for (uint32_t i = 0; !fault && bits != UNKNOWN && bits < 63 && i < list->count; i++)
-        if (list->items[i].kind == VALUE_INTEGER && list->items[i].integer >= INT64_C(1) << bits)
-            fault = str_format(r->arena, "%" PRId64 " bit%s, but entry %u is %s", bits,
-                               plural(bits), i, list->items[i].text);
-    if (!fault)
-        return;
-    finding_help(node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->key,
-                             "%s of '%s' is declared with %s", parameter->name, r->node->label,
-                             fault),
-                 "correct the range in the key, or the list");
-    parameter->rejected = r->node->hardware.faulted = true;
-}
-
 static void read_parameters(struct native_reader *r, const struct tree *mapping)
 {
     struct settings *parameters = &r->node->hardware.parameters;
@@ -102,7 +52,7 @@ static void read_parameters(struct native_reader *r, const struct tree *mapping)
         parameter.is_quoted = pair->value.kind == TREE_SCALAR && pair->value.quoted;
         if (parameter.name != pair->key.text) {
             declares = true;
-            check_declaration(r, &parameter, pair->key.text);
+            parameter.declaration = pair->key.text;
         }
         const struct setting *earlier = declares ? settings_find(parameters, parameter.name) : NULL;
         if (earlier)
@@ -136,7 +86,7 @@ static void read_stream_schedule(struct native_reader *r, const struct tree *fie
 {
     static const char *const keys[] = {"lookahead", "holds", "cycles", NULL};
     static const char beats[] = "a count of beats, 0 or more";
-    fields_check_keys(r, fields, keys);
+    fields_allow_only(r, fields, keys);
     struct stream_schedule *stream = NEW(r->arena, struct stream_schedule);
     stream->lookahead = field_count(r, field_find(r, fields, "lookahead", NULL), 0, beats);
     stream->holds = field_count(r, field_find(r, fields, "holds", NULL), 0, beats);
@@ -147,7 +97,7 @@ static void read_stream_schedule(struct native_reader *r, const struct tree *fie
 static void read_port_interface(struct native_reader *r, struct port *port,
                                 const struct tree *fields)
 {
-    fields_check_keys(r, fields, interface_keys);
+    fields_allow_only(r, fields, interface_keys);
     struct interface *interface = NEW(r->arena, struct interface);
     size_t reported = r->findings->list.count;
     interface->storage = field_word(r, field_find(r, fields, "storage", NULL));
@@ -167,8 +117,13 @@ static void read_port_interface(struct native_reader *r, struct port *port,
                                  r->node->label),
                      "state it on the arg that reads this result");
     const struct tree_pair *lanes = field_find(r, fields, "lanes", NULL);
-    if (lanes)
-        native_state_lanes(r, port, lanes);
+    if (!lanes)
+        return;
+    struct setting stated = field_setting(r, lanes);
+    if (value_is_count(&stated.value))
+        interface->lanes = arena_copy(r->arena, &stated, 1, sizeof stated);
+    else
+        field_report_invalid(r, lanes, "an integer from 1 to 2147483647");
 }
 
 /* An entry with no port that is normal, or whose absence another rule judges. */
@@ -183,7 +138,7 @@ static void read_interface(struct native_reader *r, const struct tree *mapping)
     struct node *node = r->node;
     EACH_PAIR (pair, mapping) {
         const char *name = pair->key.text;
-        struct port *port = native_find_port(&node->inputs, name);
+        const struct port *port = native_find_port(&node->inputs, name);
         if (!port)
             port = native_find_port(&node->outputs, name);
 
@@ -191,7 +146,9 @@ static void read_interface(struct native_reader *r, const struct tree *mapping)
             const struct tree *fields = field_mapping(r, pair);
             node->hardware.incomplete |= !fields;
             if (fields)
-                read_port_interface(r, port, fields);
+                read_port_interface(r, node_own_port(node, port), fields);
+        } else if (!port && home_of_key(name) && !settings_find(&node->attributes, name)) {
+            field_report_misplaced(r, &pair->key);
         } else if (!port && !is_expected_leftover(node, name)) {
             struct nearest nearest = {.word = name};
             native_offer_ports(&nearest, &node->inputs);
@@ -227,12 +184,10 @@ static void read_instance(struct native_reader *r, const struct tree *fields)
     /* What Python's str() makes of no module. */
     if (hardware->module.text && str_in_words(hardware->module.text, "None"))
         hardware->module.text = NULL;
-    hardware->library = library_module_named(hardware->module.text);
 
     if (parameter_map)
         read_parameters(r, parameter_map);
-    hardware->naming = naming_of(r->node);
-    native_read_lanes(r);
+
     if (interface_map)
         read_interface(r, interface_map);
     if (files)
@@ -240,6 +195,19 @@ static void read_instance(struct native_reader *r, const struct tree *fields)
     const struct tree *stream = field_mapping(r, field_find(r, fields, "stream", NULL));
     if (stream)
         read_stream_schedule(r, stream);
+}
+
+/* Which of these the graph's flow writes is not known until the whole file is read. */
+static void read_other_keys(struct native_reader *r, const struct tree *fields)
+{
+    struct words *others = &r->node->hardware.other_keys;
+    EACH_PAIR (pair, fields) {
+        if (field_check_key(r, &pair->key, native_hardware_keys, SEVERITY_WARNING))
+            continue;
+        if (!others->items)
+            others->items = NEW_ARRAY(r->arena, struct word, fields->count / 2);
+        others->items[others->count++] = (struct word){pair->key.text, pair->key.loc};
+    }
 }
 
 void native_read_hardware(struct native_reader *r, const struct tree_pair *section)
@@ -254,7 +222,7 @@ void native_read_hardware(struct native_reader *r, const struct tree_pair *secti
     if (!fields)
         return;
     r->graph->has_hardware |= fields->count > 0;
-    fields_check_keys(r, fields, hardware_keys);
+    read_other_keys(r, fields);
 
     const struct tree_pair *implicit = field_find(r, fields, "is_implicit", NULL);
     bool stated;

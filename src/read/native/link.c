@@ -26,7 +26,7 @@ static void index_nodes(struct native_reader *r, struct map *by_name)
     }
 }
 
-static struct port *port_named(const struct ports *ports, const char *name)
+static const struct port *port_named(const struct ports *ports, const char *name)
 {
     int index;
     const char *end = str_read_index(name, &index);
@@ -38,7 +38,7 @@ static void link_input(struct native_reader *r, struct port *input, const struct
 {
     input->producer = result ? port_named(&producer->outputs, result->text) : node_output(producer);
     if (input->producer) {
-        input->producer->readers++;
+        graph_own_port(r->graph, input->producer)->readers++;
         return;
     }
     r->graph->unlinked = true;

@@ -13,8 +13,6 @@ static const char *const graph_keys[] = {
     "subgraphs", "limits", "defects", "stitched", "incomplete", NULL};
 static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",     "outputs",
                                             "output_names", "defects", "incomplete", NULL};
-static const char *const flow_names[] = {
-    [FLOW_GENERIC] = "generic", [FLOW_MASE] = "mase", [FLOW_FINN] = "finn", NULL};
 
 static void take_node(void *reader, const struct tree *entry)
 {
@@ -48,18 +46,6 @@ static void read_version(struct native_reader *r, const struct tree *root)
     struct value version = tree_value(r->arena, &field->value);
     if (version.kind != VALUE_INTEGER || version.integer != FORMAT_VERSION)
         field_report_invalid(r, field, "1");
-}
-
-static enum flow read_flow(struct native_reader *r, const struct tree *root)
-{
-    const struct tree_pair *field = field_find(r, root, "flow", NULL);
-    struct word flow = field_word(r, field);
-    for (size_t i = 0; flow_names[i]; i++)
-        if (str_equal(flow.text, flow_names[i]))
-            return (enum flow)i;
-    if (flow.text)
-        field_report_invalid(r, field, str_alternatives(r->arena, flow_names));
-    return r->says_mase_op ? FLOW_MASE : FLOW_GENERIC;
 }
 
 /* Reads the nodes that were not streamed, and all that refers to them. */
@@ -126,9 +112,7 @@ static void take_root(void *reader, const struct tree *root)
         read_subgraph(r, &(struct tree_pair){field->key, subgraphs->items[i]});
 
     native_check_incomplete(r);
-    enum flow flow = read_flow(r, root);
-    EACH (graph, r->graph->model->graphs)
-        (*graph)->flow = flow;
+    r->graph->model->flow = field_word(r, field_find(r, root, "flow", NULL));
 }
 
 void native_read(struct findings *findings, struct graph *graph)

@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_NATIVE_NATIVE_H
 #define HWGATE_READ_NATIVE_NATIVE_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 /* Reads the first of the findings' sources. */
 void native_read(struct findings *findings, struct graph *graph);

@@ -140,7 +140,8 @@ static void read_common(struct native_reader *r, const struct tree *entry)
     if (!op)
         field_report_missing(r, section->key.loc, reader_subject(r), "op");
     node->incomplete = common->count == 0;
-    r->says_mase_op |= tree_find(common, "mase_op") != NULL;
+    if (tree_find(common, "mase_op"))
+        r->graph->model->operator_key = "mase_op";
     /* Where the original's operator could not be read, a defect says so. */
     if (!field_is_unknown(op) || !tree_find(entry, "defects"))
         node->op_name = field_word(r, op);

@@ -4,9 +4,9 @@ enum {
     PORTS_OFFERED = 16 /* or a wrong name for each of many would take quadratic time */
 };
 
-struct port *native_find_port(const struct ports *ports, const char *name)
+const struct port *native_find_port(const struct ports *ports, const char *name)
 {
-    struct port *port = ports_find(ports, name);
+    const struct port *port = ports_find(ports, name);
     if (port || ports->count == 0)
         return port;
     const char *index = str_after(name, ports->items->is_output ? "data_out" : "data_in");

@@ -233,7 +233,7 @@ static bool is_option(const struct native_reader *r, const struct port *port,
         str_ends_with(port->name, "bias"))
         return false;
     /* The dtype of x.to(y.dtype) has a producer. A data input that has one is a tensor. */
-    if (r->says_mase_op && is_shape_of_zero(&shape->value))
+    if (r->graph->model->operator_key && is_shape_of_zero(&shape->value))
         return !port->from.text || port->role == PORT_PARAMETER;
     return tree_is_null(&shape->value) && !port->from.text;
 }

@@ -54,7 +54,8 @@ enum {
     TENSOR_ELEMENT,
     TENSOR_NAME = 8,
     TENSOR_RAW,
-    TENSOR_LOCATION = 14
+    TENSOR_EXTERNAL_DATA = 13,
+    TENSOR_LOCATION
 };
 enum {
     SPARSE_VALUES = 1,
@@ -200,7 +201,9 @@ static struct onnx_tensor decode_tensor(struct walk w)
         else if (w.field.number == TENSOR_RAW)
             tensor.raw = expect(&w, PB_WT_STRING)->bytes;
         else if (w.field.number == TENSOR_LOCATION)
-            tensor.is_elsewhere = integer(&w) != 0;
+            tensor.is_external = integer(&w) != 0;
+        else if (w.field.number == TENSOR_EXTERNAL_DATA)
+            PUSH(w.decoder->arena, tensor.external_entries, decode_entry(enter(&w)));
     }
     return tensor;
 }
@@ -216,7 +219,7 @@ static struct onnx_tensor decode_sparse_tensor(struct walk w)
             add_integers(&w, &dims);
     }
     values.dims = dims;
-    values.is_elsewhere = true;
+    values.is_sparse = true;
     return values;
 }
 

@@ -28,13 +28,20 @@ enum onnx_element {
 typedef LIST(int64_t) onnx_integers;
 typedef LIST(const char *) onnx_strings;
 
+struct onnx_entry {
+    const char *key, *value;
+};
+
 struct onnx_tensor {
     const char *name;
     int64_t element; /* an onnx_element, or a newer one */
     onnx_integers dims;
     struct bytes message; /* all of it, for the typed data fields */
     struct bytes raw;     /* NULL data if there is no raw_data */
-    bool is_elsewhere;    /* external or sparse, so its values are not read */
+    bool is_sparse;       /* so its values are not read */
+    bool is_external;     /* its raw_data is in a file that the entries name */
+    LIST(struct onnx_entry) external_entries;
+    struct external_range *external; /* set once that has been found */
 };
 
 /* The fields of TypeProto. */
@@ -81,10 +88,6 @@ struct onnx_node {
     const char *name, *op_type, *domain; /* empty if absent, like every string here */
     onnx_strings inputs, outputs;
     LIST(struct onnx_attribute) attributes;
-};
-
-struct onnx_entry {
-    const char *key, *value;
 };
 
 struct onnx_annotation {

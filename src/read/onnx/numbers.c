@@ -42,8 +42,8 @@ static const struct onnx_encoding encodings[] = {
 struct onnx_numbers onnx_numbers_of(const struct onnx_tensor *tensor)
 {
     struct onnx_numbers numbers = {.raw = tensor->raw, .fields.rest = tensor->message};
-    if (!tensor->is_elsewhere && (uint64_t)tensor->element < COUNT_OF(encodings) &&
-        encodings[tensor->element].size)
+    if (!tensor->is_sparse && (!tensor->is_external || tensor->raw.data) &&
+        (uint64_t)tensor->element < COUNT_OF(encodings) && encodings[tensor->element].size)
         numbers.encoding = &encodings[tensor->element];
     return numbers;
 }
@@ -145,4 +145,17 @@ bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number)
         *number = (struct onnx_number){(double)bits, (int64_t)bits};
     }
     return true;
+}
+
+void onnx_read_values(const void *tensor, values_taker *take, void *context)
+{
+    double values[512];
+    struct onnx_numbers numbers = onnx_numbers_of(tensor);
+    size_t count;
+    do {
+        struct onnx_number number;
+        for (count = 0; count < COUNT_OF(values) && onnx_next_number(&numbers, &number); count++)
+            values[count] = number.real;
+        take(context, values, count);
+    } while (count == COUNT_OF(values));
 }

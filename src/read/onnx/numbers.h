@@ -2,6 +2,7 @@
 #ifndef HWGATE_READ_ONNX_NUMBERS_H
 #define HWGATE_READ_ONNX_NUMBERS_H
 
+#include "ir/details.h"
 #include "read/onnx/model.h"
 #include "syntax/protobuf.h"
 
@@ -23,5 +24,8 @@ int64_t onnx_typed_count(const struct onnx_tensor *tensor);
 
 /* Returns false after the last value that the file really holds, which may be too soon. */
 bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number);
+
+/* As the `read` of a struct value_source. */
+void onnx_read_values(const void *tensor, values_taker *take, void *context);
 
 #endif

@@ -1,9 +1,8 @@
 /* The nodes and edges of each graph. Inputs, initializers and captures become implied nodes. */
 #include "read/onnx/onnx.h"
 
-#include "dialects/finn/constants.h"
-#include "dialects/finn/layer.h"
 #include "read/onnx/attributes.h"
+#include "read/onnx/external_data.h"
 #include "read/onnx/operator.h"
 #include "read/onnx/scope.h"
 #include "read/onnx/tensor.h"
@@ -17,6 +16,8 @@ enum {
 struct onnx_reader {
     struct arena *arena;
     struct findings *findings;
+    dialect_table dialects;
+    struct external_data external;
     struct map ops;
     int64_t opset;
     bool is_qonnx;
@@ -29,9 +30,10 @@ static void produce(struct onnx_reader *r, struct port *port, const char *name)
     struct onnx_name *tensor = onnx_name_in(r->scope, name);
     struct details *details = port_add_details(r->arena, port);
     details->datatype.text = tensor->datatype;
-    /* FINN leaves external weights on the tensor that their DMA writes. */
-    bool replaces_constant = tensor->initializer && layer_is(port->node, LAYER_DMA) &&
+    /* Weights that come from memory stay on the tensor that their DMA writes. */
+    bool replaces_constant = tensor->initializer && node_is(port->node, OP_DMA) &&
                              node_is(tensor->producer->node, OP_CONSTANT);
+    const struct data *stored = replaces_constant ? port_details(tensor->producer)->data : NULL;
     if (tensor->producer && !replaces_constant) {
         struct finding *finding =
             node_report(r->findings, RULE_DUPLICATE_NAME, port->node, port->loc,
@@ -43,11 +45,13 @@ static void produce(struct onnx_reader *r, struct port *port, const char *name)
     }
     details->name.text = name;
     tensor->producer = port;
-    /* FINN's transformations leave stale declarations of constants behind, and go by the data. */
+    /* QONNX's transformations leave stale declarations of constants behind, and go by the data. */
     if (tensor->info && !details->data)
         onnx_describe_value(r->findings, port, tensor->info);
     else if (tensor->info && !r->is_qonnx)
         onnx_check_declaration(r->findings, port, tensor->info);
+    if (stored)
+        details->data = stored;
 }
 
 static struct port *add_source(struct onnx_reader *r, const char *op, const char *name,
@@ -71,33 +75,47 @@ static void add_sources(struct onnx_reader *r)
             PUSH(r->arena, r->graph->inputs,
                  (struct terminal){{input->name},
                                    .port = add_source(r, "placeholder", input->name, NULL)});
-    EACH (initializer, source->initializers)
+    EACH (initializer, source->initializers) {
+        onnx_find_external_data(&r->external, initializer);
         add_source(r, "constant", initializer->name, initializer);
+    }
     EACH (capture, r->scope->captures) {
         struct setting index = {"index", value_of_integer(r->arena, (int64_t)capture->index)};
-        add_source(r, "capture", capture->name, NULL)->node->attributes =
+        uint32_t id = add_source(r, "capture", capture->name, NULL)->node->id;
+        r->graph->nodes.items[id]->attributes =
             (struct settings){arena_copy(r->arena, &index, 1, sizeof index), 1};
     }
 }
 
-/* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
-static bool is_finn_hardware(const struct onnx_node *source)
+/* Its operator in the table, "" for hardware with none, or NULL for software. */
+static const char *hardware_operator(const struct onnx_reader *r, const struct onnx_node *source)
 {
-    return *source->domain && *source->op_type &&
-           (str_equal(onnx_string_attribute(source, "backend"), "fpgadataflow") ||
-            (str_after(source->domain, "finn") && finn_layer_named(source->op_type)));
+    if (!*source->domain || !*source->op_type)
+        return NULL;
+    for (dialect_table dialect = r->dialects; *dialect; dialect++) {
+        const char *op = (*dialect)->onnx_hardware
+                             ? (*dialect)->onnx_hardware(source->domain, source->op_type,
+                                                         onnx_string_attribute(source, "backend"))
+                             : NULL;
+        if (op) {
+            r->graph->model->flow.text = (*dialect)->name;
+            return op;
+        }
+    }
+    return NULL;
 }
 
 /* Returns the names of its operands. */
 static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
                                   const struct onnx_node *source)
 {
-    if (is_finn_hardware(source)) {
+    const char *built_as = hardware_operator(r, source);
+    if (built_as) {
         node->hardware.parameters = onnx_settings(r->arena, source);
-        node->hardware.layer = finn_layer_named(source->op_type);
+        node->op = map_get(&r->ops, built_as);
         /* A user's own layer may be named like one of the native operators, and is not that. */
         node->op_name.text =
-            !node->hardware.layer && map_get(&r->ops, source->op_type)
+            !node->op && map_get(&r->ops, source->op_type)
                 ? str_format(r->arena, "onnx.%s.%s", source->domain, source->op_type)
                 : source->op_type;
         r->graph->has_hardware = true;
@@ -147,6 +165,9 @@ static void add_node(struct onnx_reader *r, const struct onnx_node *source,
     make_ports(r, node, read_operator(r, node, source),
                caller ? caller->captures : (onnx_strings){0}, source->outputs.count);
 
+    EACH (attribute, source->attributes)
+        if (attribute->tensor)
+            onnx_find_external_data(&r->external, attribute->tensor);
     if (node_is(node, OP_CONSTANT) && node->outputs.count &&
         !onnx_describe_literal(r->findings, node->outputs.items, source))
         finding_help(node_report(r->findings, RULE_MISSING_FIELD, node, node->name.loc,
@@ -159,7 +180,7 @@ static void add_node(struct onnx_reader *r, const struct onnx_node *source,
 
 static void link_input(struct onnx_reader *r, struct port *input)
 {
-    struct node *node = input->node;
+    const struct node *node = input->node;
     const struct onnx_name *tensor = onnx_name_in(r->scope, input->from.text);
     if (!tensor->producer) {
         finding_help(node_report(r->findings, RULE_DANGLING_INPUT, node, input->loc,
@@ -170,9 +191,8 @@ static void link_input(struct onnx_reader *r, struct port *input)
         return;
     }
     graph_connect(r->graph, input, tensor->producer);
-    if (tensor->initializer && node->hardware.layer)
-        finn_measure_constant(r->arena, node, (size_t)(input - node->inputs.items),
-                              tensor->initializer);
+    if (tensor->initializer && node_is_hardware(node))
+        onnx_need_values(&r->external, tensor->initializer);
 }
 
 static void read_one_graph(struct onnx_reader *r)
@@ -208,33 +228,38 @@ static int64_t standard_opset(struct findings *findings, const struct onnx_model
     return INT64_MAX;
 }
 
-static bool is_qonnx(const struct onnx_graph *graph)
+static bool is_qonnx(const struct onnx_reader *r, const struct onnx_graph *graph)
 {
     EACH (node, graph->nodes)
-        if (onnx_is_qonnx_domain(node->domain) || is_finn_hardware(node))
+        if (onnx_is_qonnx_domain(node->domain) || hardware_operator(r, node))
             return true;
     return graph->annotations.count > 0;
 }
 
-void onnx_read(struct findings *findings, struct graph *graph, struct bytes content)
+void onnx_read(struct findings *findings, struct graph *graph, dialect_table dialects,
+               const struct graph_file *file)
 {
     struct arena *arena = findings->arena;
     const struct onnx_model *model =
-        onnx_decode(arena, sources_file(&findings->sources, 0)->name, content);
-    struct onnx_reader r = {arena, findings, {.arena = arena}, standard_opset(findings, model)};
+        onnx_decode(arena, sources_file(&findings->sources, 0)->name, file->content);
+    struct onnx_reader r = {arena,
+                            findings,
+                            dialects,
+                            {findings, file, {.arena = arena}},
+                            {.arena = arena},
+                            standard_opset(findings, model)};
     ops_index(&r.ops);
 
     struct onnx_scope *scopes = onnx_scopes(arena, model);
-    bool is_finn = false;
+
     for (size_t i = 0; i < model->graphs.count; i++) {
         r.scope = &scopes[i];
         r.graph = i ? graph_add_subgraph(arena, graph, (struct word){0}) : graph;
-        r.is_qonnx |= is_qonnx(r.scope->source);
+        r.is_qonnx |= is_qonnx(&r, r.scope->source);
         read_one_graph(&r);
-        is_finn |= r.graph->has_hardware;
     }
-    EACH (each, graph->model->graphs)
-        (*each)->flow = is_finn ? FLOW_FINN : FLOW_GENERIC;
+    struct words *keys = &graph->model->metadata_keys;
+    keys->items = NEW_ARRAY(arena, struct word, model->metadata.count);
     EACH (entry, model->metadata)
-        graph->model->is_stitched |= str_equal(entry->key, "vivado_stitch_proj");
+        keys->items[keys->count++].text = entry->key;
 }

@@ -3,13 +3,13 @@
 #ifndef HWGATE_READ_ONNX_SCOPE_H
 #define HWGATE_READ_ONNX_SCOPE_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "read/onnx/model.h"
 
 /* All that one graph says about a name. */
 struct onnx_name {
     const struct onnx_value_info *info;
-    const struct onnx_tensor *initializer;
+    struct onnx_tensor *initializer;
     const char *datatype;
     bool is_defined; /* by the graph itself, or as a capture */
     struct port *producer;

@@ -1,5 +1,6 @@
 #include "read/onnx/tensor.h"
 
+#include "read/onnx/external_data.h"
 #include "read/onnx/numbers.h"
 #include "read/shapes.h"
 
@@ -106,10 +107,13 @@ void onnx_describe_constant(struct findings *findings, struct port *port,
                                  "the constant '%s' has a dimension of -1", port->node->label),
                      "a constant's sizes are all known");
     struct data *data = add_data(findings->arena, port, UNKNOWN);
-    if (tensor->is_elsewhere || !port->format.element)
+    if (tensor->is_sparse || (tensor->is_external && !tensor->external) || !port->format.element)
         return;
+    data->source = (struct value_source){onnx_read_values, tensor};
     int64_t count = shape_count_from(&port->shape, 0);
-    if (tensor->raw.size)
+    if (tensor->external)
+        data->bytes = tensor->external->length;
+    else if (tensor->raw.size)
         data->bytes = (int64_t)tensor->raw.size;
     else
         data->count = onnx_typed_count(tensor);

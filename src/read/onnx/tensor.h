@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_ONNX_TENSOR_H
 #define HWGATE_READ_ONNX_TENSOR_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "read/onnx/model.h"
 
 /* ELEMENT_NONE for a number that this release does not know. */

@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_TFLITE_TFLITE_H
 #define HWGATE_READ_TFLITE_TFLITE_H
 
-#include "ir/graph.h"
+#include "ir/report.h"
 
 bool tflite_is_model(struct bytes content);
 

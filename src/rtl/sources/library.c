@@ -148,13 +148,7 @@ static struct rtl_file *stub_at(struct rtl_library *library, const char *path)
 
 struct rtl_file *rtl_library_stub(struct rtl_library *library, const struct node *node)
 {
-    char path[128];
-    if (!node->hardware.library)
-        return NULL;
-    snprintf(path, sizeof path, "%s/%s.sv",
-             node->hardware.naming == NAMING_2023 ? "mase2023" : "mase2024",
-             node->hardware.library->name);
-    return stub_at(library, path);
+    return node->hardware.stub ? stub_at(library, node->hardware.stub) : NULL;
 }
 
 static bool path_ends_with(const char *path, const char *tail)

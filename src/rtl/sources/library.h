@@ -3,7 +3,7 @@
 #define HWGATE_RTL_SOURCES_LIBRARY_H
 
 #include "base/inputs.h"
-#include "ir/graph.h"
+#include "ir/report.h"
 #include "rtl/sources/file.h"
 
 struct rtl_library {

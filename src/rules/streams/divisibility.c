@@ -1,4 +1,5 @@
 /* A port's lanes divide its sizes, so that every beat is whole. */
+#include "ir/built_shape.h"
 #include "rules/checker.h"
 
 /* The count that the lanes on this axis must divide. */
@@ -11,11 +12,12 @@ static int64_t size_to_divide(const struct port *port, const struct shape *shape
     return by_row ? shape_axis(shape, 0) : shape_count_from(shape, 0);
 }
 
-static bool divides(const struct port *port, size_t axis)
+static bool divides(const struct checker *c, const struct port *port, size_t axis)
 {
     int64_t lanes = port->stream.axes[axis].count;
-    const struct shape *rival = port->shape.rival;
-    return size_to_divide(port, &port->shape, axis) % lanes == 0 ||
+    const struct shape *rival = shape_rival(c->doubts, port);
+    return size_to_divide(port, &port->shape, axis) == UNKNOWN ||
+           size_to_divide(port, &port->shape, axis) % lanes == 0 ||
            (rival && size_to_divide(port, rival, axis) % lanes == 0) ||
            (!port->stream.flat && built_size(port, axis) % lanes == 0);
 }
@@ -47,21 +49,20 @@ struct indivisible {
     struct finding *finding;
 };
 
-static void check_node_divisibility(struct checker *c, struct node *node)
+static void check_node_divisibility(struct checker *c, const struct node *node)
 {
     LIST(struct indivisible) reported = {0};
-    graph_fetch_ahead(c->graph, node);
     EACH_PORT (port, node) {
-        bool usable = true;
+
         /* A weight's flat lanes follow from the others, and the relations hold them to that. */
         if (!port->stream.axes || !port->shape.dims ||
             (port->stream.flat && node_is(node, OP_LINEAR) && port != node_input(node) &&
              !port->is_output))
             continue;
         for (size_t axis = 0; axis < port->stream.axis_count; axis++) {
-            if (divides(port, axis))
+            if (divides(c, port, axis))
                 continue;
-            usable = false;
+
             const struct lanes *lanes = &port->stream.axes[axis];
             struct indivisible fault = {size_to_divide(port, &port->shape, axis), lanes->count,
                                         NULL};
@@ -76,10 +77,7 @@ static void check_node_divisibility(struct checker *c, struct node *node)
                 fault.finding = report_indivisible(c, port, lanes, fault.size);
                 PUSH(c->arena, reported, fault);
             }
-        }
-        if (!usable) {
-            port->stream.axes = NULL;
-            port->lanes_rejected = true;
+            doubt_lanes(c->doubts, fault.finding, port, NULL);
         }
     }
 }
@@ -87,6 +85,6 @@ static void check_node_divisibility(struct checker *c, struct node *node)
 void check_divisibility(struct checker *c)
 {
     EACH_NODE (node, c->graph)
-        if (node_is_hardware(node) && !node->misshapen)
+        if (node_is_hardware(node) && !doubt_on(c->doubts, DOUBT_SIZES, node))
             check_node_divisibility(c, node);
 }

@@ -7,17 +7,14 @@ enum {
     LARGEST_SHIFT_SPELT_OUT = 30
 };
 
-static void check_shape(struct checker *c, struct port *to)
+static void check_shape(struct checker *c, const struct port *to)
 {
-    struct port *from = to->producer;
-    if (!shape_dispute(&to->shape, &from->shape))
+    const struct port *from = to->producer;
+    if (!shapes_dispute(c->doubts, to, from))
         return;
     const char *written = shape_text(c->arena, &from->shape);
-    struct finding *finding =
-        REPORT(c, RULE_SHAPE_MISMATCH, to->node, to->shape.loc, "'%s' reads %s but '%s' writes %s",
-               to->node->label, shape_text(c->arena, &to->shape), from->node->label, written);
-    finding_add_node(finding, from->node);
-    finding_mark_edge(finding, to);
+    struct finding *finding = report_edge(c, RULE_SHAPE_MISMATCH, (struct edge){from, to},
+                                          to->shape.loc, shape_text(c->arena, &to->shape), written);
     if (to->origin && node_is_hardware(to->origin->node))
         finding_add_node(finding, to->origin->node);
     finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);
@@ -25,48 +22,22 @@ static void check_shape(struct checker *c, struct port *to)
                  shape_count_from(&to->shape, 0) == shape_count_from(&from->shape, 0)
                      ? ", or put a reshape between them"
                      : ", or correct the producer");
-}
-
-struct finding *report_element_count(struct checker *c, const struct port *to,
-                                     const struct port *from)
-{
-    int64_t read = shape_count_from(&to->shape, 0), written = shape_count_from(&from->shape, 0);
-    if (!counts_differ(read, written))
-        return NULL;
-    struct finding *finding =
-        REPORT(c, RULE_ELEMENT_COUNT, to->node, to->shape.loc,
-               "'%s' reads %" PRId64 " elements per frame but '%s' writes %" PRId64,
-               to->node->label, read, from->node->label, written);
-    finding_add_node(finding, from->node);
-    finding_mark_edge(finding, to);
-    return finding;
+    doubt_shape(c->doubts, finding, to, &from->shape);
+    doubt_shape(c->doubts, finding, from, &to->shape);
 }
 
 /* A flatten between two layers needs no node, so their shapes may differ. */
-static void check_count(struct checker *c, const struct port *to)
+static void check_count(struct checker *c, struct edge edge)
 {
-    const struct port *from = to->producer;
-    if (to->node->misshapen || from->node->misshapen)
+    if (doubt_on(c->doubts, DOUBT_SIZES, edge.to->node) ||
+        doubt_on(c->doubts, DOUBT_SIZES, edge.from->node))
         return;
-    struct finding *finding = report_element_count(c, to, from);
-    if (!finding)
-        return;
-    finding_help(finding, "their attributes give %s and %s; correct one of them",
-                 shape_text(c->arena, &to->shape), shape_text(c->arena, &from->shape));
-    to->node->misshapen = true;
-}
-
-void share_format_dispute(const struct port *port)
-{
-    const char *key = port->derivation ? port->derivation->format_key : NULL;
-    EACH_PORT (other, port->node) {
-        if (!key || !other->derivation || other == port)
-            continue;
-        if (!other->derivation->format_key)
-            other->format.kind = FORMAT_UNKNOWN; /* it was computed from the one in doubt */
-        else if (!other->format.rival && str_equal(other->derivation->format_key, key))
-            other->format.rival = port->format.rival;
-    }
+    struct finding *finding = report_element_count(c, edge);
+    if (finding)
+        finding_help(doubt_node(c->doubts, finding, DOUBT_SIZES, edge.to->node),
+                     "their attributes give %s and %s; correct one of them",
+                     shape_text(c->arena, &edge.to->shape),
+                     shape_text(c->arena, &edge.from->shape));
 }
 
 /* The format, and the parameter that gives it if there is one. */
@@ -108,9 +79,9 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
                              const struct port *from)
 {
     const struct format *written = &from->format;
-    /* MASE's quantiser leaves the graph's input, and every result, as it was traced. */
-    bool is_unquantised = c->graph->flow == FLOW_MASE && written->kind == FORMAT_FLOAT &&
-                          to->format.kind != FORMAT_FLOAT;
+    /* Such a quantiser leaves the graph's input, and every result, as it was traced. */
+    bool is_unquantised = emitter_of(c->graph)->quantises_operands &&
+                          written->kind == FORMAT_FLOAT && to->format.kind != FORMAT_FLOAT;
     if (is_unquantised && node_is(from->node, OP_PLACEHOLDER)) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "whatever drives the input must quantise it first");
@@ -137,37 +108,36 @@ static void help_with_format(struct checker *c, struct finding *finding, const s
     }
 }
 
-static void check_format(struct checker *c, struct port *to, struct port *from)
+static void check_format(struct checker *c, struct edge edge)
 {
     static const enum rule rules[] = {[FORMATS_DIFFER_IN_KIND] = RULE_TYPE_MISMATCH,
                                       [FORMATS_DIFFER_IN_PRECISION] = RULE_PRECISION_MISMATCH,
                                       [FORMATS_DIFFER_IN_SIGN] = RULE_SIGN_MISMATCH};
-    enum format_difference difference = format_dispute(&to->format, &from->format);
+    const struct port *to = edge.to, *from = edge.from;
+    enum format_difference difference = formats_dispute(c->doubts, to, from);
     if (difference == FORMATS_AGREE)
         return;
+
     bool by_precision = difference == FORMATS_DIFFER_IN_PRECISION;
+    struct loc loc = !to->format.name_loc.line
+                         ? from->format.loc
+                         : port_place(to, by_precision ? to->format.loc : to->format.name_loc);
     struct finding *finding =
-        REPORT(c, rules[difference], to->node,
-               !to->format.name_loc.line ? from->format.loc
-               : by_precision            ? to->format.loc
-                                         : to->format.name_loc,
-               "'%s' reads %s but '%s' writes %s", to->node->label, format_as_set(c->arena, to),
-               from->node->label, format_as_set(c->arena, from));
-    share_format_dispute(to);
-    share_format_dispute(from);
-    finding_add_node(finding, from->node);
-    finding_mark_edge(finding, to);
+        report_edge(c, rules[difference], edge, loc, format_as_set(c->arena, to),
+                    format_as_set(c->arena, from));
     if (to->format.name_loc.line && from->format.name_loc.line)
         finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
                      "'%s' sets the format here", from->node->label);
     help_with_format(c, finding, to, from);
+    doubt_format(c->doubts, finding, to, &from->format);
+    doubt_format(c->doubts, finding, from, &to->format);
 }
 
 /* The output whose format reaches this input. Between instances only wires lie, whatever the
  * implicit nodes say. Ahead of the hardware, though, an implicit node is software and may convert.
  */
-static struct port *format_source(const struct checker *c, const struct port *to,
-                                  const bool *converted)
+static const struct port *format_source(const struct checker *c, const struct port *to,
+                                        const bool *converted)
 {
     if (!c->graph->has_hardware)
         return to->producer;
@@ -178,19 +148,43 @@ static struct port *format_source(const struct checker *c, const struct port *to
 }
 
 /* With only one end derived, the other merely repeats the file's description of the tensor. */
-static void check_derived_edge(struct checker *c, struct port *to)
+static void check_derived_edge(struct checker *c, struct edge edge)
 {
-    const struct derivation *read = to->derivation, *written = to->producer->derivation;
-    if (!read || !written || read->is_raw || written->is_raw)
+    const struct derivation *read = edge.to->derivation, *written = edge.from->derivation;
+    if (!read || !written || read->raw || written->raw)
         return;
-    check_count(c, to);
-    check_format(c, to, to->producer);
+    check_count(c, edge);
+    check_format(c, edge);
 }
 
-void check_software_edge(struct checker *c, struct port *to)
+/* An unknown at a hardware node's own port is listed with that node. */
+static void list_unknown_source(struct checker *c, const struct port *to, const struct port *from)
 {
-    check_shape(c, to);
-    check_format(c, to, to->producer);
+    bool lacks_type = from && from->format.kind == FORMAT_UNKNOWN;
+    if (!node_is_hardware(to->node) || !port_is_tensor(to) || !from ||
+        node_is_hardware(from->node) || (!lacks_type && shape_is_known(&from->shape)))
+        return;
+    struct finding *entry = UNCHECKED(
+        c, CHECK_SHAPES, from->node, to->from.loc, "the %s that '%s' gives '%s' is not known",
+        lacks_type ? "type" : "shape", from->node->label, to->node->label);
+    finding_add_node(entry, to->node);
+}
+
+static void check_edge(struct checker *c, const struct port *to, const bool *converted)
+{
+    if (to->details && to->details->view)
+        return;
+    if (to->derivation || to->producer->derivation) {
+        check_derived_edge(c, (struct edge){to->producer, to});
+        return;
+    }
+    const struct port *from = format_source(c, to, converted);
+    list_unknown_source(c, to, from);
+    if (!port_is_copy(to))
+        check_shape(c, to);
+    /* A copy agrees with its producer, but an instance's may not with the far end of the wires. */
+    if (from && (!port_is_copy(to) || node_is_hardware(to->node)))
+        check_format(c, (struct edge){from, to});
 }
 
 void check_edge_tensors(struct checker *c)
@@ -203,19 +197,10 @@ void check_edge_tensors(struct checker *c)
             if (node->implicit)
                 converted[node->id] |=
                     !node_has(node, OP_KEEPS_TYPE) || converted[to->producer->node->id];
-            if (to->bare || (to->details && to->details->view))
-                continue;
-            /* Inference compares these, once it knows whether the producer itself is right. */
-            if (!c->graph->has_hardware && to->producer->format.element)
-                continue;
-            if (to->derivation || to->producer->derivation) {
-                check_derived_edge(c, to);
-                continue;
-            }
-            check_shape(c, to);
-            struct port *from = format_source(c, to, converted);
-            if (from)
-                check_format(c, to, from);
+            check_edge(c, to, converted);
         }
+        struct edge feedback;
+        if (feedback_of(node, &feedback))
+            check_derived_edge(c, feedback);
     }
 }

@@ -36,17 +36,14 @@ static struct finding *report_fanout(struct checker *c, const struct port *origi
     struct finding *finding =
         REPORT(c, RULE_UNFORKED_FANOUT, node, origin->loc,
                "'%s' of '%s' has several consumers and no fork", origin->name, node->label);
-    if (!node_is_hardware(node) && c->graph->flow == FLOW_MASE) {
+    const struct emitter *emitter = emitter_of(c->graph);
+    bool is_copied = !node_is_hardware(node) && emitter->copies_inputs;
+    if (is_copied)
+        finding_help(finding, "the emitter gives each a top-level port of its own; drive them all");
+    else
+        finding_help(finding, "each would drive its ready; %s", emitter->fork_advice);
+    if (is_copied || c->graph->stage == STAGE_BEFORE_FORKS)
         finding->severity = SEVERITY_WARNING;
-        finding_help(finding, "MASE gives each a top-level port of its own; drive them all");
-    } else if (c->graph->flow == FLOW_FINN) {
-        finding_help(finding, "each would drive its ready; run InferDuplicateStreamsLayer");
-        if (c->graph->stage == STAGE_BEFORE_FORKS)
-            finding->severity = SEVERITY_WARNING;
-    } else {
-        finding_help(finding, "each would drive its ready; put a node with 'op: %s' after it",
-                     c->graph->flow == FLOW_MASE ? "df_split" : "fork");
-    }
     return finding;
 }
 
@@ -81,10 +78,15 @@ static void check_unread_outputs(const struct survey *survey, const struct node 
     struct checker *c = survey->c;
     bool doubled = false;
     EACH_OUTPUT (output, node)
-        doubled |= readers_of(survey, output)->fanout != NULL;
+        doubled |= holds_off(c->doubts, readers_of(survey, output)->fanout, CHECK_LANES, node);
 
     EACH_OUTPUT (output, node) {
         const struct readers *readers = readers_of(survey, output);
+        if (readers->unsure && !readers->first && !readers->leaves)
+            UNCHECKED(c, CHECK_LANES, node, output->loc,
+                      "'%s' runs into an implicit node that merges or splits streams, which hides "
+                      "its readers",
+                      output->name);
         if (readers->first || readers->leaves || readers->unsure || doubled ||
             output->role != PORT_DATA)
             continue;
@@ -92,8 +94,8 @@ static void check_unread_outputs(const struct survey *survey, const struct node 
                                          "nothing reads '%s' of '%s'", output->name, node->label);
         finding_help(finding,
                      "unless its ready is tied high, the node stalls and so do its inputs");
-        /* MASE and FINN tie nothing off, and a fork waits for all of its arms. */
-        if (c->graph->flow != FLOW_GENERIC && node_is(node, OP_FORK))
+        /* A fork waits for all of its arms. */
+        if (emitter_of(c->graph)->leaves_ready_open && node_is(node, OP_FORK))
             finding->severity = SEVERITY_ERROR;
     }
 }

@@ -8,7 +8,7 @@
 /* A place where the declared tiling changed while the real order did not. */
 struct change {
     const struct port *from, *to;
-    bool reached_trouble;
+    const struct finding *reported;
     const struct port *undone_at;
 };
 
@@ -27,16 +27,6 @@ struct tracker {
 static struct carried *carried_by(const struct tracker *t, const struct port *output)
 {
     return &t->by_node[output->node->id][output - output->node->outputs.items];
-}
-
-static bool has_trusted_tiling(const struct port *port)
-{
-    if (!port->stream.axes || port->stream.rival || !shape_is_trusted(&port->shape))
-        return false;
-    for (size_t axis = 0; axis < port->stream.axis_count; axis++)
-        if (port->stream.axes[axis].rival)
-            return false;
-    return true;
 }
 
 static bool are_tiled_alike(const struct port *a, const struct port *b)
@@ -63,7 +53,7 @@ static bool orders_differ(const struct port *a, const struct port *b)
 static struct carried carry(struct tracker *t, struct carried carried, const struct port *from,
                             const struct port *to)
 {
-    if (!has_trusted_tiling(to))
+    if (!lanes_are_trusted(t->c->doubts, to) || !shape_is_trusted(t->c->doubts, to))
         return (struct carried){0};
     if (!carried.true_tiling)
         return (struct carried){to, NULL};
@@ -96,15 +86,9 @@ static struct loc tiling_loc(const struct port *port, const struct port *other)
     return stream_differing_source(&port->stream, &other->stream)->loc;
 }
 
-/* An interface gives a count of lanes, which only suggests the plain order. */
-static bool states_no_order(const struct port *port)
-{
-    return str_equal(stream_source(&port->stream)->name, "lanes");
-}
-
 /* reader depends on order, and expects that of the port `expected`. */
-static void judge(struct tracker *t, struct carried carried, const struct port *expected,
-                  const struct node *reader)
+static const struct finding *judge(struct tracker *t, struct carried carried,
+                                   const struct port *expected, const struct node *reader)
 {
     struct checker *c = t->c;
     struct change *change = carried.change;
@@ -112,10 +96,10 @@ static void judge(struct tracker *t, struct carried carried, const struct port *
     if (!real || !orders_differ(real, expected)) {
         if (real && change && !change->undone_at)
             change->undone_at = expected;
-        return;
+        return NULL;
     }
-    if (change && change->reached_trouble)
-        return;
+    if (change && holds_off(c->doubts, change->reported, CHECK_LANES, reader))
+        return change->reported;
 
     struct finding *finding = REPORT(c, RULE_TILE_ORDER, reader, tiling_loc(expected, real),
                                      "'%s' expects %s but gets the %s of '%s'", reader->label,
@@ -126,19 +110,20 @@ static void judge(struct tracker *t, struct carried carried, const struct port *
     finding_note(finding, tiling_loc(real, expected), "'%s' sets the order here",
                  real->node->label);
     if (change) {
-        change->reached_trouble = true;
+        change->reported = finding;
         finding_add_node(finding, change->from->node);
         finding_add_node(finding, change->to->node);
     }
-    if (states_no_order(real) || states_no_order(expected)) {
+    if (real->stream.order_is_assumed || expected->stream.order_is_assumed) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "'lanes' is taken to mean elements in plain order; if the block "
                               "works on tiles, give its lanes per axis as parameters");
-        return;
+        return finding;
     }
     finding_help(finding,
                  "the beats fit, but each element would be taken for another; use the same "
                  "lanes on each axis");
+    return finding;
 }
 
 static bool ignores_order(const struct node *node)
@@ -171,9 +156,10 @@ static void pass_order_through(struct tracker *t, const struct node *node)
             bool first_strayed = orders_differ(passed.true_tiling, first);
             const struct port *strayed = first_strayed ? first : input;
             const struct port *other = first_strayed ? carried.true_tiling : passed.true_tiling;
-            judge(t, first_strayed ? passed : carried,
-                  orders_differ(strayed, other) ? other : strayed, node);
-            known = false;
+            known = !holds_off(t->c->doubts,
+                               judge(t, first_strayed ? passed : carried,
+                                     orders_differ(strayed, other) ? other : strayed, node),
+                               CHECK_LANES, node);
         }
     }
     EACH_OUTPUT (output, node)
@@ -224,11 +210,10 @@ void check_tile_order(struct checker *c)
     EACH_NODE (node, c->graph)
         t.by_node[node->id] = NEW_ARRAY(&scratch, struct carried, node->outputs.count);
     EACH_NODE (node, c->graph) {
-        graph_fetch_ahead(c->graph, node);
         track_node(&t, node);
     }
     EACH (change, t.changes)
-        if (!(*change)->reached_trouble)
+        if (!(*change)->reported)
             report_harmless_change(c, *change);
     guard_release(c->arena->guard);
 }

@@ -39,10 +39,9 @@ static bool mark_prefixes(struct scope *scope, const char *name)
 }
 
 /* Upper-case parameters and plain lower-case ports cannot meet within a node. */
-static bool may_collide_with_itself(const struct node *node)
+static bool may_collide_with_itself(const struct emitter *emitter, const struct node *node)
 {
-    static const char *const endings[] = {"_valid", "_ready", "_source", "_source_0", "_rom"};
-    EACH (parameter, node->hardware.parameters)
+    EACH_PARAMETER (parameter, node)
         if (parameter->name[0] < 'A' || parameter->name[0] > 'Z')
             return true;
     EACH_PORT (port, node) {
@@ -50,8 +49,12 @@ static bool may_collide_with_itself(const struct node *node)
             continue;
         if (port->is_output || port->name[0] < 'a' || str_equal(port->name, "inst"))
             return true;
-        for (size_t i = 0; i < COUNT_OF(endings); i++)
-            if (str_ends_with(port->name, endings[i]))
+        if (str_ends_with(port->name, "_valid") || str_ends_with(port->name, "_ready") ||
+            (emitter->memory_instance && str_ends_with(port->name, emitter->memory_instance)))
+            return true;
+        for (size_t i = 0; emitter->memory_modules && emitter->memory_modules[i]; i++)
+            if (*emitter->memory_modules[i] &&
+                str_ends_with(port->name, emitter->memory_modules[i]))
                 return true;
     }
     return false;
@@ -65,7 +68,6 @@ static void declare(struct scope *scope, struct map *space, const char *identifi
     const struct node *node = declaration.node;
     if (!earlier || !node || node == scope->last_reported)
         return;
-    scope->last_reported = node;
 
     struct checker *c = scope->c;
     const char *other =
@@ -79,11 +81,13 @@ static void declare(struct scope *scope, struct map *space, const char *identifi
         finding_note(finding, earlier->loc, "the other comes from here");
     }
     finding_help(finding, "rename the node, or what it declares");
+    if (holds_off(c->doubts, finding, CHECK_SHAPES, node))
+        scope->last_reported = node;
 }
 
 static void declare_port(struct scope *scope, const char *stem, const struct port *port)
 {
-    static const char *const memories[] = {"", "_rom", "_source"};
+    const struct emitter *emitter = emitter_of(scope->c->graph);
     struct arena *scratch = scope->scratch;
     const struct node *node = port->node;
     const char *name = str_format(scratch, "%s_%s", stem, port->name);
@@ -91,19 +95,21 @@ static void declare_port(struct scope *scope, const char *stem, const struct por
     for (size_t i = 0; i < COUNT_OF(wires); i++)
         declare(scope, &scope->signals, str_format(scratch, "%s%s", name, wires[i]),
                 (struct declaration){node, port->loc, "a wire"});
-    if (scope->c->graph->flow != FLOW_MASE || port->is_output || port->index >= 0)
+    if (!emitter->memory_instance || port->is_output || port->index >= 0)
         return;
-    declare(scope, &scope->signals, str_format(scratch, "%s_source_0", name),
+    declare(scope, &scope->signals, str_format(scratch, "%s%s", name, emitter->memory_instance),
             (struct declaration){node, port->loc, "a memory instance"});
-    for (size_t i = 0; i < COUNT_OF(memories); i++)
-        declare(scope, &scope->modules, str_format(scratch, "%s%s", name, memories[i]),
+    for (size_t i = 0; emitter->memory_modules[i]; i++)
+        declare(scope, &scope->modules,
+                str_format(scratch, "%s%s", name, emitter->memory_modules[i]),
                 (struct declaration){node, port->loc, "a memory module"});
 }
 
-static void declare_hls_controls(struct scope *scope, const char *stem, const struct node *node)
+static void declare_controls(struct scope *scope, const char *stem, const struct node *node)
 {
-    static const char *const controls[] = {"start", "done", "idle", "ready", "ce"};
-    for (size_t i = 0; i < COUNT_OF(controls); i++)
+    const struct emitter *emitter = emitter_of(scope->c->graph);
+    const char *const *controls = emitter->control_wires ? emitter->control_wires(node) : NULL;
+    for (size_t i = 0; controls && controls[i]; i++)
         declare(scope, &scope->signals, str_format(scope->scratch, "%s_%s", stem, controls[i]),
                 (struct declaration){node, node->name.loc, "a control wire"});
 }
@@ -123,9 +129,8 @@ static void declare_node(struct scope *scope, const struct node *node)
                                  "the instance"});
     if (!scope->at_risk[node->id])
         return;
-    if (scope->c->graph->flow == FLOW_MASE && str_equal(node->hardware.toolchain.text, "HLS"))
-        declare_hls_controls(scope, stem, node);
-    EACH (parameter, node->hardware.parameters)
+    declare_controls(scope, stem, node);
+    EACH_PARAMETER (parameter, node)
         if (parameter->value.kind != VALUE_NULL)
             declare(scope, &scope->signals, str_format(scratch, "%s_%s", stem, parameter->name),
                     (struct declaration){node, parameter->key, "a parameter"});
@@ -174,6 +179,8 @@ static bool is_emitted(const struct node *node)
 
 void check_derived_names(struct checker *c)
 {
+    if (emitter_of(c->graph)->generates_modules)
+        return;
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct scope scope = {.c = c,
@@ -190,9 +197,8 @@ void check_derived_names(struct checker *c)
     EACH_NODE (node, c->graph) {
         if (!is_emitted(node))
             continue;
-        graph_fetch_ahead(c->graph, node);
         if (mark_prefixes(&scope, mangled_name(&scratch, node->name.text)) ||
-            may_collide_with_itself(node))
+            may_collide_with_itself(emitter_of(c->graph), node))
             scope.at_risk[node->id] = true;
         if (node->hardware.instance.text)
             mark_prefixes(&scope, node->hardware.instance.text);

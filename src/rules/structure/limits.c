@@ -49,6 +49,8 @@ static void count_value(struct tally *t, const struct port *port)
 
 void check_limits(struct checker *c)
 {
+    if (c->graph->index > 0)
+        return; /* they are counted with the main graph */
     const struct model *model = c->graph->model;
     struct tally t = {c};
     bool has_limits = false;

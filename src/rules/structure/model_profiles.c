@@ -7,42 +7,12 @@ static const element_set glow_types =
     ELEMENT_BIT(QUINT8) | ELEMENT_BIT(QINT32) | ELEMENT_BIT(UINT8_FUSED) |
     ELEMENT_BIT(UINT4_FUSED) | ELEMENT_BIT(BOOL);
 
-static const struct restriction {
-    unsigned profile;
-    enum rule rule;
-    const char *name;
-} restrictions[] = {{PROFILE_OXFUSE, RULE_OXFUSE_RESTRICTION, "oxfuse"},
-                    {PROFILE_ONERT, RULE_ONERT_RESTRICTION, "onert"},
-                    {PROFILE_LUCI, RULE_LUCI_RESTRICTION, "luci"},
-                    {PROFILE_GLOW, RULE_GLOW_RESTRICTION, "glow"}};
-
-static const struct restriction *restriction_for(unsigned profile)
-{
-    size_t i = 0;
-    while (i + 1 < COUNT_OF(restrictions) && restrictions[i].profile != profile)
-        i++;
-    return &restrictions[i];
-}
-
-enum rule restriction_of(unsigned profile)
-{
-    return restriction_for(profile)->rule;
-}
-
-void help_with_restriction(struct finding *finding, unsigned profile)
-{
-    const char *name = restriction_for(profile)->name;
-    finding_help(finding,
-                 "only %s asks for this; leave out --profile %s if the model is not for it", name,
-                 name);
-}
-
 #define RESTRICT(c, profile, node, loc, ...)                                                       \
     help_with_restriction(REPORT(c, restriction_of(profile), node, loc, __VA_ARGS__), profile)
 
 static bool has_empty_axis(const struct shape *shape)
 {
-    for (uint32_t axis = 0; shape_is_trusted(shape) && axis < shape->rank; axis++)
+    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
         if (shape->dims[axis] == 0)
             return true;
     return false;
@@ -51,10 +21,11 @@ static bool has_empty_axis(const struct shape *shape)
 static void check_tensor(struct checker *c, const struct port *port)
 {
     const struct node *node = port->node;
-    if (c->profiles & PROFILE_OXFUSE && has_empty_axis(&port->shape))
+    if (c->profiles & PROFILE_OXFUSE && !shape_rival(c->doubts, port) &&
+        has_empty_axis(&port->shape))
         RESTRICT(c, PROFILE_OXFUSE, node, port->shape.loc, "'%s' of '%s' is %s, which is empty",
                  port->name, node->label, shape_text(c->arena, &port->shape));
-    if (c->profiles & PROFILE_GLOW && port->format.element && !port->format.rival &&
+    if (c->profiles & PROFILE_GLOW && port->format.element && !format_rival(c->doubts, port) &&
         !element_in(port->format.element, glow_types))
         RESTRICT(c, PROFILE_GLOW, node, port->format.name_loc,
                  "'%s' of '%s' is %s, which is not among Glow's types", port->name, node->label,
@@ -100,7 +71,7 @@ void check_model_profiles(struct checker *c)
     EACH_NODE (node, c->graph)
         is_allocated |= node_is(node, OP_BUFFER);
     EACH_NODE (node, c->graph) {
-        if (c->profiles & PROFILE_GLOW && !node->misshapen)
+        if (c->profiles & PROFILE_GLOW && !doubt_on(c->doubts, DOUBT_SIZES, node))
             check_integer_attributes(c, node);
         EACH_PORT (port, node) {
             if (!port->from.text)

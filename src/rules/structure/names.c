@@ -3,7 +3,8 @@
 
 #include "ir/verilog_names.h"
 
-static void report_twin(struct checker *c, const struct node *node, const struct node *twin)
+static struct finding *report_twin(struct checker *c, const struct node *node,
+                                   const struct node *twin)
 {
     struct finding *finding =
         str_equal(node->name.text, twin->name.text)
@@ -15,6 +16,7 @@ static void report_twin(struct checker *c, const struct node *node, const struct
     finding_add_node(finding, twin);
     finding_note(finding, twin->name.loc, "the other is here");
     finding_help(finding, "rename one of them");
+    return finding;
 }
 
 /* Returns the finding, or NULL if the identifier is fine. */
@@ -49,22 +51,22 @@ static bool is_bound_for_verilog(const struct graph *graph)
     return graph->has_hardware;
 }
 
-/* FINN names a new layer by its operator, '_' and the name of the node that it replaces, which may
- * be empty, and names it properly later. */
+/* While layers are being made, a new one is named by its operator, '_' and the name of the node
+ * that it replaces, which may be empty. */
 static bool is_provisional(const struct graph *graph, const struct node *node)
 {
     return graph->stage == STAGE_BEFORE_FORKS && str_ends_with(node->name.text, "_");
 }
 
-/* FINN mangles nothing, but renames every node once its layers are made. Only an emitter that uses
- * the name bare, with no suffix, trips over a keyword. */
+/* A layer's name is not mangled, but may yet be replaced. Only an emitter that uses the name bare,
+ * with no suffix, trips over a keyword. */
 static void check_node_identifier(struct checker *c, const struct node *node, const char *mangled)
 {
     struct finding *finding = check_identifier(c, node, "node name", node->name,
                                                node->hardware.layer ? node->name.text : mangled);
     if (!finding)
         return;
-    bool has_suffix = c->graph->flow == FLOW_MASE || node->hardware.instance.text;
+    bool has_suffix = emitter_of(c->graph)->suffixes_names || node->hardware.instance.text;
     if (c->graph->stage == STAGE_BEFORE_FORKS || (finding->rule == RULE_KEYWORD_NAME && has_suffix))
         finding->severity = SEVERITY_WARNING;
 }
@@ -85,9 +87,10 @@ void check_node_names(struct checker *c)
                                   ? mangled_name(&scratch, node->name.text)
                                   : node->name.text;
         const struct node *twin = map_add(&by_mangled_name, mangled, node);
-        if (twin)
-            report_twin(c, node, twin);
-        unique_names[(twin ? twin : node)->id] = twin ? NULL : mangled;
+        if (twin && holds_off(c->doubts, report_twin(c, node, twin), CHECK_SHAPES, twin))
+            unique_names[twin->id] = NULL;
+        else
+            unique_names[node->id] = mangled;
     }
     EACH_NODE (node, c->graph)
         if (unique_names[node->id] && node_is_hardware(node))
@@ -101,47 +104,45 @@ struct sound_names {
     const char *by_address[256];
 };
 
-static bool is_faulty(struct sound_names *sound, const struct node *node, const char *what,
-                      const char *name, const struct loc *loc)
+/* A name that is no identifier is never written into Verilog, even if the finding is waived. */
+static void check_name(struct sound_names *sound, const struct node *node, const char *what,
+                       struct word name, enum doubt_kind kind, const void *subject)
 {
-    const char **known = &sound->by_address[(uintptr_t)name / 8 % COUNT_OF(sound->by_address)];
-    if (!name || *known == name)
-        return false;
-    if (check_identifier(sound->c, node, what, (struct word){name, *loc}, name))
-        return true;
-    *known = name;
-    return false;
+    const char **known = &sound->by_address[(uintptr_t)name.text / 8 % COUNT_OF(sound->by_address)];
+    if (!name.text || *known == name.text)
+        return;
+    struct finding *finding = check_identifier(sound->c, node, what, name, name.text);
+    if (!finding)
+        *known = name.text;
+    else if (subject)
+        doubt_add(sound->c->doubts, finding, kind, node, subject)->is_final = true;
+    if (finding && kind == DOUBT_SETTING)
+        doubt_add(sound->c->doubts, finding, DOUBT_PARAMETERS, node, node)->is_final = true;
 }
 
-static void check_port_identifiers(struct sound_names *sound, struct port *port)
+static void check_port_identifiers(struct sound_names *sound, const struct port *port)
 {
-    const struct interface *interface = port->interface;
-    if (!interface || !interface->data.text)
-        port->unmatchable |= is_faulty(sound, port->node, "port name", port->name, &port->loc);
-    if (!interface)
-        return;
-    const struct word *names[] = {&interface->data, &interface->valid, &interface->ready};
+    static const struct interface usual;
+    const struct interface *interface = port->interface ? port->interface : &usual;
+    const struct word names[] = {interface->data.text ? interface->data
+                                                      : (struct word){port->name, port->loc},
+                                 interface->valid, interface->ready};
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        port->unmatchable |=
-            is_faulty(sound, port->node, "port name", names[i]->text, &names[i]->loc);
+        check_name(sound, port->node, "port name", names[i], DOUBT_PINS, port);
 }
 
 void check_identifiers(struct checker *c)
 {
     struct sound_names sound = {c};
     EACH_NODE (node, c->graph) {
-        graph_fetch_ahead(c->graph, node);
-        struct hardware *hardware = &node->hardware;
+        const struct hardware *hardware = &node->hardware;
         if (!node_is_hardware(node) || hardware->layer)
             continue;
-        if (is_faulty(&sound, node, "module name", hardware->module.text, &hardware->module.loc)) {
-            hardware->module.text = NULL;
-            hardware->incomplete = true;
-        }
-        is_faulty(&sound, node, "instance name", hardware->instance.text, &hardware->instance.loc);
-        EACH (parameter, hardware->parameters)
-            if (is_faulty(&sound, node, "parameter name", parameter->name, &parameter->key))
-                parameter->rejected = hardware->faulted = true;
+        check_name(&sound, node, "module name", hardware->module, DOUBT_MODULE, node);
+        check_name(&sound, node, "instance name", hardware->instance, DOUBT_MODULE, NULL);
+        EACH_PARAMETER (parameter, node)
+            check_name(&sound, node, "parameter name",
+                       (struct word){parameter->name, parameter->key}, DOUBT_SETTING, parameter);
         EACH_PORT (port, node)
             if (port_is_tensor(port))
                 check_port_identifiers(&sound, port);

@@ -37,8 +37,10 @@ static struct finding *PRINTF_LIKE(5, 6)
 
 static void check_data(struct survey *s, const struct port *port, const struct data *data)
 {
-    int64_t count = shape_is_trusted(&port->shape) ? shape_count_from(&port->shape, 0) : UNKNOWN;
-    int64_t bits = port->format.element && !port->format.rival ? port->format.width : 0;
+    int64_t count =
+        shape_is_trusted(s->c->doubts, port) ? shape_count_from(&port->shape, 0) : UNKNOWN;
+    int64_t bits =
+        port->format.element && !format_rival(s->c->doubts, port) ? port->format.width : 0;
     if (counts_differ(data->count, count)) {
         finding_help(report(s, RULE_CONSTANT_SIZE, port, data->loc,
                             "holds %" PRId64 " element%s, but its shape %s has %" PRId64,
@@ -72,7 +74,7 @@ static void check_quantisation(struct survey *s, const struct port *port,
                      "give a zero point for each scale, or one for all");
         return;
     }
-    if (scales <= 1 || !shape_is_trusted(&port->shape))
+    if (scales <= 1 || !shape_is_trusted(s->c->doubts, port))
         return;
     /* Old TFLite converters gave a bias the axis of its weight. */
     int64_t rank = port->shape.rank, axis = rank == 1 ? 0 : quantisation->axis;
@@ -87,7 +89,7 @@ static void check_quantisation(struct survey *s, const struct port *port,
 static void check_strides(struct survey *s, const struct port *port, const struct details *details)
 {
     size_t count = details->strides.count;
-    if (count > 1 && shape_is_trusted(&port->shape) && count != port->shape.rank)
+    if (count > 1 && shape_is_trusted(s->c->doubts, port) && count != port->shape.rank)
         finding_help(report(s, RULE_INVALID_STRIDES, port, details->strides_loc,
                             "is %s, but has %zu strides", shape_text(&s->scratch, &port->shape),
                             count),
@@ -95,11 +97,12 @@ static void check_strides(struct survey *s, const struct port *port, const struc
 }
 
 /* The elements from a tensor's first to its last, or UNKNOWN. */
-static int64_t span_of(const struct port *port)
+static int64_t span_of(const struct survey *s, const struct port *port)
 {
     const struct shape *shape = &port->shape;
     struct integers strides = port_details(port)->strides;
-    int64_t count = shape_is_trusted(shape) ? shape_count_from(shape, 0) : UNKNOWN, span = 1;
+    int64_t count = shape_is_trusted(s->c->doubts, port) ? shape_count_from(shape, 0) : UNKNOWN,
+            span = 1;
     if (count < 1 || !strides.items)
         return count;
     if (strides.count != shape->rank)
@@ -123,15 +126,16 @@ static int64_t start_of(const struct view *view, const struct shape *buffer)
 /* Where the two types differ, the offset is taken to count the narrower. */
 static void check_extent(struct survey *s, const struct port *port, const struct port *buffer)
 {
-    if (!buffer || !port->format.element || !buffer->format.element || port->format.rival ||
-        buffer->format.rival || span_of(port) < 1 || span_of(buffer) == UNKNOWN)
+    if (!buffer || !port->format.element || !buffer->format.element ||
+        format_rival(s->c->doubts, port) || format_rival(s->c->doubts, buffer) ||
+        span_of(s, port) < 1 || span_of(s, buffer) == UNKNOWN)
         return;
     const struct view *view = port->details->view;
     int64_t width = port->format.width, buffer_width = buffer->format.width;
-    int64_t size = larger_of(span_of(buffer), shape_count_from(&buffer->shape, 0));
+    int64_t size = larger_of(span_of(s, buffer), shape_count_from(&buffer->shape, 0));
     int64_t start = start_of(view, &buffer->shape), room = count_mul(size, buffer_width);
     int64_t end = count_add(count_mul(start, smaller_of(width, buffer_width)),
-                            count_mul(span_of(port), width));
+                            count_mul(span_of(s, port), width));
     if (width < 1 || buffer_width < 1 || room == UNKNOWN || end <= room)
         return;
     struct finding *finding =

@@ -1,5 +1,6 @@
 # options: --no-rtl
 version: 1
+flow: mase
 nodes:
 - name: x
   common:

@@ -6,7 +6,7 @@ nodes:
   common:
     op: placeholder
     results:
-      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[unforked-fanout]: MASE gives each a top-level port of its own
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8]}  # expect-warning[unforked-fanout]: the emitter gives each a top-level port of its own
 - name: a
   common:
     op: relu

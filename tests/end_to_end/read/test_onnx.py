@@ -65,11 +65,6 @@ class Constants(ModelTest):
         self.assert_fault(reshaped(None, raw), "constant-size", ["reshape"], "8 bytes")
         self.assert_fault(reshaped(None, typed([1, 2, 3])), "constant-size", ["reshape"], "3 elem")
 
-    def test_external_data_is_left_unread(self):
-        elsewhere = field(13, field(1, "location") + field(2, "absent.bin")) + field(14, 1)
-        self.assert_valid(reshaped([1, 6], typed([], elsewhere)))
-        self.assertIn('data: "?"', self.converted())
-
     def test_large_data_is_not_copied(self):
         weights = tensor("w", [3, 5000], [0.25] * 15000)
         product = node("MatMul", ["x", "w"], ["y"])

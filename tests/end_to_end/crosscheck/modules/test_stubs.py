@@ -78,18 +78,25 @@ class Stubs(StubTest):
 
     def test_what_is_not_checked_is_counted(self):
         self.assert_checked(self.check("--no-rtl"), 0)
+        self.layers["act"]["hardware"]["module"] = "my_relu"
+        outcome = self.check()
+        self.assert_clean(outcome)
         self.assert_checked(outcome, 2)
 
-    def test_a_node_whose_accepted_error_holds_off_checks_counts_as_skipped(self):
+    def test_an_error_holds_off_the_cross_check_only_while_it_stands(self):
         self.parameters("act")["DATA_OUT_0_TENSOR_SIZE_DIM_0"] = 16
-        self.assert_checked(self.check(), 3)
-        self.assert_checked(outcome, 2, 1)
+        outcome = self.check()
+        self.assert_checked(outcome, 2)
+        self.assertIn("act", outcome.unchecked_nodes("rtl"))
+        outcome = self.check("-Wno-parameter-mismatch")
+        self.assert_checked(outcome, 3)
+        self.assertNotIn("act", outcome.unchecked_nodes("rtl"))
 
     def test_each_module_and_parameter_set_is_elaborated_once(self):
         def instances():
             real = shlex.quote(os.environ.get("VERILATOR") or "verilator")
             script = f'#!/bin/sh\ncat ./*.sv > "$SEEN"\nexec {real} "$@"\n'
-            self.write("verilator")
+            self.write("verilator", script).chmod(0o755)
             env = {"VERILATOR": str(self.folder / "verilator"), "SEEN": str(self.folder / "seen")}
             self.assert_clean(self.check(env={**env, "HWGATE_CACHE": ""}))
             return (self.folder / "seen").read_text().count(".WEIGHT_PRECISION_0(")
@@ -104,10 +111,10 @@ class Stubs(StubTest):
             node["hardware"]["module"] = "my_" + node["name"]
         outcome = self.check(env={"VERILATOR": "absent-verilator"})
         self.assert_clean(outcome)
-        self.assert_checked(outcome, 0, 3)
+        self.assert_checked(outcome, 0)
 
     def test_a_missing_verilator_is_never_a_pass(self):
-        self.assertEqual(self.check(env={"VERILATOR": "absent-verilator"}).status)
+        self.assertEqual(self.check(env={"VERILATOR": "absent-verilator"}).status, 2)
 
     def test_runs_despite_other_errors_and_one_bad_instance_hides_no_other(self):
         self.layers["fc1"]["hardware"]["toolchain"] = "VIVADO"

@@ -151,4 +151,4 @@ class Folding(FinnTest):
             self.assert_refused(self.check(*LAYERS, folding=saved), "folding.json", cause)
         self.assert_refused(self.check(*LAYERS, options=["--folding", "gone.json"]), "gone.json")
         outcome = check(ROOT / "examples" / "clean.yaml", "--folding", self.write("f.json", "{}"))
-        self.assert_refused(outcome, "has no FINN layers")
+        self.assert_refused(outcome, "has no layers")

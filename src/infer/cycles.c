@@ -1,5 +1,5 @@
 /* Producers come before consumers. Where one does not, is it a cycle or only the order? */
-#include "rules/checker.h"
+#include "infer/deriver.h"
 
 enum {
     NAMES_SHOWN = 8
@@ -63,24 +63,24 @@ static bool points_forward(const struct port *input)
     return input->producer && input->producer->node->id >= input->node->id;
 }
 
-static struct finding *report_cycle(struct checker *c, const struct port *input)
+static struct finding *report_cycle(struct deriver *d, const struct port *input)
 {
     const struct node *node = input->node, *producer = input->producer->node;
     struct finding *finding =
         producer == node
-            ? REPORT(c, RULE_CYCLE, node, input->from.loc, "'%s' reads its own result", node->label)
-            : REPORT(c, RULE_CYCLE, node, input->from.loc,
+            ? REPORT(d, RULE_CYCLE, node, input->from.loc, "'%s' reads its own result", node->label)
+            : REPORT(d, RULE_CYCLE, node, input->from.loc,
                      "'%s' reads '%s', which depends on '%s' in turn", node->label, producer->label,
                      node->label);
     finding_help(finding, "no node on a cycle ever gets its first beat; read an earlier node");
     return finding;
 }
 
-static void report_forward_edge(struct checker *c, const struct port *input)
+static void report_forward_edge(struct deriver *d, const struct port *input)
 {
     const struct node *producer = input->producer->node;
     struct finding *finding =
-        REPORT(c, RULE_FORWARD_REFERENCE, input->node, input->from.loc,
+        REPORT(d, RULE_FORWARD_REFERENCE, input->node, input->from.loc,
                "'%s' reads '%s', which is listed after it", input->node->label, producer->label);
     finding_add_node(finding, producer);
     finding_mark_edge(finding, input);
@@ -91,30 +91,30 @@ static void report_forward_edge(struct checker *c, const struct port *input)
 /* The edge is itself the mistake, so nothing is compared across it. */
 static void cut(struct graph *graph, struct port *input)
 {
-    input->producer->readers--;
+    graph_own_port(graph, input->producer)->readers--;
     input->producer = input->origin = NULL;
     graph->unlinked = true;
 }
 
-static void report_forward_edges(struct checker *c, const struct search *s)
+static void report_forward_edges(struct deriver *d, const struct search *s)
 {
     struct finding **cycles = NEW_ARRAY(s->scratch, struct finding *, s->visited + 1);
-    EACH_NODE (node, c->graph) {
+    EACH_NODE (node, d->graph) {
         uint32_t component = s->visits[node->id].component;
         bool reports_it = false;
         EACH_INPUT (input, node) {
             if (!points_forward(input))
                 continue;
             if (s->visits[input->producer->node->id].component != component) {
-                report_forward_edge(c, input);
+                report_forward_edge(d, input);
                 continue;
             }
             if (!cycles[component]) {
-                cycles[component] = report_cycle(c, input);
+                cycles[component] = report_cycle(d, input);
                 reports_it = true;
             }
             finding_mark_edge(cycles[component], input);
-            cut(c->graph, input);
+            cut(d->graph, input);
         }
         struct finding *cycle = cycles[component];
         if (cycle && !reports_it) {
@@ -125,22 +125,22 @@ static void report_forward_edges(struct checker *c, const struct search *s)
     }
 }
 
-void check_cycles(struct checker *c)
+void cut_cycles(struct deriver *d)
 {
     bool ordered = true;
-    EACH_NODE (node, c->graph)
+    EACH_NODE (node, d->graph)
         EACH_INPUT (input, node)
             ordered &= !points_forward(input);
     if (ordered)
         return;
 
     struct arena scratch;
-    arena_begin_scratch(&scratch, c->arena->guard);
+    arena_begin_scratch(&scratch, d->arena->guard);
     struct search s = {.scratch = &scratch,
-                       .visits = NEW_ARRAY(&scratch, struct visit, c->graph->nodes.count)};
-    EACH_NODE (node, c->graph)
+                       .visits = NEW_ARRAY(&scratch, struct visit, d->graph->nodes.count)};
+    EACH_NODE (node, d->graph)
         if (!s.visits[node->id].number)
             search_from(&s, node);
-    report_forward_edges(c, &s);
-    guard_release(c->arena->guard);
+    report_forward_edges(d, &s);
+    guard_release(d->arena->guard);
 }

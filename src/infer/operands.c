@@ -1,5 +1,5 @@
 /* Each node has the args and results that its operator calls for. */
-#include "rules/checker.h"
+#include "infer/deriver.h"
 
 #include "ir/arguments.h"
 
@@ -12,13 +12,13 @@ static const char *arity_text(struct arena *arena, struct arity arity)
     return str_format(arena, "%zu to %zu", arity.fewest, arity.most);
 }
 
-static void report_unknown_operator(struct checker *c, const struct node *node, struct map *meant)
+static void report_unknown_operator(struct deriver *d, const struct node *node, struct map *meant)
 {
     const char *name = node->op_name.text;
-    struct finding *finding = REPORT(c, RULE_UNKNOWN_OPERATOR, node, node->op_name.loc,
+    struct finding *finding = REPORT(d, RULE_UNKNOWN_OPERATOR, node, node->op_name.loc,
                                      "'%s' has the unknown operator '%s'", node->label, name);
     const struct finding *earlier = map_add(meant, name, finding);
-    const char *typo_of = earlier ? NULL : op_name_meant(c->arena, name);
+    const char *typo_of = earlier ? NULL : op_name_meant(d->arena, name);
     if (earlier)
         finding->help = earlier->help;
     else if (typo_of)
@@ -56,7 +56,7 @@ static size_t data_input_count(const struct node *node)
 }
 
 /* Only optional operands, which come after those that the operator needs, may be left out. */
-static bool check_omissions(struct checker *c, const struct node *node)
+static bool check_omissions(struct deriver *d, const struct node *node)
 {
     if (node_has(node, OP_SELECTS) || node_is(node, OP_OUTPUT) || ports_find(&node->inputs, "self"))
         return true;
@@ -65,7 +65,7 @@ static bool check_omissions(struct checker *c, const struct node *node)
         const struct setting *value = port ? NULL : node_value_at(node, index);
         if (port ? port->role != PORT_OMITTED : !value || value->value.kind != VALUE_NULL)
             continue;
-        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, port ? port->loc : value->loc,
+        finding_help(REPORT(d, RULE_OPERAND_COUNT, node, port ? port->loc : value->loc,
                             "'%s' leaves out 'data_in_%d', which %s needs", node->label, index,
                             node->op_name.text),
                      "only an optional operand may be left out");
@@ -74,11 +74,11 @@ static bool check_omissions(struct checker *c, const struct node *node)
     return true;
 }
 
-static bool check_input_count(struct checker *c, const struct node *node)
+static bool check_input_count(struct deriver *d, const struct node *node)
 {
     int missing = missing_index(node);
     if (missing >= 0) {
-        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+        finding_help(REPORT(d, RULE_OPERAND_COUNT, node, node->name.loc,
                             "'%s' has no 'data_in_%d', though it has later inputs", node->label,
                             missing),
                      "number the inputs from 0, without gaps");
@@ -93,9 +93,9 @@ static bool check_input_count(struct checker *c, const struct node *node)
     size_t fewest = ports_find(&node->inputs, "self") && arity.fewest > 1 ? 1 : arity.fewest;
     if (count < fewest || count > arity.most) {
         struct finding *finding =
-            REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+            REPORT(d, RULE_OPERAND_COUNT, node, node->name.loc,
                    "'%s' has %zu data input%s, but %s takes %s", node->label, count,
-                   plural((int64_t)count), node->op_name.text, arity_text(c->arena, arity));
+                   plural((int64_t)count), node->op_name.text, arity_text(d->arena, arity));
         if (count < fewest)
             finding_help(finding, "add the arg 'data_in_%zu', with 'from' naming its producer",
                          count);
@@ -103,10 +103,10 @@ static bool check_input_count(struct checker *c, const struct node *node)
             finding_help(finding, "remove the extra args, or use 'op: custom'");
         return false;
     }
-    if (!check_omissions(c, node))
+    if (!check_omissions(d, node))
         return false;
     if (node->hardware.layer && fewest && !node_input(node)) {
-        finding_help(REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc,
+        finding_help(REPORT(d, RULE_OPERAND_COUNT, node, node->name.loc,
                             "'%s' reads no tensor, but %s needs a stream", node->label,
                             node->op_name.text),
                      "make 'data_in_0' a mapping, with 'from' naming its producer");
@@ -114,28 +114,28 @@ static bool check_input_count(struct checker *c, const struct node *node)
     }
     if (node_is(node, OP_LINEAR) && !node_operand(node, "weight", 1)) {
         finding_help(
-            REPORT(c, RULE_OPERAND_COUNT, node, node->name.loc, "'%s' has no weight", node->label),
+            REPORT(d, RULE_OPERAND_COUNT, node, node->name.loc, "'%s' has no weight", node->label),
             "add the arg 'weight', of shape [output features, input features]");
         return false;
     }
     return true;
 }
 
-static bool check_result_count(struct checker *c, const struct node *node)
+static bool check_result_count(struct deriver *d, const struct node *node)
 {
     size_t count = node->outputs.count;
     if (!node->op || (count >= node->op->results.fewest && count <= node->op->results.most))
         return true;
     struct finding *finding = REPORT(
-        c, RULE_RESULT_COUNT, node, count ? node->outputs.items[count - 1].loc : node->name.loc,
+        d, RULE_RESULT_COUNT, node, count ? node->outputs.items[count - 1].loc : node->name.loc,
         "'%s' has %zu result%s, but %s gives %s", node->label, count, plural((int64_t)count),
-        node->op_name.text, arity_text(c->arena, node->op->results));
+        node->op_name.text, arity_text(d->arena, node->op->results));
     finding_help(finding, count ? "to copy a stream, use a node with 'op: fork'"
                                 : "add the result 'data_out_0'");
     return false;
 }
 
-static void check_producers(struct checker *c, const struct node *node)
+static void check_producers(struct deriver *d, const struct node *node)
 {
     bool has_producer = false;
     EACH_INPUT (input, node)
@@ -147,70 +147,63 @@ static void check_producers(struct checker *c, const struct node *node)
         if (input->index < 0 || input->from.text || is_stored || is_linear_parameter ||
             input->role == PORT_OMITTED || port_details(input)->data)
             continue;
-        bool needs_one =
-            input->role == PORT_DATA
-                ? node_is_hardware(node) || !has_producer || input->format.element
-                : node_module_is(node, MODULE_ADDER); /* it has a port even for x + 1 */
+        bool needs_one = input->role == PORT_DATA
+                             ? node_is_hardware(node) || !has_producer || input->format.element
+                             : module_has(node, MODULE_STREAMS_SCALARS);
         if (!needs_one || (node->implicit && node_has(node, OP_READS_NO_DATA)))
             continue;
-        finding_help(REPORT(c, RULE_MISSING_PRODUCER, node, input->loc,
+        finding_help(REPORT(d, RULE_MISSING_PRODUCER, node, input->loc,
                             "nothing drives '%s' of '%s'", input->name, node->label),
                      "name its producer with 'from', or give it a 'storage' in the interface");
-        c->graph->unlinked = true;
-    }
-}
-
-/* An arg with only 'from' takes its tensor from the producer. That will do in software, but an
- * instance's port has a format of its own. */
-static void settle_bare_inputs(struct checker *c, const struct node *node)
-{
-    EACH_INPUT (input, node) {
-        if (input->bare && node_is_hardware(node) && input->index >= 0) {
-            finding_help(
-                REPORT(c, RULE_MISSING_FIELD, node, input->loc,
-                       "'%s' of '%s' has no 'type' and no 'shape'", input->name, node->label),
-                "state what the node expects, so that it can be held against its producer");
-        } else if (input->bare && input->producer) {
-            input->format = input->producer->format;
-            input->shape = input->producer->shape;
-        }
+        d->graph->unlinked = true;
     }
 }
 
 /* A stream has at least one axis. In software, rank 0 is a scalar. */
-static void check_ranks(struct checker *c, const struct node *node)
+static void check_ranks(struct deriver *d, struct node *node)
 {
-    if (!c->graph->has_hardware && c->graph->flow != FLOW_MASE)
+    if (!d->graph->has_hardware && !emitter_of(d->graph)->has_no_scalars)
         return;
     EACH_PORT (port, node) {
         bool is_scalar = port->shape.dims && port->shape.rank == 0;
         /* A software node beside the hardware may use the tensors that any model has. */
-        if ((!is_scalar && shape_count_from(&port->shape, 0) != 0) ||
+        if (port_is_copy(port) || (!is_scalar && shape_count_from(&port->shape, 0) != 0) ||
             (node->implicit && (node->software || port->format.element)))
             continue;
-        finding_help(REPORT(c, RULE_INVALID_SHAPE, node, port->shape.loc,
+        finding_help(REPORT(d, RULE_INVALID_SHAPE, node, port->shape.loc,
                             "'%s' of '%s' has the shape %s", port->name, node->label,
-                            shape_text(c->arena, &port->shape)),
+                            shape_text(d->arena, &port->shape)),
                      is_scalar ? "write a scalar as [1]" : "every dimension must be at least 1");
         port->shape.dims = NULL;
     }
 }
 
-void check_operands(struct checker *c)
+void copy_bare_inputs(struct deriver *d)
 {
-    struct map unknown_operators = {.arena = c->arena};
-    EACH_NODE (node, c->graph) {
-        graph_fetch_ahead(c->graph, node);
+    EACH_NODE (node, d->graph) {
+        EACH_INPUT (input, node) {
+            if (input->bare && input->producer) {
+                input->format = input->producer->format;
+                input->shape = input->producer->shape;
+            }
+        }
+    }
+}
+
+void count_operands(struct deriver *d)
+{
+    struct map unknown_operators = {.arena = d->arena};
+    EACH_NODE (node, d->graph) {
         if (!node->op && node->op_name.text)
-            report_unknown_operator(c, node, &unknown_operators);
-        check_ranks(c, node);
-        settle_bare_inputs(c, node);
+            report_unknown_operator(d, node, &unknown_operators);
+        check_ranks(d, node);
+
         if (node->incomplete)
             continue;
-        bool has_inputs = check_input_count(c, node), has_results = check_result_count(c, node);
+        bool has_inputs = check_input_count(d, node), has_results = check_result_count(d, node);
         if (has_inputs)
-            check_producers(c, node);
+            check_producers(d, node);
         node->incomplete = !has_inputs || !has_results;
-        c->graph->unlinked |= node->incomplete;
+        d->graph->unlinked |= node->incomplete;
     }
 }

@@ -1,23 +1,13 @@
-#include "read/native/lanes.h"
+/* The lanes that a node's parameters give its ports, under either naming. */
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/library.h"
+#include "dialects/mase/naming.h"
 
 #include "ir/verilog_names.h"
-
-static bool is_count(const struct value *value)
-{
-    return value->kind == VALUE_INTEGER && value->integer >= 1 && value->integer <= INT32_MAX;
-}
 
 static bool is_switch(const struct value *value)
 {
     return value_is_number(value) && (value->integer == 0 || value->integer == 1);
-}
-
-static bool holds_only_verilog_values(const struct value *value)
-{
-    for (uint32_t i = 0; value->kind == VALUE_LIST && i < value->count; i++)
-        if (value->items[i].kind == VALUE_MAPPING)
-            return false;
-    return value->kind != VALUE_MAPPING;
 }
 
 /* What the parameter has to be, if it is not that. */
@@ -37,32 +27,32 @@ static const char *unmet_expectation(const struct node *node, const struct setti
     if (meaning == MEANS_NOTHING && str_equal(parameter->name, "BIAS_SIZE") &&
         (value->kind == VALUE_NULL || is_switch(value)))
         return NULL;
-    if (meaning != MEANS_NOTHING || (is_linear && node->hardware.naming == NAMING_2023 &&
+    if (meaning != MEANS_NOTHING || (is_linear && node->hardware.naming == &naming_2023 &&
                                      str_in_words(parameter->name, "PARALLELISM BIAS_SIZE")))
-        return is_count(value) ? NULL : "an integer from 1 to 2147483647";
+        return value_is_count(value) ? NULL : "an integer from 1 to 2147483647";
     if (str_equal(parameter->name, "HAS_BIAS") ||
         (is_linear && str_equal(parameter->name, "WEIGHTS_PRE_TRANSPOSED")))
         return is_switch(value) || value->kind == VALUE_NULL ? NULL : "0 or 1";
-    return holds_only_verilog_values(value) ? NULL : "a number, a string or a list of them";
+    return NULL;
 }
 
-static void validate(struct native_reader *r, struct setting *parameter)
+static void validate(const struct run *r, const struct node *node, struct setting *parameter)
 {
-    const char *expected = unmet_expectation(r->node, parameter);
+    const char *expected = unmet_expectation(node, parameter);
     if (!expected)
         return;
-    node_report(r->findings, RULE_INVALID_PARAMETER, r->node, parameter->loc,
-                "%s of '%s' must be %s, not %s", parameter->name, r->node->label, expected,
+    node_report(r->findings, RULE_INVALID_PARAMETER, node, parameter->loc,
+                "%s of '%s' must be %s, not %s", parameter->name, node->label, expected,
                 value_text(r->arena, &parameter->value));
     parameter->rejected = true;
-    r->node->hardware.faulted = true;
 }
 
 /* With WEIGHTS_PRE_TRANSPOSED the parameters describe an [in, out] matrix. The tensor is given
  * either that way too, or as PyTorch holds it, and then the two axes change places. */
 static void orient_weight(struct node *node)
 {
-    struct port *weight = node_is(node, OP_LINEAR) ? node_operand(node, "weight", 1) : NULL;
+    struct port *weight =
+        node_is(node, OP_LINEAR) ? node_own_port(node, node_operand(node, "weight", 1)) : NULL;
     const struct port *input = node_input(node);
     if (!weight || !input ||
         !setting_integer(settings_find(&node->hardware.parameters, "WEIGHTS_PRE_TRANSPOSED"), 0))
@@ -70,7 +60,7 @@ static void orient_weight(struct node *node)
     weight->transposed = shape_axis(&weight->shape, 1) == shape_axis(&input->shape, 0);
     if (weight->transposed)
         return;
-    EACH (parameter, node->hardware.parameters)
+    EACH_PARAMETER (parameter, node)
         if (parameter->port == weight && parameter->index < 2 &&
             (parameter->meaning == MEANS_SIZE || parameter->meaning == MEANS_LANES))
             parameter->index = !parameter->index;
@@ -82,20 +72,20 @@ static bool sets_lanes(const struct setting *parameter)
            port_is_tensor(parameter->port);
 }
 
-static void build_streams(struct native_reader *r)
+static void build_streams(const struct run *r, struct node *node)
 {
-    const struct settings *parameters = &r->node->hardware.parameters;
+    const struct settings *parameters = &node->hardware.parameters;
     EACH (parameter, *parameters) {
         if (!sets_lanes(parameter))
             continue;
-        struct stream *stream = &parameter->port->stream;
+        struct stream *stream = &node_own_port(node, parameter->port)->stream;
         stream->flat = parameter->meaning == MEANS_ALL_LANES;
         stream->axis_count = (uint32_t)larger_of(stream->axis_count, parameter->index + 1);
     }
     EACH (parameter, *parameters) {
         if (!sets_lanes(parameter))
             continue;
-        struct stream *stream = &parameter->port->stream;
+        struct stream *stream = &node_own_port(node, parameter->port)->stream;
         if (!stream->axes) {
             /* Room for rows as well as columns, since a module may default either. */
             stream->axis_count += !stream->flat && stream->axis_count == 1;
@@ -109,7 +99,7 @@ static void build_streams(struct native_reader *r)
 }
 
 /* Gives an axis that no parameter sets the lanes that the module's own default takes. */
-static void default_lanes(struct native_reader *r, struct port *port, size_t axis,
+static void default_lanes(const struct run *r, struct port *port, size_t axis,
                           const struct lanes *model, bool flat)
 {
     if (!port || !model)
@@ -132,11 +122,11 @@ static const struct lanes *stated_lanes(const struct port *port, size_t axis)
                : NULL;
 }
 
-static void apply_module_defaults(struct native_reader *r)
+static void apply_module_defaults(const struct run *r, struct node *node)
 {
-    struct node *node = r->node;
-    struct port *input = node_input(node), *output = node_output(node);
-    bool flat = node->hardware.naming == NAMING_2023;
+    const struct port *input = node_input(node);
+    struct port *output = node_own_port(node, node_output(node));
+    bool flat = node->hardware.naming == &naming_2023;
 
     if (node_is(node, OP_LINEAR) && flat) {
         const struct setting *parallelism =
@@ -148,7 +138,8 @@ static void apply_module_defaults(struct native_reader *r)
         const struct port *weight = node_operand(node, "weight", 1);
         default_lanes(r, output, 0, stated_lanes(weight, weight && !weight->transposed), flat);
         default_lanes(r, output, 1, stated_lanes(input, 1), flat);
-        default_lanes(r, node_operand(node, "bias", 2), 0, stated_lanes(output, 0), flat);
+        default_lanes(r, node_own_port(node, node_operand(node, "bias", 2)), 0,
+                      stated_lanes(output, 0), flat);
     } else if (flat && node_is(node, OP_RELU)) {
         default_lanes(r, output, 0, stated_lanes(input, 0), flat);
     } else if (node_module_is(node, MODULE_ADDER) || node_module_is(node, MODULE_BUFFER) ||
@@ -160,7 +151,7 @@ static void apply_module_defaults(struct native_reader *r)
     }
 }
 
-static void drop_unusable_stream(struct native_reader *r, struct port *port)
+static void drop_unusable_stream(const struct run *r, struct port *port)
 {
     struct stream *stream = &port->stream;
     if (!stream->axes || stream_lanes(stream) != UNKNOWN)
@@ -169,51 +160,21 @@ static void drop_unusable_stream(struct native_reader *r, struct port *port)
     for (uint32_t axis = 0; axis < stream->axis_count; axis++)
         rejected |= stream->axes[axis].count == UNKNOWN;
     if (!rejected)
-        node_report(r->findings, RULE_SIZE_OVERFLOW, r->node, stream_source(stream)->loc,
+        node_report(r->findings, RULE_SIZE_OVERFLOW, port->node, stream_source(stream)->loc,
                     "the lanes of '%s' of '%s' multiply to more than 63 bits hold", port->name,
-                    r->node->label);
-    port->lanes_rejected = true;
-    r->node->hardware.faulted = true;
+                    port->node->label);
     stream->axes = NULL;
 }
 
-void native_read_lanes(struct native_reader *r)
+void mase_derive_lanes(const struct run *r, struct node *node)
 {
-    EACH (parameter, r->node->hardware.parameters) {
-        bind_parameter(r->node, parameter);
-        validate(r, parameter);
+    EACH_PARAMETER (parameter, node) {
+        bind_parameter(node, parameter);
+        validate(r, node, parameter);
     }
-    orient_weight(r->node);
-    build_streams(r);
-    apply_module_defaults(r);
-    EACH_PORT (port, r->node)
+    orient_weight(node);
+    build_streams(r, node);
+    apply_module_defaults(r, node);
+    EACH_PORT (port, node)
         drop_unusable_stream(r, port);
-}
-
-void native_state_lanes(struct native_reader *r, struct port *port, const struct tree_pair *field)
-{
-    struct setting *stated = NEW(r->arena, struct setting);
-    *stated = field_setting(r, field);
-    if (!is_count(&stated->value)) {
-        field_report_invalid(r, field, "an integer from 1 to 2147483647");
-        port->lanes_rejected = true;
-        return;
-    }
-
-    struct lanes *lanes = NEW(r->arena, struct lanes);
-    *lanes = (struct lanes){.count = stated->value.integer, .source = stated};
-    struct stream *stream = NEW(r->arena, struct stream);
-    *stream = (struct stream){.axes = lanes, .axis_count = 1, .flat = true};
-    if (!port->stream.axes) {
-        port->stream = *stream;
-    } else if (stream_dispute(&port->stream, stream)) {
-        struct finding *finding = node_report(
-            r->findings, RULE_PARAMETER_MISMATCH, r->node, stated->loc,
-            "the interface gives '%s' of '%s' %s, but its parameters give it %s", port->name,
-            r->node->label, stream_text(r->arena, stream), stream_text(r->arena, &port->stream));
-        const struct setting *source = stream_source(&port->stream);
-        finding_note(finding, source->loc, "%s is set here", source->name);
-        finding_help(finding, "make the two agree");
-        r->node->hardware.faulted = true;
-    }
 }

@@ -1,0 +1,60 @@
+#include "fix/edits.h"
+
+#include "syntax/yaml_value.h"
+
+void edit_by_folding(struct findings *findings, struct model *model, const char *path)
+{
+    if (!model->dialect->apply_folding)
+        guard_fail(findings->arena->guard, "%s: has no layers to apply %s to",
+                   sources_file(&findings->sources, 0)->name, path);
+    model->dialect->apply_folding(findings, model, path);
+}
+
+static struct node *hardware_node_named(struct guard *guard, const struct model *model,
+                                        const char *name)
+{
+    struct node *found = NULL;
+    EACH (graph, model->graphs) {
+        EACH_NODE (node, *graph) {
+            if (!node_is_hardware(node) || !str_equal(node->label, name))
+                continue;
+            if (found)
+                guard_fail(guard, "several hardware nodes are named '%s'", name);
+            found = node;
+        }
+    }
+    if (!found)
+        guard_fail(guard, "no hardware node is named '%s'", name);
+    return found;
+}
+
+struct parsing {
+    struct arena *arena;
+    struct setting *setting;
+};
+
+static void take_value(void *context, const struct tree *root)
+{
+    const struct parsing *parsing = context;
+    parsing->setting->value = tree_value(parsing->arena, root);
+    parsing->setting->is_quoted = root->kind == TREE_SCALAR && root->quoted;
+}
+
+void edit_parameter(struct arena *arena, struct model *model, const char *node_name,
+                    const char *parameter, const char *value)
+{
+    struct node *node = hardware_node_named(arena->guard, model, node_name);
+    const struct setting *stated = settings_find(&node->hardware.parameters, parameter);
+    struct setting setting =
+        stated ? *stated
+               : (struct setting){str_format(arena, "%s", parameter), .key = node->hardware.loc,
+                                  .loc = node->hardware.loc};
+
+    struct sources sources = {arena};
+    sources_add(&sources, setting.name,
+                (struct bytes){str_format(arena, "%s", value), strlen(value)});
+    yaml_read(&(struct yaml_request){.sources = &sources,
+                                     .take_root = take_value,
+                                     .context = &(struct parsing){arena, &setting}});
+    node_set_parameter(arena, node, setting);
+}

@@ -1,0 +1,38 @@
+#include "infer/derive.h"
+
+#include "infer/deriver.h"
+
+static void for_each_graph(struct deriver *d, const struct model *model,
+                           void (*step)(struct deriver *))
+{
+    EACH (graph, model->graphs) {
+        d->graph = *graph;
+        step(d);
+    }
+}
+
+const struct model *derive_model(const struct run *run, dialect_table dialects, struct model *model)
+{
+    struct deriver d = {run->arena, run->findings, run->doubts, run->profiles};
+    for_each_graph(&d, model, copy_bare_inputs);
+
+    unsigned section = run->findings->section;
+    run->findings->section = PASS_HARDWARE;
+    for (; *dialects; dialects++)
+        EACH (graph, model->graphs)
+            if ((*dialects)->derive_modules && (*graph)->has_hardware)
+                (*dialects)->derive_modules(run, *graph);
+    for_each_graph(&d, model, derive_lanes);
+    run->findings->section = section;
+
+    if (model->dialect->derive)
+        model->dialect->derive(run, model);
+    graph_finish(run->arena, model->graphs.items[0]);
+
+    run->findings->section = PASS_COMMON;
+    for_each_graph(&d, model, cut_cycles);
+    for_each_graph(&d, model, count_operands);
+    infer_results(&d);
+    run->findings->section = section;
+    return model;
+}
