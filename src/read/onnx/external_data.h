@@ -2,8 +2,9 @@
 #ifndef HWGATE_READ_ONNX_EXTERNAL_DATA_H
 #define HWGATE_READ_ONNX_EXTERNAL_DATA_H
 
+#include "ir/report.h"
+#include "read/graph_file.h"
 #include "read/onnx/model.h"
-#include "read/read.h"
 
 struct external_data {
     struct findings *findings;

@@ -2,7 +2,8 @@
 #ifndef HWGATE_READ_ONNX_ONNX_H
 #define HWGATE_READ_ONNX_ONNX_H
 
-#include "read/read.h"
+#include "ir/report.h"
+#include "read/graph_file.h"
 
 /* Reads the first of the findings' sources. */
 void onnx_read(struct findings *findings, struct graph *graph, dialect_table dialects,
