@@ -109,8 +109,9 @@ static void check_lanes(struct checker *c, struct edge edge)
 
 static void check_element_count(struct checker *c, const struct port *to, const struct port *from)
 {
-    struct finding *finding =
-        shape_rival(c->doubts, to) ? NULL : report_element_count(c, (struct edge){from, to});
+    struct finding *finding = shape_rival(c->doubts, to) || shape_rival(c->doubts, from)
+                                  ? NULL
+                                  : report_element_count(c, (struct edge){from, to});
     if (!finding)
         return;
     finding_note(finding, from->shape.loc, "'%s' sets the shape here", from->node->label);

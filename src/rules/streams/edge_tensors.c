@@ -147,27 +147,31 @@ static const struct port *format_source(const struct checker *c, const struct po
     return in_software && converted[to->producer->node->id] ? to->producer : to->origin;
 }
 
+/* An edge with software at both ends is inference's to list. */
+static void list_unknown_ends(struct checker *c, const struct port *to, const struct port *from)
+{
+    if (!from || !port_is_tensor(to) ||
+        (!node_is_hardware(to->node) && !node_is_hardware(from->node)))
+        return;
+    bool lacks_type = from->format.kind == FORMAT_UNKNOWN || to->format.kind == FORMAT_UNKNOWN;
+    if (!lacks_type && shape_is_known(&from->shape) && shape_is_known(&to->shape))
+        return;
+    struct finding *entry =
+        UNCHECKED(c, CHECK_SHAPES, from->node, to->from.loc,
+                  "from '%s' to '%s' of '%s': an end's %s is not known", from->node->label,
+                  to->name, to->node->label, lacks_type ? "type" : "shape");
+    finding_add_node(entry, to->node);
+}
+
 /* With only one end derived, the other merely repeats the file's description of the tensor. */
 static void check_derived_edge(struct checker *c, struct edge edge)
 {
     const struct derivation *read = edge.to->derivation, *written = edge.from->derivation;
     if (!read || !written || read->raw || written->raw)
         return;
+    list_unknown_ends(c, edge.to, edge.from);
     check_count(c, edge);
     check_format(c, edge);
-}
-
-/* An unknown at a hardware node's own port is listed with that node. */
-static void list_unknown_source(struct checker *c, const struct port *to, const struct port *from)
-{
-    bool lacks_type = from && from->format.kind == FORMAT_UNKNOWN;
-    if (!node_is_hardware(to->node) || !port_is_tensor(to) || !from ||
-        node_is_hardware(from->node) || (!lacks_type && shape_is_known(&from->shape)))
-        return;
-    struct finding *entry = UNCHECKED(
-        c, CHECK_SHAPES, from->node, to->from.loc, "the %s that '%s' gives '%s' is not known",
-        lacks_type ? "type" : "shape", from->node->label, to->node->label);
-    finding_add_node(entry, to->node);
 }
 
 static void check_edge(struct checker *c, const struct port *to, const bool *converted)
@@ -179,7 +183,7 @@ static void check_edge(struct checker *c, const struct port *to, const bool *con
         return;
     }
     const struct port *from = format_source(c, to, converted);
-    list_unknown_source(c, to, from);
+    list_unknown_ends(c, to, from);
     if (!port_is_copy(to))
         check_shape(c, to);
     /* A copy agrees with its producer, but an instance's may not with the far end of the wires. */

@@ -6,6 +6,8 @@ static void list_port(struct checker *c, const struct port *port)
     const struct node *node = port->node;
     if (!port_is_tensor(port) || (port->derivation && port->derivation->raw))
         return;
+    if (!port->is_output && port->origin && !port->derivation)
+        return; /* it is listed with its edge */
     /* A layer's stored tensors take their types from its parameters, and only their ranges count.
      */
     if (node->hardware.layer && !port->derivation)
