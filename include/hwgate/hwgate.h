@@ -44,7 +44,8 @@ enum hwgate_option {
     HWGATE_TOP,                /* a generated top level to hold against the graph */
     HWGATE_FOLDING,            /* a FINN folding file to apply first */
     HWGATE_WAIVERS,            /* a waiver file, which is read at once; repeatable */
-    HWGATE_REQUIRE             /* CHECK[,CHECK] or all: unchecked is then an error; repeatable */
+    HWGATE_REQUIRE,            /* CHECK[,CHECK] or all: unchecked is then an error; repeatable */
+    HWGATE_GRAPH_PATH          /* where the graph counts as being, for hwgate.yaml and waivers */
 };
 
 /* Returns NULL if memory runs out. */
@@ -77,9 +78,11 @@ HWGATE_API void hwgate_options_warnings_as_errors(hwgate_options *options, bool 
  * hwgate_write_waivers. */
 HWGATE_API void hwgate_options_keep_going(hwgate_options *options, bool enabled);
 
-/* Takes from a configuration file whatever has not been set yet, so call it last. With a NULL path
- * it looks for hwgate.yaml as the program does, and need not find one. Returns NULL, or what is
- * wrong with the file; some of it may then have been taken. */
+/* Takes from a configuration file whatever has not been set yet, so call it last. Returns NULL, or
+ * what is wrong with the file; some of it may then have been taken.
+ *
+ * With a NULL path, each check looks for hwgate.yaml from its graph's folder, as the program does,
+ * and need not find one. A fault in that file is the trouble of the check's result. */
 HWGATE_API const char *hwgate_options_configure(hwgate_options *options, const char *path);
 
 /* A check that is waiting for Verilator calls `tell`, unless it is NULL, many times a second. */
@@ -119,6 +122,9 @@ HWGATE_API enum hwgate_status hwgate_result_status(const hwgate_result *result);
 
 /* Why the status is HWGATE_UNCHECKED; else NULL. Findings made before the trouble are kept. */
 HWGATE_API const char *hwgate_result_trouble(const hwgate_result *result);
+
+/* Whether the check read this file, under any name. */
+HWGATE_API bool hwgate_result_has_read(const hwgate_result *result, const char *path);
 
 /* Findings. All that these return lasts until the result is freed. */
 
@@ -215,6 +221,12 @@ HWGATE_API bool hwgate_write_file(const char *path, const void *data, size_t siz
  * What the file holds already is kept. Refuses results that are HWGATE_UNCHECKED. */
 HWGATE_API bool hwgate_write_waivers(const char *path, const hwgate_result *const *results,
                                      size_t count, size_t *added, char **trouble);
+
+/* As hwgate_write_waivers, and each entry that names no message or no graph is narrowed to a
+ * finding of the results that it matches. Its other findings get entries of their own. */
+HWGATE_API bool hwgate_update_waivers(const char *path, const hwgate_result *const *results,
+                                      size_t count, size_t *added, size_t *narrowed,
+                                      char **trouble);
 
 /* For make. Call it before the check. A stamp is an empty file, and no other is removed. */
 HWGATE_API bool hwgate_remove_stamp(const char *stamp, char **trouble);

@@ -142,38 +142,43 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_each(c, "waivers", HWGATE_WAIVERS, !options->has_waiver_file);
 }
 
-/* Upward from the working folder, but not out of a repository. NULL if there is none. */
-static const char *find_file(struct arena *arena)
+/* Upward from the graph's folder, but not out of a repository. */
+const char *configuration_find(struct arena *arena, const char *graph_path)
 {
-    const char *folder = ".";
-    for (const char *place = path_folder(arena, path_absolute(arena, FILE_NAME));;
-         place = path_folder(arena, place)) {
+    bool is_stream = file_is_stream(graph_path);
+    const char *start = path_resolved(arena, is_stream ? "." : path_folder(arena, graph_path));
+    for (const char *folder = start;; folder = path_folder(arena, folder)) {
         const char *path = path_join(arena, folder, FILE_NAME);
         struct stat status;
         if (lstat(path, &status) == 0)
-            return path;
-        if (access(path_join(arena, folder, ".git"), F_OK) == 0 || str_in_words(place, ". /"))
+            return graph_path[0] == '/' ? path
+                                        : path_relative(arena, path_resolved(arena, "."), path);
+        if (access(path_join(arena, folder, ".git"), F_OK) == 0 || str_in_words(folder, ". /"))
             return NULL;
-        folder = path_join(arena, folder, "..");
     }
+}
+
+void configuration_apply(hwgate_options *options, const char *path)
+{
+    static const struct project_format format = {"a configuration file", 1, keys};
+    struct arena *arena = &options->arena;
+    struct map macros = {.arena = arena};
+    struct configuration c = {options, str_format(arena, "%s", path), .macros = &macros};
+    options->configuration = c.path;
+    inputs_note(&options->inputs, c.path);
+    project_parse(arena, c.path, project_load(arena, c.path), &format, take_root, &c);
 }
 
 static void configure(void *context)
 {
-    static const struct project_format format = {"a configuration file", 1, keys};
-    struct configuration *c = context;
-    struct arena *arena = &c->options->arena;
-    c->path = c->path ? str_format(arena, "%s", c->path) : find_file(arena);
-    if (!c->path)
-        return;
-    c->options->configuration = c->path;
-    inputs_note(&c->options->inputs, c->path);
-    project_parse(arena, c->path, project_load(arena, c->path), &format, take_root, c);
+    const struct configuration *c = context;
+    configuration_apply(c->options, c->path);
 }
 
 const char *hwgate_options_configure(hwgate_options *options, const char *path)
 {
-    struct map macros = {.arena = &options->arena};
-    struct configuration configuration = {.options = options, .path = path, .macros = &macros};
-    return guard_try(&options->guard, configure, &configuration) ? NULL : options->guard.message;
+    options->finds_configuration = !path;
+    struct configuration configuration = {options, path};
+    return !path || guard_try(&options->guard, configure, &configuration) ? NULL
+                                                                          : options->guard.message;
 }

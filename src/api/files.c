@@ -25,7 +25,8 @@ struct aftermath {
     const hwgate_result *const *results;
     size_t count;
     const char *path, *depfile, *target;
-    size_t added;
+    bool narrows;
+    struct waivers_written written;
 };
 
 static enum hwgate_status worst_status(const struct aftermath *aftermath)
@@ -43,7 +44,8 @@ static void write_waivers(struct arena *arena, void *context)
     if (worst_status(aftermath) == HWGATE_UNCHECKED)
         guard_fail(arena->guard, "%s: was not written, because the check did not finish",
                    aftermath->path);
-    aftermath->added = waivers_write(arena, aftermath->path, aftermath->results, aftermath->count);
+    aftermath->written = waivers_write(arena, aftermath->path, aftermath->results, aftermath->count,
+                                       aftermath->narrows);
 }
 
 bool hwgate_write_waivers(const char *path, const hwgate_result *const *results, size_t count,
@@ -52,7 +54,19 @@ bool hwgate_write_waivers(const char *path, const hwgate_result *const *results,
     struct aftermath aftermath = {results, count, path};
     bool is_written = run_guarded(write_waivers, &aftermath, trouble);
     if (added)
-        *added = aftermath.added;
+        *added = aftermath.written.added;
+    return is_written;
+}
+
+bool hwgate_update_waivers(const char *path, const hwgate_result *const *results, size_t count,
+                           size_t *added, size_t *narrowed, char **trouble)
+{
+    struct aftermath aftermath = {results, count, path, .narrows = true};
+    bool is_written = run_guarded(write_waivers, &aftermath, trouble);
+    if (added)
+        *added = aftermath.written.added;
+    if (narrowed)
+        *narrowed = aftermath.written.narrowed;
     return is_written;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "diag/unchecked.h"
 #include "rules/rules.h"
 #include "syntax/project_file.h"
@@ -15,6 +16,7 @@ hwgate_options *hwgate_options_new(void)
     hwgate_options *options = calloc(1, sizeof *options);
     if (options) {
         options->arena.guard = &options->guard;
+        options->waiver_files_read.arena = &options->arena;
         options->inputs.paths.arena = &options->arena;
     }
     return options;
@@ -73,9 +75,13 @@ static void read_waivers(hwgate_options *options, const char *path)
 {
     struct arena *arena = &options->arena;
     inputs_note(&options->inputs, path);
-    struct bytes content = project_load(arena, path);
-    waivers_parse(&(struct waivers){0}, arena, path, content); /* so that it is all or nothing */
-    waivers_parse(&options->policy.waivers, arena, path, content);
+    const char *resolved = path_resolved(arena, path);
+    const struct waiver_file *file = map_get(&options->waiver_files_read, resolved);
+    if (!file) {
+        file = waivers_parse(arena, path, project_load(arena, path));
+        map_add(&options->waiver_files_read, resolved, file);
+    }
+    PUSH(arena, options->policy.waiver_files, file);
     options->has_waiver_file = true;
 }
 
@@ -125,6 +131,9 @@ static void assign(void *context)
         return;
     case HWGATE_REQUIRE:
         require_checks(options, value);
+        return;
+    case HWGATE_GRAPH_PATH:
+        options->graph_path = value;
         return;
     case HWGATE_TOP:
         options->top_file = value;

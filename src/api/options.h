@@ -17,6 +17,9 @@ struct hwgate_options {
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
     struct policy policy;
+    struct map waiver_files_read; /* by resolved path */
+    const char *graph_path;
+    bool finds_configuration;  /* for each graph, when it is checked */
     const char *configuration; /* the file that has been applied */
     struct inputs inputs;      /* the configuration and the waivers */
 
@@ -24,6 +27,12 @@ struct hwgate_options {
     bool has_chosen_cross_check, has_chosen_strictness, has_chosen_level[RULE_COUNT];
     bool has_waiver_file;
 };
+
+/* configuration.c. Each fails through the guard of the arena or the options. */
+
+/* The hwgate.yaml that governs a graph, or NULL. */
+const char *configuration_find(struct arena *arena, const char *graph_path);
+void configuration_apply(hwgate_options *options, const char *path);
 
 /* The passes to run. */
 unsigned options_passes(const hwgate_options *options);

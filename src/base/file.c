@@ -88,6 +88,13 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_is_stream(const char *path)
+{
+    struct stat status;
+    return str_equal(path, "-") || str_equal(path, "/dev/stdin") || str_after(path, "/dev/fd/") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
 bool file_try_reread(const char *path, char *data, size_t size)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);

@@ -13,6 +13,9 @@ int file_try_write(const char *path, struct bytes content);
 
 bool file_is_regular(const char *path);
 
+/* Whether it is standard input, a pipe or a device, whose name says nothing of where it is from. */
+bool file_is_stream(const char *path);
+
 /* Reads the start of a file into memory that is at hand. Returns whether there was that much. */
 bool file_try_reread(const char *path, char *data, size_t size);
 
@@ -35,5 +38,14 @@ const char *path_without_dot(const char *path); /* without a leading "./" */
 
 /* Links stay as they are. */
 const char *path_absolute(struct arena *arena, const char *path);
+
+/* Absolute, with no link, "." or "..". As path_absolute if there is no such file. */
+const char *path_resolved(struct arena *arena, const char *path);
+
+/* The same for the folder alone, so a link to a file stays where it is. */
+const char *path_in_resolved_folder(struct arena *arena, const char *path);
+
+/* The way from the folder to the path. Both are absolute, and the folder is resolved. */
+const char *path_relative(struct arena *arena, const char *folder, const char *path);
 
 #endif

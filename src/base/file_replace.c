@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,4 +71,22 @@ void file_replace(struct arena *arena, const char *path, struct bytes content)
     int error = try_replace(arena, path, content);
     if (error)
         guard_fail(arena->guard, "%s: cannot be written: %s", path, error_text(arena, error));
+}
+
+/* Closing alone would leave it locked while a child of another thread has the descriptor. */
+static void unlock(void *descriptor)
+{
+    flock(*(int *)descriptor, LOCK_UN);
+    close(*(int *)descriptor);
+}
+
+void file_lock(struct arena *arena, const char *path)
+{
+    int *folder = NEW(arena, int);
+    *folder = open(path_folder(arena, path_resolved(arena, path)), O_RDONLY | O_CLOEXEC);
+    if (*folder < 0)
+        guard_fail(arena->guard, "%s: cannot be written: %s", path, error_text(arena, errno));
+    guard_defer(arena->guard, unlock, folder);
+    if (flock(*folder, LOCK_EX) != 0)
+        guard_fail(arena->guard, "%s: cannot be locked: %s", path, error_text(arena, errno));
 }

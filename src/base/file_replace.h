@@ -8,4 +8,8 @@
  * permissions are kept. */
 void file_replace(struct arena *arena, const char *path, struct bytes content);
 
+/* Waits until no other caller, in any process, holds the lock. guard_release lets it go. It is on
+ * the file's folder, since file_replace puts a new file in the old one's place. */
+void file_lock(struct arena *arena, const char *path);
+
 #endif

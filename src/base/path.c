@@ -1,7 +1,7 @@
-/* Paths as text. Nothing here looks at the files that they name. */
 #include "base/file.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 const char *path_join(struct arena *arena, const char *folder, const char *name)
@@ -36,4 +36,29 @@ const char *path_absolute(struct arena *arena, const char *path)
 {
     char folder[PATH_MAX];
     return path[0] != '/' && getcwd(folder, sizeof folder) ? path_join(arena, folder, path) : path;
+}
+
+const char *path_resolved(struct arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? str_format(arena, "%s", resolved)
+                                    : path_absolute(arena, path);
+}
+
+const char *path_in_resolved_folder(struct arena *arena, const char *path)
+{
+    return path_join(arena, path_resolved(arena, path_folder(arena, path)), path_name(path));
+}
+
+const char *path_relative(struct arena *arena, const char *folder, const char *path)
+{
+    folder = path_join(arena, folder, "");
+    size_t shared = 0;
+    for (size_t i = 0; folder[i] && folder[i] == path[i]; i++)
+        shared = folder[i] == '/' ? i + 1 : shared;
+    struct text way = {.arena = arena};
+    for (const char *at = folder + shared; *at; at++)
+        text_add(&way, *at == '/' ? "../" : "");
+    text_add(&way, path + shared);
+    return text_string(&way);
 }

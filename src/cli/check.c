@@ -3,12 +3,15 @@
 
 static bool write_waivers(const struct command_line *line, const struct checked *checked)
 {
-    size_t added;
+    size_t added, narrowed;
     char *trouble;
-    if (!hwgate_write_waivers(line->new_waivers, checked->results, checked->count, &added,
-                              &trouble))
+    if (!hwgate_update_waivers(line->new_waivers, checked->results, checked->count, &added,
+                               &narrowed, &trouble))
         return complain_of(trouble);
     complain("%s: added %zu waiver%s", line->new_waivers, added, added == 1 ? "" : "s");
+    if (narrowed)
+        complain("%s: narrowed %zu waiver%s to one finding of one graph", line->new_waivers,
+                 narrowed, narrowed == 1 ? "" : "s");
     return true;
 }
 

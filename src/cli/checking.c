@@ -2,14 +2,6 @@
 #include "cli/cli.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-
-bool is_same_file(const char *one, const char *other)
-{
-    struct stat a, b;
-    return other && stat(one, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
 
 static enum hwgate_format format_for(const struct command_line *line)
 {

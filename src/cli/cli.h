@@ -86,9 +86,6 @@ enum hwgate_status check_and_print(const struct command_line *line,
                                    enum hwgate_status (*finish)(const struct command_line *line,
                                                                 const struct checked *checked));
 
-/* Whether writing the one would destroy the other, which may be NULL. */
-bool is_same_file(const char *one, const char *other);
-
 /* interrupts.c */
 
 void cancel_on_interrupt(hwgate_options *options);

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool set_from_environment(struct command_line *line, const char *variable,
                                  enum hwgate_option option)
@@ -79,6 +81,26 @@ static bool has_right_operands(const struct command_line *line)
     return true;
 }
 
+static bool is_read_from(const char *input, const struct stat *file)
+{
+    struct stat status;
+    return input &&
+           (strcmp(input, "-") == 0 ? fstat(STDIN_FILENO, &status) : stat(input, &status)) == 0 &&
+           status.st_dev == file->st_dev && status.st_ino == file->st_ino;
+}
+
+/* Under any name, and through standard input too. */
+static bool spares_inputs(const struct command_line *line, const char *output)
+{
+    struct stat file;
+    if (!output || strcmp(output, "-") == 0 || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
+        return true;
+    bool is_input = is_read_from(line->folding, &file);
+    for (size_t i = 0; i < line->operand_count; i++)
+        is_input |= is_read_from(line->operands[i], &file);
+    return !is_input || complain("%s: is an input of the command; write to another file", output);
+}
+
 static bool settle_options(const struct parser *parser)
 {
     const struct command_line *line = parser->line;
@@ -91,6 +113,10 @@ static bool settle_options(const struct parser *parser)
         return complain("--depfile needs --stamp or --depfile-target, to name in its rule");
     if (line->depfile_target && !line->depfile)
         return complain("--depfile-target needs --depfile");
+    if (!spares_inputs(line, line->output) || !spares_inputs(line, line->depfile))
+        return false;
+    if (parser->has_graph_path && line->operand_count > 1)
+        return complain("--graph-path is for one graph, but %zu were given", line->operand_count);
     if (parser->skips_configuration && parser->configuration)
         return complain("--config and --no-config cannot both be given");
     if (parser->skips_configuration || !(line->command->flags & FLAGS_RULES))

@@ -8,9 +8,6 @@ static bool convert(const struct command_line *line)
 {
     const char *input = line->operands[0], *output = line->output;
     bool prints = !output || strcmp(output, "-") == 0;
-    if (!prints && (is_same_file(output, input) || is_same_file(output, line->folding)))
-        return complain("%s: is an input of the conversion; write to another file", output);
-
     char *trouble;
     char *yaml = hwgate_convert_file(input, line->options, &trouble);
     if (!yaml)

@@ -27,6 +27,12 @@ static bool take_folding(struct parser *parser, char *path)
     return take_option(parser, path);
 }
 
+static bool take_graph_path(struct parser *parser, char *path)
+{
+    parser->has_graph_path = true;
+    return take_option(parser, path);
+}
+
 /* +incdir+a+b */
 static bool take_each(struct parser *parser, char *values)
 {
@@ -187,6 +193,7 @@ const struct flag flags[] = {
     {"--profile", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PROFILE},
     {"--folding", FLAG_WITH_VALUE, FLAGS_FOLDING, take_folding, HWGATE_FOLDING},
     {"--config", FLAG_WITH_VALUE, FLAGS_RULES, take_configuration},
+    {"--graph-path", FLAG_WITH_VALUE, FLAGS_RULES, take_graph_path, HWGATE_GRAPH_PATH},
     {"--no-config", FLAG_ALONE, FLAGS_RULES, take_no_configuration},
 
     {"--cross-check", FLAG_ALONE, FLAGS_RTL, take_cross_check},

@@ -7,7 +7,7 @@
 struct parser {
     struct command_line *line;
     const struct flag *flag; /* the one being taken */
-    bool skips_rtl, skips_configuration;
+    bool skips_rtl, skips_configuration, has_graph_path;
     const char *configuration;  /* NULL to look for one */
     const char *verilator_flag; /* one that needs the cross-check */
 };

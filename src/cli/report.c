@@ -24,6 +24,10 @@ static int format_of(const char *path)
 static enum hwgate_status write_picture(const struct command_line *line,
                                         const struct checked *checked)
 {
+    if (hwgate_result_has_read(checked->results[0], line->output)) {
+        complain("%s: is an input of the check; write to another file", line->output);
+        return HWGATE_UNCHECKED;
+    }
     char *trouble;
     enum hwgate_picture_format format = (enum hwgate_picture_format)format_of(line->output);
     char *picture = hwgate_draw(checked->results[0], format, line->options, &trouble);
@@ -41,8 +45,6 @@ static bool accepts_output(const struct command_line *line)
         return complain("report needs -o FILE, ending in .html, .svg or .dot");
     if (format_of(line->output) < 0)
         return complain("-o: '%s' must end in .html, .svg or .dot", line->output);
-    if (is_same_file(line->output, line->operands[0]))
-        return complain("%s: is the graph itself; write to another file", line->output);
     return true;
 }
 

@@ -1,23 +1,58 @@
 #include "policy/policy.h"
 
+void waiver_record_include(struct waiver_record *record, const struct policy *policy)
+{
+    struct arena *arena = record->by_path.arena;
+    EACH (each, policy->waiver_files) {
+        const struct waiver_file *file = *each;
+        struct waiver_use *use = map_get(&record->by_path, file->path);
+        if (!use) {
+            use = NEW(arena, struct waiver_use);
+            use->file = file;
+            use->has_matched = NEW_ARRAY(arena, bool, file->list.count);
+            use->has_run = arena_alloc(arena, file->scopes.count, sizeof *use->has_run);
+            map_add(&record->by_path, file->path, use);
+            PUSH(arena, record->uses, use);
+        }
+        use->policy = policy;
+    }
+}
+
+static struct waiver_use *use_of(const struct judge *judge, const struct graph_waivers *waivers)
+{
+    return map_get(&judge->record->by_path, waivers->file->path);
+}
+
 void judge_set_graph(struct judge *judge, struct arena *arena, const char *name)
 {
-    judge->graph_path = waivers_graph_path(arena, str_equal(name, "-") ? "<stdin>" : name);
+    judge->location = graph_location_of(arena, judge->graph_path ? judge->graph_path : name);
+    EACH (file, judge->policy->waiver_files)
+        PUSH(arena, judge->waivers, waivers_for_graph(arena, *file, judge->location));
 }
 
 static bool is_waived(const struct judge *judge, const struct finding *finding)
 {
-    if (!judge->policy->waivers.list.count)
-        return false;
-    const char **names = NEW_ARRAY(finding->arena, const char *, finding->subjects.count);
-    for (size_t i = 0; i < finding->subjects.count; i++)
-        names[i] = finding->subjects.items[i].name;
-    struct hwgate_finding sought = {.rule = rule_info(finding->rule)->name,
-                                    .message = finding->message,
-                                    .node_count = finding->subjects.count,
-                                    .nodes = names};
-    return waivers_match(&judge->policy->waivers, finding->arena, judge->graph_path, &sought,
-                         judge->record->has_matched);
+    EACH (waivers, judge->waivers)
+        if (waivers_matching(finding->arena, waivers, finding).count)
+            return true;
+    return false;
+}
+
+/* Returns whether any waiver matches. */
+static bool record_waivers(const struct judge *judge, const struct finding *finding,
+                           hwgate_result *result)
+{
+    struct arena *arena = &result->arena;
+    size_t before = result->waived.count;
+    EACH (waivers, judge->waivers) {
+        struct matching_waivers matching = waivers_matching(arena, waivers, finding);
+        EACH (waiver, matching)
+            use_of(judge, waivers)->has_matched[(*waiver)->index] = true;
+        if (matching.count)
+            PUSH(arena, result->waived,
+                 (struct waived_finding){finding, str_format(arena, "%s", waivers->file->path)});
+    }
+    return result->waived.count > before;
 }
 
 static bool is_off(const struct judge *judge, enum rule rule)
@@ -47,9 +82,10 @@ static void grade(const struct policy *policy, struct finding *finding)
 void judge_findings(const struct judge *judge, struct findings *findings, hwgate_result *result)
 {
     struct hwgate_summary *summary = &result->summary;
+    result->location = judge->location;
     size_t kept = 0;
     EACH (finding, findings->list) {
-        if (is_waived(judge, *finding)) {
+        if (record_waivers(judge, *finding, result)) {
             summary->waived++;
         } else if (is_off(judge, (*finding)->rule)) {
             summary->ignored++;
@@ -61,12 +97,21 @@ void judge_findings(const struct judge *judge, struct findings *findings, hwgate
     findings->list.count = kept;
 }
 
+/* The unchecked list is another one without the cross-check, so that proves no waiver of it stale.
+ */
+static unsigned needs_of(enum rule rule)
+{
+    return rule_info(rule)->passes | (rule == RULE_NOT_CHECKED ? NEEDS_RTL : 0U);
+}
+
 void judge_note_rules_run(const struct judge *judge, unsigned done)
 {
-    EACH (waiver, judge->policy->waivers.list)
-        if (!(rule_info((*waiver)->rule)->passes & ~done) &&
-            waiver_is_for_graph(*waiver, judge->graph_path))
-            judge->record->was_tried[(*waiver)->index] = true;
+    EACH (waivers, judge->waivers) {
+        struct waiver_use *use = use_of(judge, waivers);
+        EACH (scope, waivers->scopes)
+            for (enum rule rule = 0; rule < RULE_COUNT; rule++)
+                use->has_run[(*scope)->index][rule] |= !(needs_of(rule) & ~done);
+    }
 }
 
 /* A result may outlive the options that hold the file. */
@@ -92,25 +137,28 @@ static struct finding *report_stale(struct findings *findings, const struct waiv
                      rule_info(waiver->rule)->name, text_string(&nodes));
     finding_help(finding,
                  waiver->nodes.count || waiver->message
-                     ? "delete it if the fault is gone, or correct it if a name has changed"
+                     ? "delete it if the fault is gone, or correct it if a name or the message has "
+                       "changed"
                      : "a waiver with no 'node' matches only findings that name none");
     return finding;
 }
 
+static void report_stale_in(const struct waiver_use *use, struct findings *findings)
+{
+    uint16_t file = 0; /* the graph's, until the waiver file has been copied */
+    EACH (entry, use->file->list) {
+        const struct waiver *waiver = *entry;
+        if (!use->has_run[waiver->scope->index][waiver->rule] || use->has_matched[waiver->index])
+            continue;
+        file = file ? file : copy_source(findings, use->file->source);
+        grade(use->policy, report_stale(findings, waiver, file));
+    }
+}
+
 void judge_report_stale(const struct judge *judge, struct findings *findings)
 {
-    const struct source *copied = NULL;
-    uint16_t file = 0;
-    if (is_off(judge, RULE_STALE_WAIVER))
-        return;
     findings->section = PASS_ALL;
-    EACH (entry, judge->policy->waivers.list) {
-        const struct waiver *waiver = *entry;
-        if (!judge->record->was_tried[waiver->index] || judge->record->has_matched[waiver->index])
-            continue;
-        if (waiver->file != copied)
-            file = copy_source(findings, waiver->file);
-        copied = waiver->file;
-        grade(judge->policy, report_stale(findings, waiver, file));
-    }
+    EACH (use, judge->record->uses)
+        if ((*use)->policy->levels[RULE_STALE_WAIVER] != HWGATE_LEVEL_OFF)
+            report_stale_in(*use, findings);
 }

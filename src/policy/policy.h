@@ -12,19 +12,34 @@ struct policy {
     bool keeps_going;         /* no error holds off another check */
     unsigned required_checks; /* a set of CHECK_BIT, of those that were named */
     bool requires_all;        /* whatever is on the unchecked list */
-    struct waivers waivers;
+    LIST(const struct waiver_file *) waiver_files;
 };
 
-/* What became of each waiver, by index, over all the graphs of a run. */
-struct waiver_record {
-    bool *was_tried, *has_matched;
+/* What became of a file's waivers over all the graphs of a run. */
+struct waiver_use {
+    const struct waiver_file *file;
+    const struct policy *policy; /* the last that named the file */
+    bool *has_matched;           /* by waiver */
+    bool (*has_run)[RULE_COUNT]; /* by scope: whether the rule has run on one of its graphs */
 };
+
+/* Start one as {.by_path = {.arena = arena}}. */
+struct waiver_record {
+    struct map by_path;
+    LIST(struct waiver_use *) uses;
+};
+
+/* Call it before a judge with this policy uses the record. */
+void waiver_record_include(struct waiver_record *record, const struct policy *policy);
 
 /* A policy as it applies to one graph. */
 struct judge {
     const struct policy *policy;
-    const char *graph_path; /* from waivers_graph_path */
-    struct waiver_record *record;
+    const struct waiver_record *record;
+    const char *graph_path; /* stands for the graph's own name, unless it is NULL */
+
+    struct graph_location location;
+    LIST(struct graph_waivers) waivers;
 };
 
 /* Says which graph the findings will be of. */

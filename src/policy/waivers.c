@@ -1,86 +1,153 @@
+/* Matching. The waivers are indexed by all that they name, so a finding meets only its own. */
 #include "policy/waivers.h"
 
 #include "base/characters.h"
 #include "base/file.h"
 
-void waivers_add(struct waivers *waivers, struct arena *arena, struct waiver waiver)
+static const char *scope_key(struct arena *arena, const char *graph, bool is_exact)
 {
-    const char *key = waiver.message       ? waiver.message
-                      : waiver.nodes.count ? waiver.nodes.items[0]
-                                           : "";
-    waivers->by_key.arena = arena;
-    struct map_entry *entry = map_entry(&waivers->by_key, key, strlen(key));
-    waiver.index = waivers->list.count;
-    waiver.next = entry->value;
-    struct waiver *kept = arena_copy(arena, &waiver, 1, sizeof waiver);
-    PUSH(arena, waivers->list, kept);
-    entry->value = kept;
+    return graph ? str_format(arena, "%s %s", is_exact ? "at" : "ending in", graph) : "any";
 }
 
-const char *waivers_graph_path(struct arena *arena, const char *path)
+static const char *text_key(struct arena *arena, enum rule rule, const char *message)
 {
-    return str_printable(arena, path_absolute(arena, path_without_dot(path)));
+    return str_format(arena, "%s %s", rule_info(rule)->name, message ? message : "");
 }
 
-bool waiver_is_for_graph(const struct waiver *waiver, const char *graph_path)
+static struct map_entry *entry_for(struct map *map, const char *key)
 {
-    if (!waiver->graph || str_equal(graph_path, waiver->graph))
-        return true;
-    return str_ends_with(graph_path, waiver->graph) &&
-           graph_path[strlen(graph_path) - strlen(waiver->graph) - 1] == '/';
+    return map_entry(map, key, strlen(key));
+}
+
+void waivers_add(struct waiver_file *file, struct arena *arena, struct waiver waiver)
+{
+    struct map_entry *by_graph =
+        entry_for(&file->scopes, scope_key(arena, waiver.graph, waiver.is_exact));
+    if (!by_graph->value) {
+        struct waiver_scope empty = {file->scopes.count - 1, {.arena = arena}};
+        by_graph->value = arena_copy(arena, &empty, 1, sizeof empty);
+    }
+    struct waiver_scope *scope = by_graph->value;
+    struct map_entry *by_text =
+        entry_for(&scope->by_text, text_key(arena, waiver.rule, waiver.message));
+    if (!by_text->value)
+        by_text->value = arena_copy(arena, &(struct map){.arena = arena}, 1, sizeof(struct map));
+    struct map_entry *by_node =
+        entry_for(by_text->value, waiver.nodes.count ? waiver.nodes.items[0] : "");
+
+    waiver.index = file->list.count;
+    waiver.scope = scope;
+    waiver.next = by_node->value;
+    by_node->value = arena_copy(arena, &waiver, 1, sizeof waiver);
+    PUSH(arena, file->list, by_node->value);
+}
+
+struct graph_location graph_location_of(struct arena *arena, const char *path)
+{
+    const char *name = str_equal(path, "-") ? "<stdin>" : path_without_dot(path);
+    return (struct graph_location){path_absolute(arena, str_format(arena, "%s", name)),
+                                   file_is_stream(path) ? NULL
+                                                        : path_in_resolved_folder(arena, path)};
+}
+
+const char *waivers_exact_graph(struct arena *arena, const struct waiver_file *file,
+                                struct graph_location graph)
+{
+    if (!graph.resolved)
+        return "<stdin>";
+    return str_printable(arena, path_relative(arena, file->folder, graph.resolved));
+}
+
+static void add_scope(struct arena *arena, struct graph_waivers *waivers, const char *graph,
+                      bool is_exact)
+{
+    const struct waiver_scope *scope =
+        map_get(&waivers->file->scopes, scope_key(arena, graph, is_exact));
+    if (scope)
+        PUSH(arena, waivers->scopes, scope);
+}
+
+static void add_endings(struct arena *arena, struct graph_waivers *waivers, const char *path)
+{
+    for (const char *ending = str_printable(arena, path); ending;) {
+        add_scope(arena, waivers, ending, false);
+        const char *slash = strchr(ending, '/');
+        ending = slash ? slash + 1 : NULL;
+    }
+}
+
+struct graph_waivers waivers_for_graph(struct arena *arena, const struct waiver_file *file,
+                                       struct graph_location graph)
+{
+    struct graph_waivers waivers = {file};
+    add_scope(arena, &waivers, NULL, false);
+    add_scope(arena, &waivers, waivers_exact_graph(arena, file, graph), true);
+    add_endings(arena, &waivers, graph.as_given);
+    if (graph.resolved && !str_equal(graph.resolved, graph.as_given))
+        add_endings(arena, &waivers, graph.resolved);
+    return waivers;
+}
+
+/* Also puts the names of its nodes in the map. */
+static struct waiver describe(struct map *names, const struct finding *finding)
+{
+    struct arena *arena = names->arena;
+    struct waiver waiver = {
+        .rule = finding->rule, .message = str_printable(arena, finding->message), .is_exact = true};
+    EACH (subject, finding->subjects) {
+        const char *name = str_printable(arena, subject->name ? subject->name : "");
+        if (*name && !map_add(names, name, name))
+            PUSH(arena, waiver.nodes, name);
+    }
+    return waiver;
+}
+
+struct waiver waiver_for_finding(struct arena *arena, const struct finding *finding)
+{
+    return describe(&(struct map){.arena = arena}, finding);
 }
 
 struct search {
-    const struct waivers *waivers;
-    const char *graph_path, *rule, *message;
-    const char **nodes; /* ends with NULL */
-    bool *has_matched;
+    const struct finding *finding;
+    struct map names; /* of its nodes */
+    struct matching_waivers found;
 };
 
-static bool matches(const struct waiver *waiver, const struct search *search)
+static bool nodes_match(const struct waiver *waiver, const struct search *search)
 {
-    if (!str_equal(rule_info(waiver->rule)->name, search->rule) ||
-        !waiver_is_for_graph(waiver, search->graph_path))
-        return false;
     EACH (node, waiver->nodes)
-        if (!str_in(*node, search->nodes))
+        if (!map_get(&search->names, *node))
             return false;
-    return waiver->message ? str_equal(waiver->message, search->message)
-                           : waiver->nodes.count || !search->nodes[0];
+    if (waiver->is_exact)
+        return waiver->nodes.count == search->names.count;
+    return waiver->nodes.count || waiver->message || !search->finding->subjects.count;
 }
 
-static bool match_under(const struct search *search, const char *key)
+static void match_under(struct search *search, const struct map *by_node, const char *node)
 {
-    bool is_waived = false;
-    for (const struct waiver *waiver = map_get(&search->waivers->by_key, key); waiver;
-         waiver = waiver->next) {
-        if (!matches(waiver, search))
-            continue;
-        is_waived = true;
-        if (search->has_matched)
-            search->has_matched[waiver->index] = true;
+    for (const struct waiver *waiver = map_get(by_node, node); waiver; waiver = waiver->next)
+        if (nodes_match(waiver, search))
+            PUSH(search->names.arena, search->found, waiver);
+}
+
+struct matching_waivers waivers_matching(struct arena *arena, const struct graph_waivers *waivers,
+                                         const struct finding *finding)
+{
+    struct search search = {finding, {.arena = arena}};
+    if (!waivers->scopes.count)
+        return search.found;
+    struct waiver sought = describe(&search.names, finding);
+    const char *keys[] = {text_key(arena, sought.rule, sought.message),
+                          text_key(arena, sought.rule, NULL)};
+    EACH (scope, waivers->scopes) {
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const struct map *by_node = map_get(&(*scope)->by_text, keys[i]);
+            if (!by_node)
+                continue;
+            match_under(&search, by_node, "");
+            EACH (node, sought.nodes)
+                match_under(&search, by_node, *node);
+        }
     }
-    return is_waived;
-}
-
-bool waivers_match(const struct waivers *waivers, struct arena *arena, const char *graph_path,
-                   const struct hwgate_finding *finding, bool *has_matched)
-{
-    if (!waivers->list.count)
-        return false;
-    struct search search = {.waivers = waivers,
-                            .graph_path = graph_path,
-                            .rule = finding->rule,
-                            .message = str_printable(arena, finding->message),
-                            .nodes = NEW_ARRAY(arena, const char *, finding->node_count + 1)};
-    search.has_matched = has_matched;
-    for (size_t i = 0; i < finding->node_count; i++)
-        search.nodes[i] = str_printable(arena, finding->nodes[i]);
-
-    bool is_waived = match_under(&search, search.message);
-    if (!finding->node_count)
-        is_waived |= match_under(&search, "");
-    for (size_t i = 0; i < finding->node_count; i++)
-        is_waived |= match_under(&search, search.nodes[i]);
-    return is_waived;
+    return search.found;
 }

@@ -104,6 +104,18 @@ const char *hwgate_result_trouble(const hwgate_result *result)
     return result->in_trouble ? result->guard.message : NULL;
 }
 
+bool hwgate_result_has_read(const hwgate_result *result, const char *path)
+{
+    struct stat sought, status;
+    if (!result || stat(path, &sought) != 0)
+        return false;
+    EACH (input, result->inputs.list)
+        if (stat(input->path, &status) == 0 && status.st_dev == sought.st_dev &&
+            status.st_ino == sought.st_ino)
+            return true;
+    return false;
+}
+
 const struct hwgate_finding *hwgate_result_finding(const hwgate_result *result, size_t index)
 {
     return result && index < result->findings.count ? &result->findings.items[index] : NULL;

@@ -6,6 +6,17 @@
 #include "diag/finding.h"
 #include "hwgate/hwgate.h"
 
+/* Where a graph is, as waivers name it. Both paths are absolute. */
+struct graph_location {
+    const char *as_given;
+    const char *resolved; /* NULL for standard input or a pipe */
+};
+
+struct waived_finding {
+    const struct finding *finding;
+    const char *waiver_file; /* resolved */
+};
+
 struct hwgate_result {
     struct guard guard;
     struct arena arena; /* holds the graph and the findings */
@@ -18,6 +29,8 @@ struct hwgate_result {
         size_t count;
     } findings;
     LIST(struct hwgate_unchecked) unchecked;
+    LIST(struct waived_finding) waived;
+    struct graph_location location;
     const struct graph *graph; /* NULL if it could not be loaded */
     bool allows_flow;          /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;

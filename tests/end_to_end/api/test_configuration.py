@@ -1,8 +1,10 @@
 """hwgate.yaml: where it is found, what it sets, and how flags override it."""
 
-from support.harness import check, hwgate
+import json
+
+from support.harness import ROOT, check, hwgate
 from support.own_flow import FlowTest
-from support.project import FAULTS, ProjectTest, rules_of
+from support.project import FAULTS, FAULTY, ProjectTest, rules_of
 
 
 class Settings(ProjectTest):
@@ -48,8 +50,49 @@ class Settings(ProjectTest):
             self.assertEqual(rules_of(check(*flags, "../../faulty.yaml", cwd=below)), FAULTS)
 
         (below.parent / ".git").mkdir()
-        self.assertEqual(rules_of(check("--no-rtl", "../../faulty.yaml", cwd=below)), FAULTS)
-        self.assert_clean(check("--config=../../hwgate.yaml", "../../faulty.yaml", cwd=below))
+        self.assert_clean(check("../../faulty.yaml", cwd=below))
+        self.configure("rules: {lane-mismatch: off}")
+        self.write("a/b/faulty.yaml", FAULTY)
+        self.assertEqual(rules_of(self.check("a/b/faulty.yaml")), FAULTS)
+        self.assertEqual(
+            self.check("--config=hwgate.yaml", "a/b/faulty.yaml").summary["ignored"], 1
+        )
+
+    def test_each_graph_has_the_file_nearest_to_it_and_the_output_names_it(self):
+        self.configure("passes: software")
+        self.configure("passes: common", "a/hwgate.yaml")
+        self.write("a/b/g.yaml", FAULTY)
+        (self.folder / "folder-link").symlink_to("a/b")
+        (self.folder / "a" / "file-link.yaml").symlink_to("../faulty.yaml")
+        used = {
+            "faulty.yaml": "hwgate.yaml",
+            "a/b/g.yaml": "a/hwgate.yaml",
+            "folder-link/g.yaml": "a/hwgate.yaml",
+            "a/file-link.yaml": "a/hwgate.yaml",
+            "-": "hwgate.yaml",
+        }
+        outcome = check(*used, cwd=self.folder, stdin=FAULTY.encode())
+        graphs = json.loads(outcome.stdout)["graphs"]
+        self.assertEqual([graph["configuration"] for graph in graphs], list(used.values()))
+        self.assertEqual(rules_of(outcome), ["precision-mismatch"] * 3)
+        text = self.check("--format=text", "a/b/g.yaml").stdout
+        self.assertTrue(text.endswith("; settings from a/hwgate.yaml\n"), text)
+
+    def test_a_waiver_file_of_two_configurations_is_stale_only_if_neither_needs_it(self):
+        waiver = "{rule: bias-mismatch, node: fc1, reason: r}"
+        self.write("w.yaml", f"version: 1\nwaivers: [{waiver}]")
+        self.configure("waivers: w.yaml")
+        self.configure("waivers: ../w.yaml", "a/hwgate.yaml")
+        self.write("a/g.yaml", FAULTY)
+        self.assertEqual(rules_of(self.check("a/g.yaml", "clean.yaml")), FAULTS[1:])
+        self.assertEqual(rules_of(self.check("clean.yaml")), ["stale-waiver"])
+
+    def test_findings_name_a_folding_file_that_it_gave(self):
+        for name in ("layer.yaml", "folding.json"):
+            text = (ROOT / "tests" / "examples" / name).read_text()
+            self.write(f"a/{name}", text.replace('"SIMD"', '"SMID"'))
+        self.configure("folding: folding.json", "a/hwgate.yaml")
+        self.assertEqual(self.check("a/layer.yaml").findings[0]["file"], "a/folding.json")
 
     def test_no_rtl(self):
         self.configure("no_rtl: yes\ntop: absent.sv")

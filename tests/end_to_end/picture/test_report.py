@@ -68,7 +68,7 @@ class Command(ReportTest):
 
     def test_the_graph_is_not_overwritten(self):
         graph = self.write("graph.dot", CLEAN.read_text())
-        self.assert_refused(self.report(graph, "graph.dot"), "is the graph itself")
+        self.assert_refused(self.report(graph, "graph.dot"), "is an input")
         self.assertEqual(graph.read_text(), CLEAN.read_text())
 
     def test_an_unwritable_output_is_trouble(self):

@@ -1,9 +1,10 @@
 """Reading, matching and writing waivers."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
-from support.harness import ROOT, covers
-from support.project import FAULTS, FAULTY, ProjectTest, rules_of
+from support.harness import ROOT, check, covers
+from support.project import FAULTS, FAULTY, WARNED, ProjectTest, rules_of
 
 HEAD = "version: 1\nwaivers:\n"
 BIAS = "- {rule: bias-mismatch, node: fc1, reason: added by the next block}\n"
@@ -127,7 +128,8 @@ class Writing(WaiverTest):
         self.assertEqual(outcome.stderr, "hwgate: w.yaml: added 4 waivers\n")
         self.assertIn(
             '- rule: lane-mismatch\n  nodes: ["fc2", "relu1"]\n'
-            "  reason: \"Not reviewed yet: 'fc2' reads 4 lanes but 'relu1' writes 2 lanes\"\n",
+            "  message: \"'fc2' reads 4 lanes but 'relu1' writes 2 lanes\"\n"
+            '  graph: "faulty.yaml"\n  exact: true\n  reason: "Not reviewed yet"\n',
             self.text(),
         )
         before = self.text()
@@ -139,9 +141,9 @@ class Writing(WaiverTest):
         unused = "- name: y\n  common: {op: placeholder, results: {data_out_0: %s}}\n"
         unused %= "{type: fixed, precision: [8, 3], shape: [4]}"
         edited = FAULTY.replace("nodes:\n", "\n# moved\nnodes:\n" + unused)
-        self.assert_clean(self.check("--waivers=w.yaml", self.write("renamed.yaml", edited)))
-        self.write("g.yaml", FAULTY.replace("IN_DEPTH: 4, PARALLELISM: 2", "PARALLELISM: 4"))
-        outcome = self.check("--waivers=w.yaml", "g.yaml")
+        self.assert_clean(self.check("--waivers=w.yaml", self.write("faulty.yaml", edited)))
+        self.write("faulty.yaml", FAULTY.replace("IN_DEPTH: 4, PARALLELISM: 2", "PARALLELISM: 4"))
+        outcome = self.check("--waivers=w.yaml", "faulty.yaml")
         self.assertIn(("error", "lane-mismatch", ["relu1", "fc1"]), outcome.brief)
 
     def test_what_the_file_held_is_kept(self):
@@ -185,6 +187,59 @@ class Writing(WaiverTest):
         self.assert_clean(self.check("--waivers=w.yaml", "clean.yaml"))
         self.write("clean.yaml", FAULTY)
         self.assertEqual(rules_of(self.check("--waivers=w.yaml", "clean.yaml")), FAULTS)
+
+    def test_a_graph_of_the_same_name_elsewhere_is_not_waived(self):
+        self.write_waivers("faulty.yaml")
+        below = self.write("below/faulty.yaml", FAULTY).parent
+        flags = ["--no-rtl", "--waivers=../w.yaml"]
+        self.assertEqual(rules_of(check(*flags, "faulty.yaml", cwd=below)), FAULTS)
+        self.assert_clean(check(*flags, "../faulty.yaml", cwd=below))
+        piped = dict(cwd=below, stdin=FAULTY.encode())
+        self.assertEqual(rules_of(check(*flags, "-", **piped)), FAULTS)
+        self.assert_clean(check(*flags, "--graph-path=../faulty.yaml", "-", **piped))
+
+    def test_another_finding_of_the_rule_on_the_node_is_not_waived(self):
+        self.write_waivers("faulty.yaml")
+        self.write("faulty.yaml", FAULTY.replace("[8, 5]", "[8, 6]"))
+        outcome = self.check("--waivers=w.yaml", "faulty.yaml")
+        self.assertCountEqual(rules_of(outcome), ["precision-mismatch", "stale-waiver"])
+
+    def test_a_node_that_joins_a_finding_is_not_waived(self):
+        flags = ["--require=rtl", "clean.yaml"]
+        self.write_waivers(*flags)
+        self.write("w.yaml", self.text().replace(', "fc2"]', "]"))
+        self.assert_only(self.check("--waivers=w.yaml", *flags), "not-checked", "fc2")
+
+    def test_a_wide_entry_is_narrowed_and_keeps_its_reason(self):
+        self.write("warned.yaml", WARNED + "nmae: a\n")
+        for entry in (
+            "- rule: misspelt-key  # from the lab\n  reason: agreed\n",
+            "  - {reason: agreed, rule: misspelt-key}  # from the lab\n",
+        ):
+            with self.subTest(entry):
+                self.write("w.yaml", HEAD + entry)
+                said = self.write_waivers("--waivers=w.yaml", "warned.yaml").stderr
+                self.assertRegex(said, "added 1 waiver\n.*narrowed 1 waiver")
+                for kept in ("reason: agreed", "# from the lab", "A wider waiver said: agreed"):
+                    self.assertIn(kept, self.text())
+                other = self.check("--waivers=w.yaml", self.write("other.yaml", WARNED))
+                self.assertEqual(rules_of(other), ["misspelt-key"])
+                self.assertNotIn("narrowed", self.write_waivers("warned.yaml").stderr)
+
+    def test_an_entry_may_stay_wide(self):
+        text = HEAD + "- {rule: misspelt-key, exact: false, reason: our own keys}\n"
+        self.write("w.yaml", text)
+        self.write_waivers("warned.yaml")
+        self.assertEqual(self.text(), text)
+
+    def test_parallel_runs_keep_every_entry(self):
+        graphs = [self.write(f"{number}/g.yaml", FAULTY) for number in range(8)]
+        self.write("w.yaml", HEAD + BIAS)
+        flags = ["--waivers=w.yaml", "--write-waivers=w.yaml"]
+        with ThreadPoolExecutor(len(graphs)) as pool:
+            list(pool.map(lambda graph: self.check(*flags, graph), graphs))
+        self.assertEqual(self.text().count("rule: "), 32)
+        self.assert_clean(self.check("--waivers=w.yaml", *graphs))
 
     def test_every_faulty_case_can_be_waived(self):
         cases = sorted((ROOT / "tests" / "cases").glob("*/fail*.yaml"))
