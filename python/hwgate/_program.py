@@ -34,6 +34,7 @@ class Options(TypedDict, total=False):
     no_rtl: bool
     config: PathName | None
     no_config: bool
+    graph_path: PathName | None
     waivers: PathName | Iterable[PathName]
     write_waivers: PathName | None
     arguments: PathName | Iterable[PathName]
@@ -52,6 +53,7 @@ def check(
     no_rtl: bool = False,
     config: PathName | None = None,
     no_config: bool = False,
+    graph_path: PathName | None = None,
     waivers: PathName | Iterable[PathName] = (),
     write_waivers: PathName | None = None,
     arguments: PathName | Iterable[PathName] = (),
@@ -65,7 +67,7 @@ def check(
     command = [_find_program(program), "check", "--format=json"]
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
     options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
-    options |= {"require": require}
+    options |= {"require": require, "graph-path": graph_path}
     for name, values in options.items():
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
     if no_rtl:

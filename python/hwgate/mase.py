@@ -5,6 +5,7 @@ Each pass returns `(graph, {})` or raises GraphError. `pass_args` may hold `prog
 the graph to.
 """
 
+import difflib
 import os
 import tempfile
 from collections.abc import Mapping
@@ -12,8 +13,8 @@ from typing import Any, TypeVar
 
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._mase_dump import dump
-from hwgate._program import Options, PathName, logger, verify
-from hwgate._result import Finding, Result
+from hwgate._program import Options, PathName, verify
+from hwgate._result import Result
 
 __all__ = [
     "dump",
@@ -64,10 +65,11 @@ def verify_metadata_analysis_pass(
 
 def _run(graph: object, pass_args: _PassArgs, passes: list[str]) -> None:
     pass_args = pass_args or {}
-    # MASE's passes take any key, so an unknown one cannot be an error.
     for key in pass_args:
         if key not in (*_OPTIONS, "dump"):
-            logger.warning("pass_args[%r] is ignored: hwgate has no such option", key)
+            nearest = difflib.get_close_matches(str(key), (*_OPTIONS, "dump"), 1)
+            advice = f"; did you mean {nearest[0]!r}?" if nearest else ""
+            raise TypeError(f"pass_args has the unknown option {key!r}{advice}")
     options = {key: pass_args[key] for key in _OPTIONS if key in pass_args}
     options["passes"] = passes
     if "hardware" not in passes:
@@ -92,15 +94,17 @@ def _verify_dump(graph: object, file: PathName, options: dict[str, Any]) -> Resu
 
 
 def _verify_temporary_dump(graph: object, options: dict[str, Any]) -> None:
-    """The file is kept if there are findings, since they point at its lines."""
+    """The file is kept only if an exception points at its lines."""
+    # It counts as being in the working folder, under one name, for hwgate.yaml and for waivers.
+    options.setdefault("graph_path", "mase-graph.yaml")
     descriptor, file = tempfile.mkstemp(prefix="hwgate-", suffix=".yaml")
     os.close(descriptor)
-    findings: tuple[Finding, ...] = ()
+    is_named = False
     try:
-        findings = _verify_dump(graph, file, options).findings
+        _verify_dump(graph, file, options)
     except (GraphError, CannotCheckError) as error:
-        findings = error.findings
+        is_named = file in str(error)
         raise
     finally:
-        if not findings:
+        if not is_named:
             os.remove(file)

@@ -1,6 +1,7 @@
 """The drop-in verification passes."""
 
 import pickle
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -119,12 +120,18 @@ def test_no_hardware_metadata_is_not_a_pass(run):
         run(Graph())
 
 
-def test_warnings_and_unknown_options_are_logged(caplog):
+def test_a_misspelt_option_raises():
+    with pytest.raises(TypeError, match="'rlt'; did you mean 'rtl'"):
+        common_pass(Graph(), {"rlt": "."})
+
+
+def test_warnings_are_logged_and_leave_no_dump(caplog, monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     graph = Graph()
     graph["act"]["common"]["mase_op"] = "home_grown"
-    assert common_pass(graph, {"rlt": "."}) == (graph, {})
-    ignored, warning = caplog.messages
-    assert "'rlt'" in ignored
+    assert common_pass(graph) == (graph, {})
+    assert list(tmp_path.glob("hwgate-*.yaml")) == []
+    (warning,) = caplog.messages
     assert "warning:" in warning and "home_grown" in warning
 
 

@@ -5,12 +5,12 @@
 
 #include "api/flow.h"
 #include "api/skipped.h"
+#include "diag/result.h"
 #include "dialects/table.h"
 #include "fix/edits.h"
 #include "flow/flow.h"
 #include "infer/derive.h"
 #include "ir/copy.h"
-#include "report/result.h"
 #include "rules/rules.h"
 
 struct check {

@@ -1,8 +1,8 @@
 /* The files that the library writes for its caller. */
 #include "api/guarded.h"
 #include "base/file_replace.h"
+#include "diag/result.h"
 #include "policy/waivers.h"
-#include "report/result.h"
 #include "report/stamp.h"
 
 struct writing {

@@ -1,8 +1,8 @@
 /* The part of the API that is in hwgate/flow.h. */
 #include "api/flow.h"
 
+#include "diag/result.h"
 #include "flow/flow.h"
-#include "report/result.h"
 #include "sim/sim.h"
 
 enum {

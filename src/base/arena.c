@@ -2,7 +2,6 @@
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #if ARENA_IS_POISONED
 #include <sanitizer/asan_interface.h>
@@ -14,9 +13,7 @@
 #endif
 
 enum {
-    SMALL_BLOCK = 64 * 1024,
-    HUGE_PAGE = 2 * 1024 * 1024,
-    HUGE_PAGES_FROM = 4 * HUGE_PAGE /* an arena this full wastes little on a huge page */
+    SMALL_BLOCK = 64 * 1024
 };
 
 struct arena_block {
@@ -25,22 +22,11 @@ struct arena_block {
     char data[];
 };
 
-/* Page faults and TLB misses are a fifth of the time on a large graph. Only advice, so it may fail.
- */
-static void prefer_huge_pages(char *start, size_t size)
-{
-#ifdef MADV_HUGEPAGE
-    size_t lead = -(uintptr_t)start % HUGE_PAGE;
-    if (size >= lead + HUGE_PAGE)
-        madvise(start + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-}
-
 static char *add_block(struct arena *arena, struct arena_block *block, size_t size)
 {
     if (!block)
         guard_out_of_memory(arena->guard);
-    prefer_huge_pages((char *)block, sizeof *block + size);
+
     *block = (struct arena_block){arena->blocks, size};
     arena->blocks = block;
     ASAN_POISON_MEMORY_REGION(block->data, size);
@@ -49,11 +35,9 @@ static char *add_block(struct arena *arena, struct arena_block *block, size_t si
 
 static void refill(struct arena *arena)
 {
-    bool is_huge = arena->filled >= HUGE_PAGES_FROM;
-    size_t size = is_huge ? HUGE_PAGE : SMALL_BLOCK, room = size - sizeof(struct arena_block);
-    arena->next = add_block(arena, is_huge ? aligned_alloc(HUGE_PAGE, size) : malloc(size), room);
+    size_t room = SMALL_BLOCK - sizeof(struct arena_block);
+    arena->next = add_block(arena, malloc(SMALL_BLOCK), room);
     arena->room = room;
-    arena->filled += size;
 }
 
 void *arena_alloc_slowly(struct arena *arena, size_t count, size_t size)
@@ -101,7 +85,7 @@ void arena_free(struct arena *arena)
         arena->blocks = older;
     }
     arena->next = NULL;
-    arena->room = arena->filled = 0;
+    arena->room = 0;
 }
 
 void arena_reset(struct arena *arena)

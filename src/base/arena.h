@@ -11,7 +11,7 @@ struct arena {
     struct guard *guard; /* told when memory runs out, so no allocation returns NULL */
     struct arena_block *blocks;
     char *next;
-    size_t room, filled;
+    size_t room;
 };
 
 /* Without poisoning, AddressSanitizer would see a block as one valid object. */

@@ -95,17 +95,6 @@ bool file_is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-bool file_try_reread(const char *path, char *data, size_t size)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0)
-        return false;
-    size_t got;
-    int error = fill(descriptor, data, size, &got);
-    close(descriptor);
-    return !error && got == size;
-}
-
 struct bytes file_read(struct arena *arena, const char *path)
 {
     struct bytes content = {"", 0};

@@ -16,9 +16,6 @@ bool file_is_regular(const char *path);
 /* Whether it is standard input, a pipe or a device, whose name says nothing of where it is from. */
 bool file_is_stream(const char *path);
 
-/* Reads the start of a file into memory that is at hand. Returns whether there was that much. */
-bool file_try_reread(const char *path, char *data, size_t size);
-
 /* These fail the check, with the path and the cause. The path "-" reads standard input. */
 struct bytes file_read(struct arena *arena, const char *path);
 void file_write(struct arena *arena, const char *path, struct bytes content);

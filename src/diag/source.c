@@ -9,7 +9,6 @@ uint16_t sources_add(struct sources *sources, const char *name, struct bytes tex
     struct source *source = NEW(sources->arena, struct source);
     source->name = name;
     source->text = text;
-    source->is_on_disk = sources->first_is_on_disk && sources->files.count == 0;
     PUSH(sources->arena, sources->files, source);
     return (uint16_t)(sources->files.count - 1);
 }
@@ -53,7 +52,7 @@ static void index_lines(struct arena *arena, struct source *source)
 struct bytes sources_line(struct sources *sources, struct loc loc)
 {
     struct source *source = sources_file(sources, loc.file);
-    if (loc.line == 0 || !source_restore(source) || source->text.size == 0)
+    if (loc.line == 0 || source->text.size == 0)
         return (struct bytes){0};
     if (source->line_starts.count == 0)
         index_lines(sources->arena, source);

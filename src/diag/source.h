@@ -16,26 +16,16 @@ struct source {
     struct bytes text;   /* UTF-8; empty for a binary file */
     bool unicode_breaks; /* YAML also ends a line at a lone CR, U+0085, U+2028 and U+2029 */
     LIST(uint32_t) line_starts;
-    bool is_on_disk; /* its name is a regular file's, and its text is all of that file */
-    size_t shed;     /* bytes of the text that were given back */
-    uint64_t hash;   /* of the text, once any were */
 };
 
 struct sources {
     struct arena *arena;
     LIST(struct source *) files;
-    bool first_is_on_disk;
 };
 
 /* Returns the file's number. The text is borrowed. */
 uint16_t sources_add(struct sources *sources, const char *name, struct bytes text);
 struct source *sources_file(const struct sources *sources, uint16_t file);
-
-/* Says that the text before this offset will not be read until source_restore. */
-void source_shed(struct source *source, size_t unneeded);
-
-/* Returns false, and leaves the source with no text, if its file has changed since. */
-bool source_restore(struct source *source);
 
 /* The line that loc is on, without its end; NULL data if there is none. */
 struct bytes sources_line(struct sources *sources, struct loc loc);

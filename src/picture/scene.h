@@ -2,9 +2,9 @@
 #ifndef HWGATE_PICTURE_SCENE_H
 #define HWGATE_PICTURE_SCENE_H
 
+#include "diag/result.h"
 #include "hwgate/flow.h"
 #include "ir/report.h"
-#include "report/result.h"
 
 /* The findings on a box or a link, by their index in the result. */
 struct marks {

@@ -3,8 +3,8 @@
 #define HWGATE_POLICY_POLICY_H
 
 #include "diag/finding.h"
+#include "diag/result.h"
 #include "policy/waivers.h"
-#include "report/result.h"
 
 struct policy {
     enum hwgate_level levels[RULE_COUNT];

@@ -3,7 +3,7 @@
 #ifndef HWGATE_POLICY_WAIVERS_H
 #define HWGATE_POLICY_WAIVERS_H
 
-#include "report/result.h"
+#include "diag/result.h"
 
 enum {
     WAIVERS_VERSION = 1

@@ -37,6 +37,9 @@ struct model *read_model(struct findings *findings, dialect_table dialects,
     struct graph *graph = graph_new(findings->arena);
     struct model *model = graph->model;
     model->file_bytes = file->content.size;
+    if (str_after(file->content.data, "version https://git-lfs.github.com/spec/"))
+        guard_fail(findings->arena->guard,
+                   "%s: is a Git LFS pointer, not the file itself; run 'git lfs pull'", file->name);
     if (tflite_is_model(file->content)) {
         sources_add(&findings->sources, file->name, (struct bytes){0});
         tflite_read(findings, graph, file->content);

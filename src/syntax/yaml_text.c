@@ -37,7 +37,6 @@ void source_decode(struct arena *arena, struct source *source)
     iconv(converter, &from, &left, &to, &room);
     iconv_close(converter);
     source->text = (struct bytes){start, (size_t)(to - start)};
-    source->is_on_disk = false;
     if (left)
         source_refuse(arena->guard, source, source_loc_of_offset(source, source->text.size),
                       NOT_UNICODE ": a broken UTF-16 character");

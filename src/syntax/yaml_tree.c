@@ -6,7 +6,8 @@
 enum {
     ALIASED_VALUE_LIMIT = 10000000,
     BYTES_PER_VALUE = 64, /* so that a long text weighs as many values */
-    RECENT_WORDS = 1024
+    RECENT_WORDS = 1024,
+    LONGEST_PLAIN_KEY = 1024 /* in characters, as YAML has it */
 };
 
 struct open_collection {
@@ -15,6 +16,7 @@ struct open_collection {
     size_t first; /* of its items, in the parser's stack of them */
     const char *anchor;
     bool streamed;
+    bool is_opaque; /* its tag makes it something else, but it is not read */
 };
 
 struct parser {
@@ -57,6 +59,22 @@ static struct loc event_loc(const struct parser *p)
     return loc_between(p, p->event.start_mark, p->event.end_mark);
 }
 
+/* libyaml stops at the colon after such a key, or gives the key's start as the context. */
+static bool follows_long_key(const struct parser *p, struct loc loc)
+{
+    struct bytes line = sources_line(p->request->sources, loc);
+    const yaml_mark_t *start = &p->yaml.context_mark;
+    if (str_equal(p->yaml.context, "while scanning a simple key"))
+        line = sources_line(p->request->sources, loc_between(p, *start, *start));
+    size_t since_separator = 0;
+    for (size_t i = 0; i < line.size; i++) {
+        if (line.data[i] == ':' && since_separator > LONGEST_PLAIN_KEY)
+            return true;
+        since_separator = strchr(":,{", line.data[i]) ? 0 : since_separator + 1;
+    }
+    return false;
+}
+
 /* For the common slips that libyaml's own words do not give away. */
 static const char *advice(const struct parser *p, struct loc loc)
 {
@@ -65,6 +83,9 @@ static const char *advice(const struct parser *p, struct loc loc)
         return "; a surrogate pair is read only in a file that is all valid JSON";
     if (loc.column <= line.size && line.data[loc.column - 1] == '\t')
         return "; indent with spaces, not tabs";
+    if (follows_long_key(p, loc))
+        return "; a key is longer than YAML's limit of 1024 characters, so shorten it or put '? ' "
+               "before it";
     const char *text = p->source->text.data;
     if (str_after(line.data, "```"))
         return "; remove the Markdown fence";
@@ -81,7 +102,6 @@ static _Noreturn void refuse_syntax(struct parser *p)
     struct arena *arena = &p->lasting;
     if (yaml->error == YAML_MEMORY_ERROR || !yaml->problem)
         guard_out_of_memory(p->guard);
-    source_restore(p->source);
     if (yaml->error == YAML_READER_ERROR)
         refuse(p, source_loc_of_offset(p->source, yaml->problem_offset),
                str_format(arena, NOT_UNICODE ": %s", yaml->problem));
@@ -169,7 +189,6 @@ static void hand_over_value(struct parser *p)
     if (is_streaming(p)) {
         request->take_item(request->context, &p->items.items[--p->items.count]);
         arena_reset(&p->passing);
-        source_shed(p->source, p->event.start_mark.index);
     } else if (p->depth == 1 && p->open[0].kind == TREE_MAPPING && p->items.count % 2 == 0 &&
                request->see_entry && p->items.items[p->items.count - 2].kind == TREE_SCALAR) {
         request->see_entry(request->context,
@@ -181,6 +200,38 @@ static inline void finish_value(struct parser *p)
 {
     if (p->depth <= 2)
         hand_over_value(p);
+}
+
+static bool is_under_opaque_key(const struct parser *p)
+{
+    for (size_t i = 0; p->request->opaque_keys && i < p->depth; i++) {
+        size_t end = i + 1 < p->depth ? p->open[i + 1].first : p->items.count;
+        if (p->open[i].kind == TREE_MAPPING && (end - p->open[i].first) % 2 &&
+            p->items.items[end - 1].kind == TREE_SCALAR &&
+            str_in_words(p->items.items[end - 1].text, p->request->opaque_keys))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether the value about to be read is plain data. Where it must be, another is refused.
+ */
+static bool check_tag(struct parser *p, const yaml_char_t *event_tag)
+{
+    const char *tag = (const char *)event_tag, *standard = str_after(tag, "tag:yaml.org,2002:");
+    if (str_equal(tag, "!") ||
+        (standard &&
+         (str_after(standard, "python/name:") ||
+          str_in_words(standard, "map seq str int float bool null merge timestamp python/dict "
+                                 "python/list python/tuple python/str python/unicode"))))
+        return true;
+    if (is_under_opaque_key(p))
+        return false;
+    refuse(p, event_loc(p),
+           str_format(&p->lasting,
+                      "the tag '%s%s' makes this something other than plain data; write a plain "
+                      "mapping, list or value, as yaml.safe_dump does",
+                      standard ? "!!" : "", standard ? standard : tag));
 }
 
 static struct bytes read_tagged(struct parser *p, struct tree *tree, struct bytes text)
@@ -201,6 +252,8 @@ static void read_scalar(struct parser *p)
 {
     yaml_scalar_style_t style = p->event.data.scalar.style;
     struct bytes text = {(const char *)p->event.data.scalar.value, p->event.data.scalar.length};
+    if (p->event.data.scalar.tag)
+        check_tag(p, p->event.data.scalar.tag);
     struct tree *tree = push_value(p);
     *tree = (struct tree){.kind = TREE_SCALAR,
                           .quoted = style != YAML_PLAIN_SCALAR_STYLE,
@@ -250,7 +303,8 @@ static bool opens_streamed_list(const struct parser *p)
     return key->kind == TREE_SCALAR && str_equal(key->text, p->request->streamed_key);
 }
 
-static void open_collection(struct parser *p, enum tree_kind kind, const yaml_char_t *anchor)
+static void open_collection(struct parser *p, enum tree_kind kind, const yaml_char_t *anchor,
+                            const yaml_char_t *tag)
 {
     if (p->depth == YAML_DEPTH_LIMIT)
         refuse(
@@ -261,6 +315,7 @@ static void open_collection(struct parser *p, enum tree_kind kind, const yaml_ch
     open->start = p->event.start_mark;
     open->first = p->items.count;
     open->streamed = kind == TREE_SEQUENCE && !anchor && opens_streamed_list(p);
+    open->is_opaque = tag && !check_tag(p, tag);
     open->anchor = NULL;
     if (anchor) {
         open->anchor = str_copy(&p->lasting, (const char *)anchor, strlen((const char *)anchor));
@@ -345,6 +400,8 @@ static void close_collection(struct parser *p)
 {
     bool lasts = p->open_anchors > 0 || !is_streaming(p) || p->depth == 2;
     const struct open_collection *open = &p->open[--p->depth];
+    if (open->is_opaque)
+        p->items.count = open->first;
     if (open->kind == TREE_MAPPING && p->items.count > open->first)
         settle_keys(p, open->first);
 
@@ -359,7 +416,7 @@ static void close_collection(struct parser *p)
     p->items.count = open->first;
 
     struct tree *tree = push_value(p);
-    *tree = (struct tree){.kind = (uint8_t)open->kind,
+    *tree = (struct tree){.kind = (uint8_t)(open->is_opaque ? TREE_MAPPING : open->kind),
                           .height = height + 1,
                           .count = count,
                           .loc = loc_between(p, open->start, p->event.end_mark),
@@ -388,10 +445,12 @@ ALWAYS_INLINE bool take_event(struct parser *p)
         read_alias(p);
         break;
     case YAML_SEQUENCE_START_EVENT:
-        open_collection(p, TREE_SEQUENCE, p->event.data.sequence_start.anchor);
+        open_collection(p, TREE_SEQUENCE, p->event.data.sequence_start.anchor,
+                        p->event.data.sequence_start.tag);
         break;
     case YAML_MAPPING_START_EVENT:
-        open_collection(p, TREE_MAPPING, p->event.data.mapping_start.anchor);
+        open_collection(p, TREE_MAPPING, p->event.data.mapping_start.anchor,
+                        p->event.data.mapping_start.tag);
         break;
     default:
         close_collection(p);
@@ -463,8 +522,6 @@ void yaml_read(const struct yaml_request *request)
         .anchors = {.arena = &p.lasting},
     };
     guard_defer(p.guard, release_parser, &p);
-    if (!source_restore(p.source))
-        guard_fail(p.guard, "%s: changed while it was being read", p.source->name);
     source_decode(arena, p.source);
     p.is_json = json_is_object(&p.lasting, p.source->text);
     p.source->unicode_breaks = !p.is_json;

@@ -45,6 +45,7 @@ struct yaml_request {
      * then dropped, so that a large file is never held as a tree. Items that had to be kept, for
      * the sake of an alias, are left in the tree instead. */
     const char *streamed_key;
+    const char *opaque_keys; /* words. Their values may be objects of any tag. May be NULL */
     void (*take_item)(void *context, const struct tree *item);
 
     /* If set, sees each of the root's entries as soon as it is read. */

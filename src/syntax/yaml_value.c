@@ -1,5 +1,7 @@
 #include "syntax/yaml_value.h"
 
+#include <math.h>
+
 static const char true_words[] = "true True TRUE yes Yes YES on On ON";
 static const char false_words[] = "false False FALSE no No NO off Off OFF";
 static const char digits[] = "0123456789";
@@ -54,6 +56,17 @@ static bool is_real(const char *text)
     return *text && !text[strspn(text, digits)];
 }
 
+/* Python's division writes 4.0 for 4. With no point, as in 12e4, it may be meant as a string. */
+static void read_whole_real(struct value *value)
+{
+    double real;
+    if (strchr(value->text, '.') && value_real(value, &real) && fabs(real) <= 0x1p53 &&
+        real == floor(real) && (real != 0 || !strpbrk(value->text, "eE"))) {
+        value->kind = VALUE_INTEGER;
+        value->integer = (int64_t)real;
+    }
+}
+
 struct value tree_scalar_value(const struct tree *tree)
 {
     const char *text = tree->text;
@@ -64,6 +77,8 @@ struct value tree_scalar_value(const struct tree *tree)
         return value;
     if (*text <= '9' && is_real(text)) {
         value.kind = VALUE_REAL;
+        if (!tree->quoted)
+            read_whole_real(&value);
     } else if (tree->quoted || strnlen(text, 6) == 6) {
         return value;
     } else if (tree_is_null(tree)) {

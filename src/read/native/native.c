@@ -125,6 +125,7 @@ void native_read(struct findings *findings, struct graph *graph)
     ops_index(&r.ops);
     yaml_read(&(struct yaml_request){.sources = &findings->sources,
                                      .streamed_key = "nodes",
+                                     .opaque_keys = "value self software",
                                      .take_item = take_node,
                                      .see_entry = refuse_newer_version,
                                      .take_root = take_root,

@@ -147,10 +147,10 @@ static const struct port *format_source(const struct checker *c, const struct po
     return in_software && converted[to->producer->node->id] ? to->producer : to->origin;
 }
 
-/* An edge with software at both ends is inference's to list. */
+/* An edge with software at both ends is inference's to list. A layer's stored tensor is no edge. */
 static void list_unknown_ends(struct checker *c, const struct port *to, const struct port *from)
 {
-    if (!from || !port_is_tensor(to) ||
+    if (!from || !port_is_tensor(to) || (to->node->hardware.layer && !to->derivation) ||
         (!node_is_hardware(to->node) && !node_is_hardware(from->node)))
         return;
     bool lacks_type = from->format.kind == FORMAT_UNKNOWN || to->format.kind == FORMAT_UNKNOWN;

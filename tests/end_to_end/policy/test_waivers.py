@@ -165,7 +165,8 @@ class Writing(WaiverTest):
                 if "\r" in before:
                     self.assertNotIn("\n", self.text().replace("\r\n", ""))
                 if before.startswith("{"):
-                    self.assertIn(kept, json.loads(self.text())["waivers"])
+                    entries = json.loads(self.text())["waivers"]
+                    self.assertTrue(any(kept.items() <= entry.items() for entry in entries))
 
     def test_a_stale_waiver_keeps_its_reason(self):
         self.write("w.yaml", HEAD + BIAS)

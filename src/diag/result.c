@@ -1,4 +1,4 @@
-#include "report/result.h"
+#include "diag/result.h"
 
 #include <assert.h>
 #include <stdlib.h>

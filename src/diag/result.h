@@ -1,6 +1,6 @@
 /* A finished check, in the public API's terms. */
-#ifndef HWGATE_REPORT_RESULT_H
-#define HWGATE_REPORT_RESULT_H
+#ifndef HWGATE_DIAG_RESULT_H
+#define HWGATE_DIAG_RESULT_H
 
 #include "base/inputs.h"
 #include "diag/finding.h"
