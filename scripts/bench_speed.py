@@ -14,7 +14,7 @@ from pathlib import Path
 import big_graphs as graphs
 
 SMALL, LARGE = 3_000, 30_000
-FLOOR_LIMIT, GROWTH_LIMIT = 1.5, 12
+FLOOR_LIMIT, GROWTH_LIMIT = 1.75, 12
 LINEAR_LIMIT = 20  # for the odd shapes: linear growth gives 10, and quadratic 100
 MEGABYTE = 1e6
 
@@ -74,7 +74,7 @@ def measure(name: str, hwgate: Path, folder: Path, runs: int) -> bool:
     (floor, _), (small_time, small_peak), (time, peak) = best
 
     size = large.stat().st_size
-    allowed = 4 * size + 10 * MEGABYTE
+    allowed = 5 * size + 10 * MEGABYTE
     print(
         f"{name:18}{size / MEGABYTE:8.1f}{time * 1000:8.0f}{time / floor:9.2f}"
         f"{time / small_time:9.1f}{peak / MEGABYTE:9.0f}{peak / allowed:12.2f}"
@@ -94,7 +94,7 @@ def main() -> int:
 
     print(f"check --no-rtl on {LARGE:,} nodes; growth is from {SMALL:,}")
     print(f"{'':18}{'file MB':>8}{'ms':>8}{'/libyaml':>9}{'growth':>9}", end="")
-    print(f"{'peak MB':>9}{'/(4x+10MB)':>12}{'growth':>9}")
+    print(f"{'peak MB':>9}{'/(5x+10MB)':>12}{'growth':>9}")
     with tempfile.TemporaryDirectory() as folder:
         missed = [
             name

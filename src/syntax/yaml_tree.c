@@ -218,12 +218,13 @@ static bool is_under_opaque_key(const struct parser *p)
  */
 static bool check_tag(struct parser *p, const yaml_char_t *event_tag)
 {
+    /* A torch.Size is a tuple inside a list, and lists of numbers are read flat. */
+    static const char plain[] =
+        "map seq str int float bool null merge timestamp python/dict python/list python/tuple "
+        "python/str python/unicode python/object/apply:torch.Size";
     const char *tag = (const char *)event_tag, *standard = str_after(tag, "tag:yaml.org,2002:");
     if (str_equal(tag, "!") ||
-        (standard &&
-         (str_after(standard, "python/name:") ||
-          str_in_words(standard, "map seq str int float bool null merge timestamp python/dict "
-                                 "python/list python/tuple python/str python/unicode"))))
+        (standard && (str_after(standard, "python/name:") || str_in_words(standard, plain))))
         return true;
     if (is_under_opaque_key(p))
         return false;

@@ -14,7 +14,8 @@ bool json_is(const struct tree *value, enum json_kind kind)
     uint8_t read_as = tree_scalar_value(value).kind;
     return (kind == JSON_STRING && (value->quoted || read_as == VALUE_STRING)) ||
            (kind == JSON_INTEGER && read_as == VALUE_INTEGER) ||
-           (kind == JSON_REAL && (read_as == VALUE_REAL || read_as == VALUE_INTEGER));
+           (kind == JSON_REAL &&
+            (read_as == VALUE_REAL || (read_as == VALUE_INTEGER && strchr(value->text, '.'))));
 }
 
 const struct tree *json_find(const struct tree *object, const char *key)

@@ -40,7 +40,7 @@ nodes:
   common:
     op: placeholder
     results:
-      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8.0]}  # expect-error[invalid-field]: not [1, 8.0]
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 8.5]}  # expect-error[invalid-field]: not [1, 8.5]
 - name: out
   common:
     op: output

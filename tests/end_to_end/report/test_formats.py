@@ -99,7 +99,8 @@ class Formats(GateTest):
         self.write("stale.yaml", waivers % "cycle")
         settings = "waivers: [used.yaml, stale.yaml]\nrules: {bias-mismatch: off}"
         self.write("hwgate.yaml", f"version: 1\n{settings}")
-        findings = self.assert_same_as_text([EXAMPLES / "faulty.yaml"], self.folder, 1)
+        self.write("faulty.yaml", (EXAMPLES / "faulty.yaml").read_text())
+        findings = self.assert_same_as_text(["faulty.yaml"], self.folder, 1)
         self.assertEqual(
             [finding[5] for finding in findings],
             ["precision-mismatch", "indivisible-lanes", "stale-waiver"],

@@ -52,7 +52,7 @@ class Stamp(ProjectTest):
         before = self.snapshot()
         self.assert_refused(self.check("--stamp", "clean.yaml", "faulty.yaml"), "is not a stamp")
         outcome = self.check("--stamp=ok", "--depfile=./clean.yaml", "clean.yaml")
-        self.assertIn("is an input of the check", outcome.stderr)
+        self.assertIn("is an input of the command", outcome.stderr)
         self.assert_refused(self.check("--depfile=ok.d", "clean.yaml"), "needs --stamp")
         self.assertEqual(self.snapshot(), before)
 

@@ -18,7 +18,7 @@ class Dumps(GateTest):
     def test_a_tag_that_changes_the_meaning_is_refused_by_name(self):
         for tag, value in [
             ("!!python/object/apply:collections.defaultdict", "{dictitems: {a: 1}}"),
-            ("!!python/object/apply:torch.Size", "[[8, 3]]"),
+            ("!!python/object/apply:collections.OrderedDict", "[[[a, 1]]]"),
             ("!!set", "{8, 3}"),
             ("!include", "precision.yaml"),
         ]:
