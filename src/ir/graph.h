@@ -8,6 +8,7 @@
 
 #include "ir/details.h"
 #include "ir/dialect.h"
+#include "ir/interface.h"
 #include "ir/op.h"
 #include "ir/stream.h"
 
@@ -17,15 +18,6 @@ enum port_role {
     PORT_OPTION,    /* a scalar or object that is only dressed as a tensor */
     PORT_LISTED,    /* one of a list of producers, with no tensor of its own */
     PORT_OMITTED    /* an optional operand that is left out */
-};
-
-/* How a port meets the outside of its module. */
-struct interface {
-    struct word storage;
-    int64_t fifo_depth; /* beats of buffer on the edge into it */
-    struct loc depth_loc;
-    struct word data, valid, ready; /* the RTL's names, where they are not the usual ones */
-    const struct setting *lanes;    /* may be NULL */
 };
 
 /* A port that carries bare words, as a DMA's does. Its shape counts beats, and it has no format. */
@@ -93,10 +85,13 @@ struct stream_schedule {
 };
 
 struct hardware {
-    bool incomplete;   /* a field was unreadable, so what is missing has been reported */
-    bool is_generated; /* its flow writes its RTL, so it names no module */
+    bool incomplete;        /* a field was unreadable, so what is missing has been reported */
+    bool is_generated;      /* its flow writes its RTL, so it names no module */
+    bool is_black_box;      /* its module has no Verilog source */
+    bool is_module_escaped; /* the file wrote the name with a backslash, which it has lost */
     struct word module, toolchain, instance;
     struct settings parameters;
+    struct module_facts facts;
     struct words files;
     struct words other_keys;              /* that the format does not define */
     const struct stream_schedule *stream; /* NULL if it states none */
@@ -167,6 +162,7 @@ extern const char *const limit_names[];
 struct model {
     LIST(struct graph *) graphs; /* the main one first */
     struct map by_name;
+    struct map modules;    /* of struct module_description, by name */
     uint32_t node_count;   /* of those with a position */
     size_t inferred_nodes; /* the shapes of whose results followed from their operands */
     size_t file_bytes;
@@ -322,6 +318,12 @@ static inline bool port_is_tensor(const struct port *port)
 static inline bool port_is_copy(const struct port *port)
 {
     return port->producer && (port->bare || port->role == PORT_LISTED);
+}
+
+/* Whether the graph says 'none' for one of its pins, as in 'ready: none'. */
+static inline bool port_lacks(const struct port *port, enum pin_role role)
+{
+    return port->interface && port->interface->lacks[role];
 }
 
 /* Bits per beat, or UNKNOWN. */

@@ -61,6 +61,22 @@ bool is_verilog_keyword(const char *name)
            bsearch(name, keywords, COUNT_OF(keywords), sizeof keywords[0], compare_keyword);
 }
 
+bool can_be_escaped(const char *name)
+{
+    /* Preprocessors differ on whether quotes, macros and comments count inside one. */
+    size_t size = 0;
+    for (; name[size]; size++)
+        if (name[size] <= ' ' || name[size] > '~' || strchr("\"`\\", name[size]))
+            return false;
+    return size > 0 && size <= LONGEST_IDENTIFIER && !strstr(name, "//") && !strstr(name, "/*");
+}
+
+const char *verilog_spelling(struct arena *arena, const char *name)
+{
+    bool is_plain = is_verilog_identifier(name) && !is_verilog_keyword(name);
+    return is_plain ? name : str_format(arena, "\\%s ", name);
+}
+
 const char *mangled_name(struct arena *arena, const char *name)
 {
     if (!strpbrk(name, ". "))

@@ -11,6 +11,12 @@ enum {
 bool is_verilog_identifier(const char *name);
 bool is_verilog_keyword(const char *name);
 
+/* Whether it can stand between the backslash and the space of an escaped identifier. */
+bool can_be_escaped(const char *name);
+
+/* The name as Verilog source spells it: escaped, if it must be. */
+const char *verilog_spelling(struct arena *arena, const char *name);
+
 /* The name with dots and spaces turned into underscores. */
 const char *mangled_name(struct arena *arena, const char *name);
 const char *instance_name(struct arena *arena, const struct node *node);

@@ -37,19 +37,21 @@ struct stream_names stream_names_of(struct arena *arena, const struct port *port
     static const struct interface usual;
     const struct interface *stated = port->interface ? port->interface : &usual;
     const char *const plain[] = {port_rtl_name(port), port->name};
-    struct stream_names names = {.data = stated->data.text};
+    struct stream_names names = {.data = stated->pins[PIN_DATA].text};
     if (!names.data)
         names.data = first_present(plain, COUNT_OF(plain), has, module);
 
     const char *stem = names.data;
-    if (port->format.kind == FORMAT_BLOCK && !stated->data.text && !has(module, stem)) {
+    if (port->format.kind == FORMAT_BLOCK && !stated->pins[PIN_DATA].text && !has(module, stem)) {
         names.data = str_format(arena, "m%s", stem);
         names.exponent = str_format(arena, "e%s", stem);
     }
-    names.valid = stated->valid.text ? stated->valid.text
-                                     : handshake_name(arena, port, stem, "valid", has, module);
-    names.ready = stated->ready.text ? stated->ready.text
-                                     : handshake_name(arena, port, stem, "ready", has, module);
+    names.valid = stated->pins[PIN_VALID].text
+                      ? stated->pins[PIN_VALID].text
+                      : handshake_name(arena, port, stem, "valid", has, module);
+    names.ready = stated->pins[PIN_READY].text
+                      ? stated->pins[PIN_READY].text
+                      : handshake_name(arena, port, stem, "ready", has, module);
     return names;
 }
 

@@ -141,7 +141,8 @@ static void compare_bus(struct port_check *check, const struct port *port,
     struct finding *finding = report_size(check, RULE_RTL_PORT_WIDTH, port, variable, built);
     bool is_padded = lanes == UNKNOWN ? built.width % width < 8 && built.width > width
                                       : built.width - bits > 0 && built.width - bits < 8;
-    if (is_padded && built.width % 8 == 0 && port->interface && port->interface->data.text) {
+    if (is_padded && built.width % 8 == 0 && port->interface &&
+        port->interface->pins[PIN_DATA].text) {
         finding->severity = SEVERITY_WARNING;
         finding_help(finding, "that is right only if the module pads each beat to whole bytes");
     }
@@ -169,7 +170,7 @@ static bool may_be_internal(const struct port_check *check, const struct port *p
     if (port->role != PORT_PARAMETER || port->from.text || check->node->hardware.library ||
         emitter_of(check->c->graph)->memory_instance)
         return false;
-    return !port->stream.axes && !(port->interface && port->interface->data.text);
+    return !port->stream.axes && !(port->interface && port->interface->pins[PIN_DATA].text);
 }
 
 /* Returns whether the interface gives the port's data the same wires as another stream's. */
@@ -180,7 +181,7 @@ static bool report_shared(struct port_check *check, const struct port *port, con
         !port_is_tensor(first) || (port->origin && port->origin == first->origin))
         return false;
     struct finding *finding =
-        REPORT(check->c, RULE_RTL_MISSING_PORT, check->node, port->interface->data.loc,
+        REPORT(check->c, RULE_RTL_MISSING_PORT, check->node, port->interface->pins[PIN_DATA].loc,
                "'%s' of '%s' has no port of its own: '%s' carries '%s'", port->name,
                check->node->label, name, first->name);
     note_declaration(check, finding, module_variable(check->instance->module, name));
@@ -196,9 +197,9 @@ static void compare_port(struct port_check *check, const struct port *port,
     const struct element *module = check->instance->module;
     if (!module_has_port(module, names.data) && may_be_internal(check, port))
         return;
-    const struct element *data =
-        expect_port(check, port, names.data, port->is_output, loc_or(stated->data, port->loc));
-    if (!data || (stated->data.text && report_shared(check, port, names.data)))
+    const struct element *data = expect_port(check, port, names.data, port->is_output,
+                                             loc_or(stated->pins[PIN_DATA], port->loc));
+    if (!data || (stated->pins[PIN_DATA].text && report_shared(check, port, names.data)))
         return;
     if (compare_sizes)
         compare_size(check, port, data);
@@ -211,18 +212,18 @@ static void compare_port(struct port_check *check, const struct port *port,
 
     /* Stored weights may be plain wires. */
     if (port->role == PORT_PARAMETER && !port->from.text &&
-        !emitter_of(check->c->graph)->memory_instance && !stated->valid.text &&
-        !stated->ready.text && !module_has_port(module, names.valid) &&
+        !emitter_of(check->c->graph)->memory_instance && !stated->pins[PIN_VALID].text &&
+        !stated->pins[PIN_READY].text && !module_has_port(module, names.valid) &&
         !module_has_port(module, names.ready))
         return;
-    expect_width(
-        check, port,
-        expect_port(check, port, names.valid, port->is_output, loc_or(stated->valid, port->loc)), 1,
-        "a valid");
-    expect_width(
-        check, port,
-        expect_port(check, port, names.ready, !port->is_output, loc_or(stated->ready, port->loc)),
-        1, "a ready");
+    expect_width(check, port,
+                 expect_port(check, port, names.valid, port->is_output,
+                             loc_or(stated->pins[PIN_VALID], port->loc)),
+                 1, "a valid");
+    expect_width(check, port,
+                 expect_port(check, port, names.ready, !port->is_output,
+                             loc_or(stated->pins[PIN_READY], port->loc)),
+                 1, "a ready");
 }
 
 static void report_unmentioned(struct port_check *check)

@@ -215,7 +215,7 @@ struct probe_text probe_write(struct arena *arena, const struct probe_instances 
                       parameter->literal);
             claim_lines(&probe, &text, (struct probe_line){instance, parameter});
         }
-        text_addf(&text, "  %s\n", instance->node->hardware.module.text);
+        text_addf(&text, "  %s\n", verilog_spelling(arena, instance->node->hardware.module.text));
         claim_lines(&probe, &text, (struct probe_line){instance, NULL});
         EACH (parameter, instance->parameters) {
             if (parameter->refusal)

@@ -6,6 +6,8 @@ enum {
 
 const char *reader_subject(struct native_reader *r)
 {
+    if (r->module_name)
+        return str_format(r->arena, "the module '%s'", r->module_name);
     return r->node ? str_format(r->arena, "'%s'", r->node->label) : "the graph";
 }
 
@@ -98,6 +100,55 @@ struct setting field_setting(struct native_reader *r, const struct tree_pair *fi
                             .value = tree_value(r->arena, &field->value),
                             .key = field->key.loc,
                             .loc = field->value.loc};
+}
+
+int field_choice(struct native_reader *r, const struct tree_pair *field, const char *const *choices)
+{
+    if (!field)
+        return -1;
+    for (int i = 0; field->value.kind == TREE_SCALAR && choices[i]; i++)
+        if (str_equal(field->value.text, choices[i]))
+            return i;
+    field_report_invalid(r, field, str_alternatives(r->arena, choices));
+    return -1;
+}
+
+struct settings field_integers(struct native_reader *r, const struct tree_pair *field,
+                               bool may_be_unknown)
+{
+    const struct tree *mapping = field_mapping(r, field);
+    if (!mapping)
+        return (struct settings){0};
+    struct settings settings = settings_with_room(r->arena, mapping->count / 2);
+    EACH_PAIR (pair, mapping) {
+        struct setting setting = field_setting(r, pair);
+        if (value_is_number(&setting.value) || (may_be_unknown && field_is_unknown(pair)))
+            settings_add(&settings, &setting);
+        else
+            field_report_invalid(r, pair, may_be_unknown ? "an integer or '?'" : "an integer");
+    }
+    return settings;
+}
+
+const struct tree *fields_over(struct native_reader *r, const struct tree *own,
+                               const struct tree *inherited)
+{
+    if (!own || !inherited)
+        return own ? own : inherited;
+    struct tree_pair *pairs =
+        NEW_ARRAY(r->scratch, struct tree_pair, (own->count + inherited->count) / 2);
+    struct map stated = {.arena = r->scratch};
+    size_t count = 0;
+    EACH_PAIR (pair, own)
+        if (!tree_is_null(&pair->value) && !map_add(&stated, pair->key.text, pair))
+            pairs[count++] = *pair;
+    EACH_PAIR (pair, inherited)
+        if (!map_get(&stated, pair->key.text))
+            pairs[count++] = *pair;
+    struct tree *both = arena_copy(r->scratch, own, 1, sizeof *own);
+    both->items = &pairs->key;
+    both->count = (uint32_t)(2 * count);
+    return both;
 }
 
 struct shared_list *field_shared_list(struct native_reader *r, const struct tree *list)

@@ -40,7 +40,11 @@ struct native_reader {
     struct graph *graph;
     struct map ops, shared_lists;
     struct accepted_key accepted[ACCEPTED_KEYS];
-    struct node *node; /* the one being read, or NULL */
+    struct node *node;        /* the one being read, or NULL */
+    const char *module_name;  /* that of the entry of 'modules' being read, or NULL */
+    struct map module_fields; /* the tree of each sound entry */
+    bool modules_came_late;   /* after nodes that were read without them */
+    struct arena *scratch;    /* emptied after each node */
 
     LIST(struct pending_link) named_results;
     LIST(struct pending_subject) subjects;
@@ -104,6 +108,18 @@ bool field_bool(struct native_reader *r, const struct tree_pair *field, bool fal
 /* UNKNOWN for NULL, and for a field that is reported for being no integer of least or more. */
 int64_t field_count(struct native_reader *r, const struct tree_pair *field, int64_t least,
                     const char *expected);
+
+/* The index of its text among the choices. -1 for NULL, and for another text, which is reported. */
+int field_choice(struct native_reader *r, const struct tree_pair *field,
+                 const char *const *choices);
+
+/* A mapping from names to integers, or where allowed to "?". Empty for NULL. */
+struct settings field_integers(struct native_reader *r, const struct tree_pair *field,
+                               bool may_be_unknown);
+
+/* A mapping with the entries of both, where those of the first win. Either may be NULL. */
+const struct tree *fields_over(struct native_reader *r, const struct tree *own,
+                               const struct tree *inherited);
 
 /* Whether it is "?", which says that the value is not known. */
 static inline bool tree_is_unknown(const struct tree *tree)

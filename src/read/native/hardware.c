@@ -1,6 +1,7 @@
 #include "read/native/hardware.h"
 
-#include "read/native/port_names.h"
+#include "read/native/interface.h"
+#include "read/native/modules.h"
 
 enum {
     PORT_PARAMETER_LIMIT = 20000000 /* several rules hold each port against each parameter */
@@ -9,10 +10,8 @@ enum {
 const char *const native_hardware_keys[] = {
     "is_implicit",        "toolchain",     "module",    "instance",
     "verilog_parameters", "verilog_param", "interface", "interface_parameters",
-    "dependence_files",   "stream",        NULL};
-
-static const char *const interface_keys[] = {"storage", "transpose", "fifo_depth", "port",
-                                             "valid",   "ready",     "lanes",      NULL};
+    "dependence_files",   "stream",        "black_box", "depth",
+    "output_depth",       "tied",          NULL};
 
 /* The identifier of a key that is a whole declaration, such as "[3:0] CODES [0:23]". */
 static const char *declared_identifier(struct arena *arena, const char *key)
@@ -94,107 +93,56 @@ static void read_stream_schedule(struct native_reader *r, const struct tree *fie
     r->node->hardware.stream = stream;
 }
 
-static void read_port_interface(struct native_reader *r, struct port *port,
-                                const struct tree *fields)
+/* A mapping of the node's, laid over that of its module. */
+static const struct tree *merged_mapping(struct native_reader *r, const struct tree *own,
+                                         const struct tree *inherited, const char *key,
+                                         const char *other)
 {
-    fields_allow_only(r, fields, interface_keys);
-    struct interface *interface = NEW(r->arena, struct interface);
-    size_t reported = r->findings->list.count;
-    interface->storage = field_word(r, field_find(r, fields, "storage", NULL));
-    interface->data = field_word(r, field_find(r, fields, "port", NULL));
-    interface->valid = field_word(r, field_find(r, fields, "valid", NULL));
-    interface->ready = field_word(r, field_find(r, fields, "ready", NULL));
-    r->node->hardware.incomplete |= r->findings->list.count > reported;
-    port->interface = interface;
-
-    const struct tree_pair *depth = field_find(r, fields, "fifo_depth", NULL);
-    interface->fifo_depth = larger_of(field_count(r, depth, 0, "a count of beats, 0 or more"), 0);
-    if (depth)
-        interface->depth_loc = depth->value.loc;
-    if (depth && port->is_output)
-        finding_help(node_report(r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, r->node, depth->key.loc,
-                                 "'fifo_depth' on the result '%s' of '%s' is ignored", port->name,
-                                 r->node->label),
-                     "state it on the arg that reads this result");
-    const struct tree_pair *lanes = field_find(r, fields, "lanes", NULL);
-    if (!lanes)
-        return;
-    struct setting stated = field_setting(r, lanes);
-    if (value_is_count(&stated.value))
-        interface->lanes = arena_copy(r->arena, &stated, 1, sizeof stated);
-    else
-        field_report_invalid(r, lanes, "an integer from 1 to 2147483647");
+    const struct tree *mapping = field_mapping(r, field_find(r, own, key, other));
+    return fields_over(r, mapping, field_mapping(r, field_stated(inherited, key)));
 }
 
-/* An entry with no port that is normal, or whose absence another rule judges. */
-static bool is_expected_leftover(const struct node *node, const char *name)
-{
-    return node->incomplete || settings_find(&node->attributes, name) ||
-           (node_is(node, OP_LINEAR) && str_in_words(name, "weight bias"));
-}
-
-static void read_interface(struct native_reader *r, const struct tree *mapping)
-{
-    struct node *node = r->node;
-    EACH_PAIR (pair, mapping) {
-        const char *name = pair->key.text;
-        const struct port *port = native_find_port(&node->inputs, name);
-        if (!port)
-            port = native_find_port(&node->outputs, name);
-
-        if (port && !tree_is_null(&pair->value)) {
-            const struct tree *fields = field_mapping(r, pair);
-            node->hardware.incomplete |= !fields;
-            if (fields)
-                read_port_interface(r, node_own_port(node, port), fields);
-        } else if (!port && home_of_key(name) && !settings_find(&node->attributes, name)) {
-            field_report_misplaced(r, &pair->key);
-        } else if (!port && !is_expected_leftover(node, name)) {
-            struct nearest nearest = {.word = name};
-            native_offer_ports(&nearest, &node->inputs);
-            native_offer_ports(&nearest, &node->outputs);
-            struct finding *finding = node_report(
-                r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, node, pair->key.loc,
-                "the interface of '%s' describes '%s', which is not one of its args or results",
-                node->label, name);
-            if (nearest_typo(&nearest))
-                finding_help(finding, "did you mean '%s'?", nearest.best);
-            else
-                finding_help(finding, "the entry is ignored; remove it, or add the arg");
-        }
-    }
-}
-
-static void read_instance(struct native_reader *r, const struct tree *fields)
+static void read_module_name(struct native_reader *r, const struct tree *fields)
 {
     struct hardware *hardware = &r->node->hardware;
-    const struct tree_pair *parameters =
-        field_find(r, fields, "verilog_parameters", "verilog_param");
-    const struct tree_pair *interface = field_find(r, fields, "interface", "interface_parameters");
-    const struct tree_pair *files = field_find(r, fields, "dependence_files", NULL);
-
-    size_t reported = r->findings->list.count;
-    hardware->module = field_word(r, field_find(r, fields, "module", NULL));
-    hardware->toolchain = field_word(r, field_find(r, fields, "toolchain", NULL));
-    const struct tree *parameter_map = field_mapping(r, parameters);
-    const struct tree *interface_map = field_mapping(r, interface);
-    hardware->incomplete = r->findings->list.count > reported;
-    hardware->instance = field_word(r, field_find(r, fields, "instance", NULL));
-
+    struct word written = field_word(r, field_find(r, fields, "module", NULL));
+    hardware->is_module_escaped = str_after(written.text, "\\");
+    hardware->module = native_module_name(r, written);
     /* What Python's str() makes of no module. */
-    if (hardware->module.text && str_in_words(hardware->module.text, "None"))
+    if (str_equal(written.text, "None"))
         hardware->module.text = NULL;
+}
 
-    if (parameter_map)
-        read_parameters(r, parameter_map);
+static void read_instance(struct native_reader *r, const struct tree *own)
+{
+    struct hardware *hardware = &r->node->hardware;
+    size_t reported = r->findings->list.count;
+    read_module_name(r, own);
+    const char *module = hardware->module.text;
+    const struct tree *inherited = module ? map_get(&r->module_fields, module) : NULL;
+    const struct tree *fields = fields_over(r, own, inherited);
 
-    if (interface_map)
-        read_interface(r, interface_map);
+    hardware->toolchain = field_word(r, field_find(r, fields, "toolchain", NULL));
+    const struct tree *parameters =
+        merged_mapping(r, own, inherited, "verilog_parameters", "verilog_param");
+    const struct tree *interface =
+        field_mapping(r, field_find(r, own, "interface", "interface_parameters"));
+    bool lost_entry = module && !inherited && map_get(&r->graph->model->modules, module);
+    hardware->incomplete = lost_entry || r->findings->list.count > reported;
+    hardware->instance = field_word(r, field_find(r, fields, "instance", NULL));
+    hardware->is_black_box = field_bool(r, field_stated(fields, "black_box"), false);
+    hardware->facts = native_read_module_facts(r, fields);
+
+    if (parameters)
+        read_parameters(r, parameters);
+    native_read_interface(r, interface, field_mapping(r, field_stated(inherited, "interface")));
+    const struct tree_pair *files = field_find(r, fields, "dependence_files", NULL);
     if (files)
         read_files(r, files);
-    const struct tree *stream = field_mapping(r, field_find(r, fields, "stream", NULL));
+    const struct tree *stream = merged_mapping(r, own, inherited, "stream", NULL);
     if (stream)
         read_stream_schedule(r, stream);
+    arena_reset(r->scratch);
 }
 
 /* Which of these the graph's flow writes is not known until the whole file is read. */

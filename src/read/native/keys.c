@@ -6,13 +6,13 @@ const char *home_of_key(const char *key)
     static const struct {
         const char *keys, *home;
     } homes[] = {
-        {"flow subgraphs", "at the top of the file"},
+        {"flow subgraphs modules", "at the top of the file"},
         {"common hardware", "directly under a node, beside its 'name'"},
         {"op mase_op args results", "under a node's 'common'"},
         {"is_implicit module toolchain instance verilog_parameters verilog_param interface "
-         "interface_parameters dependence_files stream",
+         "interface_parameters dependence_files stream black_box output_depth tied",
          "under a node's 'hardware'"},
-        {"fifo_depth lanes storage port valid ready",
+        {"fifo_depth lanes storage protocol port valid ready",
          "under a port's name in 'hardware.interface'"},
         {"lookahead holds cycles", "under 'hardware.stream'"},
         {"from from_result precision signed", "in an arg or a result"}};

@@ -2,6 +2,7 @@
 
 #include "read/native/graph.h"
 #include "read/native/link.h"
+#include "read/native/modules.h"
 #include "read/native/node.h"
 
 enum {
@@ -10,7 +11,7 @@ enum {
 
 static const char *const graph_keys[] = {
     "version",   "name",   "flow",    "nodes",    "inputs",     "outputs", "output_names",
-    "subgraphs", "limits", "defects", "stitched", "incomplete", NULL};
+    "subgraphs", "limits", "defects", "stitched", "incomplete", "modules", NULL};
 static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",     "outputs",
                                             "output_names", "defects", "incomplete", NULL};
 
@@ -31,6 +32,17 @@ static void refuse_newer_version(void *reader, const struct tree_pair *entry)
                       "graph format version %s is newer than this hwgate, which reads "
                       "version %d",
                       version.text, FORMAT_VERSION);
+}
+
+static void see_entry(void *reader, const struct tree_pair *entry)
+{
+    struct native_reader *r = reader;
+    refuse_newer_version(r, entry);
+    if (!str_equal(entry->key.text, "modules"))
+        return;
+    r->modules_came_late = r->graph->nodes.count > 0;
+    if (!r->modules_came_late)
+        native_read_modules(r, entry);
 }
 
 static void read_version(struct native_reader *r, const struct tree *root)
@@ -115,19 +127,41 @@ static void take_root(void *reader, const struct tree *root)
     r->graph->model->flow = field_word(r, field_find(r, root, "flow", NULL));
 }
 
-void native_read(struct findings *findings, struct graph *graph)
+/* Returns false if it must be read again with no streaming, since 'modules' follows the nodes. */
+static bool read_file(struct findings *findings, struct graph *graph, bool streams_nodes)
 {
+    struct arena scratch;
+    arena_begin_scratch(&scratch, findings->arena->guard);
     struct native_reader r = {.arena = findings->arena,
                               .findings = findings,
                               .graph = graph,
                               .ops = {.arena = findings->arena},
-                              .shared_lists = {.arena = findings->arena}};
+                              .shared_lists = {.arena = findings->arena},
+                              .module_fields = {.arena = findings->arena},
+                              .scratch = &scratch};
     ops_index(&r.ops);
+    graph->model->modules.arena = findings->arena;
     yaml_read(&(struct yaml_request){.sources = &findings->sources,
-                                     .streamed_key = "nodes",
                                      .opaque_keys = "value self software",
+                                     .streamed_key = streams_nodes ? "nodes" : NULL,
                                      .take_item = take_node,
-                                     .see_entry = refuse_newer_version,
+                                     .see_entry = see_entry,
                                      .take_root = take_root,
-                                     .context = &r});
+                                     .context = &r,
+                                     .is_done = &r.modules_came_late});
+    guard_release(findings->arena->guard);
+    return !r.modules_came_late;
+}
+
+void native_read(struct findings *findings, struct graph *graph)
+{
+    struct graph empty_graph = *graph;
+    struct model empty_model = *graph->model;
+    size_t reported = findings->list.count;
+    if (read_file(findings, graph, true))
+        return;
+    *graph = empty_graph;
+    *graph->model = empty_model;
+    findings->list.count = reported;
+    read_file(findings, graph, false);
 }

@@ -122,13 +122,26 @@ static void check_name(struct sound_names *sound, const struct node *node, const
 
 static void check_port_identifiers(struct sound_names *sound, const struct port *port)
 {
-    static const struct interface usual;
-    const struct interface *interface = port->interface ? port->interface : &usual;
-    const struct word names[] = {interface->data.text ? interface->data
-                                                      : (struct word){port->name, port->loc},
-                                 interface->valid, interface->ready};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        check_name(sound, port->node, "port name", names[i], DOUBT_PINS, port);
+    const struct interface *interface = port->interface;
+    if (!interface || !interface->pins[PIN_DATA].text)
+        check_name(sound, port->node, "port name", (struct word){port->name, port->loc}, DOUBT_PINS,
+                   port);
+    for (enum pin_role role = 0; interface && role < PIN_ROLE_COUNT; role++) {
+        struct word pin = interface->pins[role];
+        struct pin_path path;
+        if (pin.text &&
+            (!strpbrk(pin.text, ".[\\") || !pin_path_read(sound->c->arena, pin.text, &path)))
+            check_name(sound, port->node, "port name", pin, DOUBT_PINS, port);
+    }
+}
+
+/* Generators such as Amaranth name a module by its place in the hierarchy, as in \top.stage. */
+static bool is_escaped_module(struct arena *arena, const struct hardware *hardware)
+{
+    const char *name = hardware->module.text;
+    return name && can_be_escaped(name) &&
+           (hardware->is_module_escaped ||
+            (strchr(name, '.') && is_verilog_identifier(mangled_name(arena, name))));
 }
 
 void check_identifiers(struct checker *c)
@@ -138,7 +151,8 @@ void check_identifiers(struct checker *c)
         const struct hardware *hardware = &node->hardware;
         if (!node_is_hardware(node) || hardware->layer)
             continue;
-        check_name(&sound, node, "module name", hardware->module, DOUBT_MODULE, node);
+        if (!is_escaped_module(c->arena, hardware))
+            check_name(&sound, node, "module name", hardware->module, DOUBT_MODULE, node);
         check_name(&sound, node, "instance name", hardware->instance, DOUBT_MODULE, NULL);
         EACH_PARAMETER (parameter, node)
             check_name(&sound, node, "parameter name",
