@@ -26,7 +26,7 @@ static const char *read_name(struct arena *arena, const char *at, struct pin_ste
     }
     size_t size = strcspn(at, ".[");
     step->name = str_copy(arena, at, size);
-    return is_verilog_identifier(step->name) && !is_verilog_keyword(step->name) ? at + size : NULL;
+    return is_verilog_identifier(step->name) ? at + size : NULL;
 }
 
 static const char *read_bound(const char *at, int64_t *bound)

@@ -2,8 +2,8 @@
 #ifndef HWGATE_CROSSCHECK_MODULES_COMPARISON_H
 #define HWGATE_CROSSCHECK_MODULES_COMPARISON_H
 
+#include "crosscheck/modules/parameter_values.h"
 #include "crosscheck/modules/probe.h"
-#include "rtl/netlist/values.h"
 
 struct comparison {
     struct arena *arena;

@@ -60,6 +60,14 @@ bool module_has_port(const void *module, const char *name)
     return variable_is_port(module_variable(module, name));
 }
 
+bool is_clock_name(const char *name)
+{
+    /* Not clk_en or clken, nor the reset in clk_rst. */
+    return (strcasestr(name, "clk") || strcasestr(name, "clock")) && !strcasestr(name, "clk_en") &&
+           !strcasestr(name, "clken") && !strcasestr(name, "clock_en") &&
+           !strcasestr(name, "_rst") && !strcasestr(name, "reset");
+}
+
 bool is_clock_or_reset(const char *name)
 {
     bool says_reset = strcasestr(name, "rst") && !strcasestr(name, "first") &&

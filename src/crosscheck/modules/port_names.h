@@ -18,6 +18,7 @@ struct stream_names {
 struct stream_names stream_names_of(struct arena *arena, const struct port *port, port_test *has,
                                     const void *module);
 
+bool is_clock_name(const char *name);
 bool is_clock_or_reset(const char *name);
 
 /* Whether a port belongs to a stream that the module always has, and the node does not use. */

@@ -1,7 +1,7 @@
 #include "crosscheck/modules/probe.h"
 
+#include "crosscheck/modules/parameter_values.h"
 #include "ir/verilog_names.h"
-#include "rtl/netlist/values.h"
 
 /* Everything but plain characters is escaped, so a value cannot end the string or name a macro. */
 static void add_string_literal(struct text *text, const char *string)

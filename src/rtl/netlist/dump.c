@@ -8,13 +8,16 @@ bool builder_may_keep(const struct netlist_builder *builder, const char *kind)
         return true;
     if (element_is(builder->current, "instance"))
         return str_equal(kind, "range"); /* of an array of instances */
+    if (str_after(kind, "modport"))
+        return true;
     return str_in_words(kind, "var instance begin initial initialstatic func module package iface "
                               "typetable netlist files file verilator_xml");
 }
 
 void builder_open(struct netlist_builder *builder, const struct element *model)
 {
-    bool is_plain_variable = element_is(model, "var") && !model->fields[FIELD_ROLE];
+    bool is_plain_variable = element_is(model, "var") && !model->fields[FIELD_ROLE] &&
+                             !element_is(builder->current, "iface");
     if (!model || (is_plain_variable && !builder->kept_depth)) {
         builder->skipped_depth++;
         return;

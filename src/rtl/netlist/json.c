@@ -33,7 +33,7 @@ static const struct {
 } key_fields[] = {
     {"dtypep", FIELD_TYPE},  {"refDTypep", FIELD_TARGET},  {"modp", FIELD_TARGET},
     {"range", FIELD_RANGE},  {"origName", FIELD_ORIGINAL}, {"loc", FIELD_PLACE},
-    {"dotted", FIELD_SCOPE}, {"initList", FIELD_RANGE},
+    {"dotted", FIELD_SCOPE}, {"initList", FIELD_RANGE},    {"modportName", FIELD_MODPORT},
 };
 
 static void copy_word(char *word, const unsigned char *text, size_t size, bool lower)
@@ -187,6 +187,8 @@ static int on_string(void *context, const unsigned char *bytes, size_t size)
         fields[FIELD_ROLE] = netlist_intern(netlist, word, size);
     else if (str_equal(key, "varType") && str_in_words(word, "gparam lparam"))
         fields[FIELD_ROLE] = word[0] == 'g' ? "parameter" : "localparam";
+    else if (str_equal(key, "varType") && str_equal(word, "ifaceref"))
+        fields[FIELD_ROLE] = "interface";
     else if (str_equal(key, "widthConst"))
         fields[FIELD_WIDTH] = netlist_intern(netlist, text, size);
     for (size_t i = 0; i < COUNT_OF(key_fields); i++)
@@ -198,6 +200,14 @@ static int on_string(void *context, const unsigned char *bytes, size_t size)
 static int on_number(void *context, const char *text, size_t size)
 {
     return on_string(context, (const unsigned char *)text, size);
+}
+
+static int on_boolean(void *context, int truth)
+{
+    struct json_reader *reader = context;
+    if (reader->pending && truth && str_equal(reader->key, "signed"))
+        reader->model.fields[FIELD_SIGNED] = "true";
+    return 1;
 }
 
 static int on_metadata_object(void *context)
@@ -245,7 +255,8 @@ static const char *parse(struct json_reader *reader, const yajl_callbacks *callb
 const char *netlist_read_json(struct netlist *netlist, const char *top, struct bytes dump,
                               struct bytes metadata)
 {
-    static const yajl_callbacks tree_callbacks = {.yajl_number = on_number,
+    static const yajl_callbacks tree_callbacks = {.yajl_boolean = on_boolean,
+                                                  .yajl_number = on_number,
                                                   .yajl_string = on_string,
                                                   .yajl_start_map = on_object,
                                                   .yajl_map_key = on_key,

@@ -84,3 +84,11 @@ bool variable_is_port(const struct element *variable)
     return element_is(variable, "var") && variable->fields[FIELD_ROLE] &&
            str_in_words(variable->fields[FIELD_ROLE], "input output inout");
 }
+
+bool variable_is_interface_port(const struct element *variable)
+{
+    /* Verilator gives each instance of an interface such a variable too. */
+    return element_is(variable, "var") && str_equal(variable->fields[FIELD_ROLE], "interface") &&
+           !(variable->fields[FIELD_ORIGINAL] &&
+             str_ends_with(variable->fields[FIELD_ORIGINAL], "__Viftop"));
+}

@@ -12,7 +12,9 @@ enum field {
     FIELD_TYPE,     /* the id of its type */
     FIELD_TARGET,   /* the id of an instance's module, or of the type that a type is made of */
     FIELD_ORIGINAL, /* a module's name in the source */
-    FIELD_ROLE,     /* of a variable: input, output, inout, parameter or localparam */
+    FIELD_ROLE,     /* of a variable: input, output, inout, interface, parameter or localparam */
+    FIELD_SIGNED,   /* of a basic type: present if it is signed */
+    FIELD_MODPORT,  /* of the type of an interface port */
     FIELD_RANGE,    /* of a basic type: "7:0" */
     FIELD_WIDTH,    /* of a bit select, where that is not a child */
     FIELD_SCOPE,    /* of a reference into another scope: the path there */
@@ -76,5 +78,8 @@ struct rtl_place netlist_place(const struct netlist *netlist, const struct eleme
 /* A module's parameter or port by name, or NULL. */
 const struct element *module_variable(const struct element *module, const char *name);
 bool variable_is_port(const struct element *variable);
+
+/* Whether it is a port that is a SystemVerilog interface, which variable_is_port leaves out. */
+bool variable_is_interface_port(const struct element *variable);
 
 #endif

@@ -29,6 +29,8 @@ static const struct {
     {"dir", FIELD_ROLE},
     {"loc", FIELD_PLACE},
     {"dotted", FIELD_SCOPE},
+    {"signed", FIELD_SIGNED},
+    {"modportname", FIELD_MODPORT},
 };
 
 /* Each byte of a string was written as a character of its own, so UTF-8 arrives encoded twice. */
@@ -61,6 +63,12 @@ static void open_element(void *context)
             model.fields[FIELD_ROLE] = "parameter";
         else if (str_equal(pair[0], "localparam"))
             model.fields[FIELD_ROLE] = "localparam";
+        else if (str_equal(pair[0], "vartype") && str_equal(pair[1], "ifaceref"))
+            model.fields[FIELD_ROLE] = "interface";
+        else if (str_equal(pair[0], "direction") && element_is(&model, "modportvarref"))
+            model.fields[FIELD_ROLE] = str_equal(pair[1], "in")    ? "input"
+                                       : str_equal(pair[1], "out") ? "output"
+                                                                   : "inout";
         else if (str_equal(pair[0], "left"))
             left = pair[1];
         else if (str_equal(pair[0], "right"))

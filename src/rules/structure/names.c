@@ -129,8 +129,9 @@ static void check_port_identifiers(struct sound_names *sound, const struct port 
     for (enum pin_role role = 0; interface && role < PIN_ROLE_COUNT; role++) {
         struct word pin = interface->pins[role];
         struct pin_path path;
-        if (pin.text &&
-            (!strpbrk(pin.text, ".[\\") || !pin_path_read(sound->c->arena, pin.text, &path)))
+        bool is_prefix = role == PIN_DATA && interface->protocol;
+        if (pin.text && (!(is_prefix || strpbrk(pin.text, ".[\\")) ||
+                         !pin_path_read(sound->c->arena, pin.text, &path)))
             check_name(sound, port->node, "port name", pin, DOUBT_PINS, port);
     }
 }
