@@ -27,7 +27,7 @@ nodes:
   hardware:
     toolchain: INTERNAL_RTL
     module: my-block  # expect-error[illegal-name]: the module name
-    interface: {data_in_0: {valid: in.valid}}  # expect-error[illegal-name]: the port name 'in.valid'
+    interface: {data_in_0: {valid: in-valid}}  # expect-error[illegal-name]: the port name 'in-valid'
     instance: u/0  # expect-error[illegal-name]: the instance name
     verilog_parameters: {9WIDE: 1}  # expect-error[illegal-name]: the parameter name
 - name: out
