@@ -19,18 +19,39 @@ struct check {
     const char *name;
     const struct bytes *content; /* NULL to read the file */
     const hwgate_graph *loaded;
+    struct shared_rtl *rtl;
     struct findings findings;
     struct run run;
     struct judge judge;
     bool is_loaded, reports_stale_waivers;
 };
 
+/* Graphs with different configuration files may name different RTL. */
+static struct rtl_sources *sources_for(const struct check *check)
+{
+    const hwgate_options *options = check->options;
+    struct shared_rtl *rtl = check->rtl;
+    struct text inputs = {.arena = &check->result->arena};
+    EACH (input, options->rtl)
+        text_addf(&inputs, "%d %zu %s %s\n", input->kind, strlen(input->text), input->text,
+                  input->working_folder ? input->working_folder : "");
+    if (!str_equal(rtl->inputs, text_string(&inputs))) {
+        arena_free(&rtl->arena);
+        *rtl = (struct shared_rtl){0};
+    }
+    rtl->arena.guard = &check->result->guard;
+    if (!rtl->sources) {
+        rtl->sources = rtl_sources_read(&rtl->arena, options->rtl.items, options->rtl.count);
+        rtl->inputs = str_format(&rtl->arena, "%s", text_string(&inputs));
+    }
+    return rtl->sources;
+}
+
 static void run_cross_check(struct check *check, const struct graph *graph)
 {
     const hwgate_options *options = check->options;
-    struct cross_check_request request = {options_verilator(options), options->rtl.items,
-                                          options->rtl.count, options->top_file,
-                                          &check->result->inputs};
+    struct cross_check_request request = {options_verilator(options), sources_for(check),
+                                          options->top_file, &check->result->inputs};
 
     check->result->summary.rtl_checked = cross_check(&check->run, graph, &request);
     if (graph->has_hardware)
@@ -170,7 +191,9 @@ hwgate_result *check_graph(const struct check_request *request)
     hwgate_result *result = result_new();
     if (!result)
         return NULL;
+    struct shared_rtl own_rtl = {0};
     struct check check = {.result = result,
+                          .rtl = request->rtl ? request->rtl : &own_rtl,
                           .options = request->options,
                           .name = request->name,
                           .content = request->content,
@@ -180,6 +203,11 @@ hwgate_result *check_graph(const struct check_request *request)
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;
+    /* Trouble may have left the sources half read. */
+    if (result->in_trouble || !request->rtl) {
+        arena_free(&check.rtl->arena);
+        *check.rtl = (struct shared_rtl){0};
+    }
     if (result->in_trouble && guard_ran_out_of_memory(&result->guard))
         snprintf(result->guard.message, sizeof result->guard.message, "%s: out of memory",
                  request->name);

@@ -5,6 +5,13 @@
 #include "api/load.h"
 #include "api/options.h"
 
+/* The RTL, read once for all the graphs of a run. Start it zeroed; no result borrows from it. */
+struct shared_rtl {
+    struct arena arena;
+    struct rtl_sources *sources;
+    const char *inputs; /* that they were read from, as one text */
+};
+
 struct check_request {
     const hwgate_options *options; /* with the graph's configuration file applied */
     const char *name;
@@ -12,6 +19,7 @@ struct check_request {
     struct judge judge;
     bool reports_stale_waivers;
     const hwgate_graph *loaded; /* if set, this is checked, and nothing is read */
+    struct shared_rtl *rtl;     /* may be NULL */
 };
 
 /* NULL if memory runs out. */

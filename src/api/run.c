@@ -73,7 +73,9 @@ static void check_graphs(const char *const *names, size_t count, struct check_re
     struct batch batch = {options ? options : &defaults, hwgate_options_new()};
     if (batch.workspace)
         batch.configured.arena = batch.waivers.by_path.arena = &batch.workspace->arena;
+    struct shared_rtl rtl = {0};
     bool in_trouble = false;
+    request.rtl = &rtl;
     for (size_t i = 0; i < count; i++) {
         batch.request = request;
         batch.request.name = names[i];
@@ -81,6 +83,7 @@ static void check_graphs(const char *const *names, size_t count, struct check_re
         results[i] = batch.workspace ? check_next(&batch) : NULL;
         in_trouble |= hwgate_result_status(results[i]) == HWGATE_UNCHECKED;
     }
+    arena_free(&rtl.arena);
     hwgate_options_free(batch.workspace);
 }
 

@@ -1,9 +1,8 @@
 #include "base/file.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <stdalign.h>
+#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -95,6 +94,12 @@ bool file_is_stream(const char *path)
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 struct bytes file_read(struct arena *arena, const char *path)
 {
     struct bytes content = {"", 0};
@@ -131,30 +136,21 @@ void file_write(struct arena *arena, const char *path, struct bytes content)
         guard_fail(arena->guard, "%s: cannot be written: %s", path, error_text(arena, error));
 }
 
-/* Not nftw, which allocates: a folder must also go when memory has run out. */
-static void remove_tree(int parent, const char *name) // NOLINT(misc-no-recursion): our own folders
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *depth)
 {
-    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (folder < 0) {
-        unlinkat(parent, name, 0);
-        return;
-    }
-    alignas(struct dirent64) char entries[4096];
-    for (ssize_t size; (size = getdents64(folder, entries, sizeof entries)) > 0;) {
-        for (ssize_t at = 0; at < size;) {
-            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
-            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-                remove_tree(folder, entry->d_name);
-            at += entry->d_reclen;
-        }
-    }
-    close(folder);
-    unlinkat(parent, name, AT_REMOVEDIR);
+    (void)status, (void)kind, (void)depth;
+    remove(path);
+    return 0;
 }
 
 static void remove_folder(void *path)
 {
-    remove_tree(AT_FDCWD, path);
+    enum {
+        OPEN_FOLDERS = 8
+    };
+    /* It allocates, so it may fail once where memory is short. */
+    if (nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0)
+        nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 const char *folder_begin_temporary(struct arena *arena)

@@ -12,6 +12,7 @@ int file_try_read(struct arena *arena, const char *path, struct bytes *content);
 int file_try_write(const char *path, struct bytes content);
 
 bool file_is_regular(const char *path);
+bool path_is_folder(const char *path);
 
 /* Whether it is standard input, a pipe or a device, whose name says nothing of where it is from. */
 bool file_is_stream(const char *path);

@@ -42,12 +42,12 @@ static bool is_new_folder(struct walk *walk, DIR *folder)
     return walk->entered.count > known;
 }
 
-/* Returns false, with errno set, if the folder cannot be opened. */
-static bool enter(struct walk *walk, const char *path)
+static void enter(struct walk *walk, const char *path)
 {
     DIR *folder = opendir(path);
     if (!folder)
-        return false;
+        guard_fail(walk->arena->guard, "%s: cannot be read: %s", path,
+                   error_text(walk->arena, errno));
     guard_defer(walk->arena->guard, close_folder, folder);
     size_t first = walk->waiting.count;
     if (is_new_folder(walk, folder)) {
@@ -63,14 +63,12 @@ static bool enter(struct walk *walk, const char *path)
     if (walk->waiting.count > first)
         qsort(walk->waiting.items + first, walk->waiting.count - first, sizeof(struct entry),
               last_name_first);
-    return true;
 }
 
 struct folder_listing folder_walk(struct arena *arena, const char *root)
 {
     struct walk walk = {.arena = arena, .entered = {.arena = arena}};
-    if (!enter(&walk, root))
-        guard_fail(arena->guard, "%s: cannot be read: %s", root, error_text(arena, errno));
+    enter(&walk, root);
     while (walk.waiting.count) {
         struct entry entry = walk.waiting.items[--walk.waiting.count];
         struct stat status;

@@ -9,7 +9,7 @@ struct folder_listing {
     LIST(const char *) folders; /* the root first */
 };
 
-/* Follows links, enters no folder twice, and passes over hidden names. Fails the check if the root
+/* Follows links, enters no folder twice, and passes over hidden names. Fails the check if a folder
  * cannot be read. */
 struct folder_listing folder_walk(struct arena *arena, const char *root);
 

@@ -34,4 +34,5 @@ void inputs_add_all(struct inputs *inputs, const struct inputs *others)
 {
     EACH (input, others->list)
         add(inputs, *input);
+    inputs->is_incomplete |= others->is_incomplete;
 }

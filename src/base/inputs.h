@@ -16,6 +16,7 @@ struct input {
 struct inputs {
     struct map paths;
     LIST(struct input) list;
+    bool is_incomplete; /* it also rests on something that is no file, such as a variable */
 };
 
 /* Call it before reading, so that a change during the check shows. Returns false, and notes

@@ -41,7 +41,23 @@ const char *process_locate(struct arena *arena, const char *name)
     return NULL;
 }
 
-static int spawn(const struct process *process, int output, pid_t *pid)
+/* Before glibc 2.29 posix_spawn cannot change folders, so the shell does. Its script is fixed, and
+ * the folder and the command are only its arguments. */
+static const char *const *command_in_folder(struct arena *arena, const struct process *process)
+{
+    if (str_equal(process->folder, "."))
+        return process->argv;
+    const char *shell[] = {"/bin/sh", "-c", "cd -P \"$0\" && exec \"$@\"",
+                           path_absolute(arena, process->folder)};
+    size_t count = 0;
+    while (process->argv[count])
+        count++;
+    const char **argv = NEW_ARRAY(arena, const char *, COUNT_OF(shell) + count + 1);
+    memcpy(mempcpy(argv, shell, sizeof shell), process->argv, count * sizeof *argv);
+    return argv;
+}
+
+static int spawn(const char *const *argv, int output, pid_t *pid)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -53,12 +69,10 @@ static int spawn(const struct process *process, int output, pid_t *pid)
 
     if (posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
         posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0) ||
-        posix_spawn_file_actions_addchdir_np(&actions, process->folder))
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0))
         error = ENOMEM;
     else
-        error = posix_spawn(pid, process->argv[0], &actions, &attributes,
-                            (char *const *)process->argv, environ);
+        error = posix_spawn(pid, argv[0], &actions, &attributes, (char *const *)argv, environ);
 
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -111,12 +125,13 @@ struct process_result process_run(struct arena *arena, const struct process *pro
 {
     struct guard *guard = arena->guard;
     struct child child = {0};
+    const char *const *argv = command_in_folder(arena, process);
     int ends[2];
     int error = pipe2(ends, O_CLOEXEC) == 0 ? 0 : errno;
     if (!error) {
         child.output = ends[0];
         guard_defer(guard, end_child, &child);
-        error = spawn(process, ends[1], &child.pid);
+        error = spawn(argv, ends[1], &child.pid);
         close(ends[1]);
     }
     if (error)

@@ -1,4 +1,4 @@
-/* Running another program, without a shell. */
+/* Running another program. No shell reads its arguments. */
 #ifndef HWGATE_BASE_PROCESS_H
 #define HWGATE_BASE_PROCESS_H
 

@@ -8,8 +8,7 @@
 
 struct cross_check_request {
     struct verilator verilator;
-    const struct rtl_input *inputs;
-    size_t input_count;
+    struct rtl_sources *sources;
     const char *top_file;      /* a generated top level to hold against the graph, or NULL */
     struct inputs *files_read; /* gets all that the verdict rests on */
 };

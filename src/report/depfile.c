@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 
-/* Stands for the inputs that cannot be spelt. No such file exists, so make always checks again. */
+/* Stands for what make cannot spell or watch. No such file exists, so it always checks again. */
 static const char always[] = "hwgate-input-that-make-cannot-name";
 
 static const char directives[] = "define endef undefine ifdef ifndef ifeq ifneq else endif include "
@@ -59,6 +59,10 @@ struct bytes depfile_text(struct arena *arena, const struct inputs *inputs, cons
         /* So that a deleted input makes the check run again, and does not stop make. */
         add_path(&empty_rules, name, true);
         text_add(&empty_rules, ":\n");
+    }
+    if (inputs->is_incomplete && !map_get(&listed, always)) {
+        text_addf(&rule, " \\\n  %s", always);
+        text_addf(&empty_rules, "%s:\n", always);
     }
     text_addf(&rule, "\n\n%s", text_string(&empty_rules));
     return (struct bytes){rule.data, rule.size};

@@ -69,30 +69,44 @@ static struct bytes run_tool(const struct build *b, const char *task, const char
     return result.output;
 }
 
-/* NULL if there is no cache. */
-static const char *entry_for(const struct build *b, const struct design *design)
+struct sim_file {
+    const char *name;
+    struct bytes text;
+};
+
+struct sim_design {
+    const char *top;
+    LIST(struct sim_file) files;
+    const char *optimisation;
+};
+
+static const char *entry_for(const struct build *b, const struct sim_design *design)
 {
-    return b->verilator->cache_folder
-               ? cache_entry_for(b->verilator, design, fixed_options, COUNT_OF(fixed_options))
-               : NULL;
+    struct text key = {.arena = b->arena};
+    text_addf(&key, "%s %s", design->top, design->optimisation ? design->optimisation : "");
+    for (size_t i = 0; i < COUNT_OF(fixed_options); i++)
+        text_addf(&key, " %s", fixed_options[i]);
+    EACH (file, design->files)
+        text_addf(&key, " %s %s", file->name, cache_digest(b->arena, file->text));
+    return cache_entry(b->verilator, b->arena, (struct bytes){key.data, key.size});
 }
 
-static bool restore(const struct build *b, const struct design *design, const char *name)
+static bool restore(const struct build *b, const struct sim_design *design, const char *name)
 {
     const char *entry = entry_for(b, design);
     struct bytes content;
-    if (!entry || !cache_load_bytes(b->arena, entry, &content))
+    if (!entry || !cache_load(b->arena, entry, &content))
         return false;
     file_write(b->arena, path_join(b->arena, b->folder, name), content);
     return true;
 }
 
-static void keep(const struct build *b, const struct design *design, const char *name)
+static void keep(const struct build *b, const struct sim_design *design, const char *name)
 {
     const char *entry = entry_for(b, design);
     struct bytes content;
     if (entry && file_try_read(b->arena, path_join(b->arena, b->folder, name), &content) == 0)
-        cache_store_bytes(b->arena, entry, content);
+        cache_store(b->arena, entry, content);
 }
 
 /* A Verilator from conda names a compiler that lies beside it, whether or not that is on PATH. */
@@ -117,7 +131,7 @@ static void compile(const struct build *b, const char *optimisation)
                                     "found on PATH");
     bool is_restored[COUNT_OF(runtime_objects)];
     for (size_t i = 0; i < COUNT_OF(runtime_objects); i++)
-        is_restored[i] = restore(b, &(struct design){runtime_objects[i]}, runtime_objects[i]);
+        is_restored[i] = restore(b, &(struct sim_design){runtime_objects[i]}, runtime_objects[i]);
     /* A compiler that is killed leaves its temporary files, so they go in this folder too. */
     run_tool(b, "compiling the simulation",
              (const char *[]){make, "-s", "-j2", "-f", "Vtop.mk", search_path(b), optimisation,
@@ -125,10 +139,10 @@ static void compile(const struct build *b, const char *optimisation)
                               "USER_LDFLAGS=-s", "TMPDIR=.", NULL});
     for (size_t i = 0; i < COUNT_OF(runtime_objects); i++)
         if (!is_restored[i])
-            keep(b, &(struct design){runtime_objects[i]}, runtime_objects[i]);
+            keep(b, &(struct sim_design){runtime_objects[i]}, runtime_objects[i]);
 }
 
-static void build_program(const struct build *b, const struct design *design)
+static void build_program(const struct build *b, const struct sim_design *design)
 {
     LIST(const char *) argv = {0};
     PUSH(b->arena, argv, b->verilator->path);
@@ -140,33 +154,29 @@ static void build_program(const struct build *b, const struct design *design)
     }
     PUSH(b->arena, argv, NULL);
     run_tool(b, "Verilator", argv.items);
-    compile(b, design->options.items[0]);
+    compile(b, design->optimisation);
     keep(b, design, PROGRAM);
 }
 
-static struct design design_of(struct arena *arena, const struct sim_job *job)
+static struct sim_design design_of(struct arena *arena, const struct sim_job *job)
 {
-    struct design design = {PROGRAM};
+    struct sim_design design = {PROGRAM};
     for (size_t i = 0; i < COUNT_OF(stub_files); i++)
         PUSH(arena, design.files,
-             (struct staged_file){path_name(stub_files[i]),
-                                  embedded_find(embedded_stubs, stub_files[i])->text});
-    PUSH(arena, design.files, (struct staged_file){"top.sv", job->top});
-    PUSH(arena, design.files, (struct staged_file){"main.cpp", {driver, sizeof driver - 1}});
-    PUSH(arena, design.options, job->is_long ? "OPT_FAST=-O1" : "OPT_FAST=-O0");
+             (struct sim_file){path_name(stub_files[i]),
+                               embedded_find(embedded_stubs, stub_files[i])->text});
+    PUSH(arena, design.files, (struct sim_file){"top.sv", job->top});
+    PUSH(arena, design.files, (struct sim_file){"main.cpp", {driver, sizeof driver - 1}});
+    design.optimisation = job->is_long ? "OPT_FAST=-O1" : "OPT_FAST=-O0";
     return design;
 }
 
 struct bytes sim_run(struct verilator *verilator, const struct sim_job *job)
 {
     struct arena *arena = verilator->arena;
-    verilator->path = process_locate(arena, verilator->command);
-    if (!verilator->path)
-        guard_fail(arena->guard,
-                   "Verilator was not found as '%s'; install it, or name it in VERILATOR",
-                   verilator->command);
+    verilator_find(verilator, "");
     struct build b = {verilator, arena, folder_begin_temporary(arena)};
-    struct design design = design_of(arena, job);
+    struct sim_design design = design_of(arena, job);
     const char *program = path_join(arena, b.folder, PROGRAM);
     if (restore(&b, &design, PROGRAM))
         chmod(program, S_IRWXU);

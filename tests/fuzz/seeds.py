@@ -34,14 +34,15 @@ LARGEST = {"netlist": 400_000, "rtl": 400_000}
 USUALLY_LARGEST = 40_000
 
 RECORDER = """#!/bin/sh
-run=$RUNS/$(find "$RUNS" -name '*.output' | wc -l)
-"$REAL_VERILATOR" "$@" > "$run.output" 2>&1
+[ "$1" != --version ] || exec "$REAL_VERILATOR" "$@"
+run=$RUNS/$(find "$RUNS" -name '*.output' | wc -l) folder=${3%/*}
+"$REAL_VERILATOR" "$@" > "$folder/hwgate-output" 2>&1
 status=$?
-cat "$run.output"
-if grep -q 'Invalid option' "$run.output"; then rm "$run.output"; fi
-if [ $status = 0 ]; then for file in netlist metadata; do
-    [ ! -f $file ] || cp $file "$run.$file"
-done; fi
+cat "$folder/hwgate-output"
+for file in output $([ $status != 0 ] || echo netlist metadata); do
+    made=$folder/hwgate-$file
+    [ ! -f "$made" ] || sed "s|$folder|@FOLDER@|g" "$made" > "$run.$file"
+done
 exit $status
 """
 

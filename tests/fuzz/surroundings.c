@@ -86,30 +86,52 @@ static const struct part *answer(struct arena *arena, const char *kind)
     return bundle_find(script, str_format(arena, "run/%u.%s", runs_answered, kind));
 }
 
-static struct process_result refuse(const char *words)
+static struct process_result say(int status, const char *words)
 {
-    return (struct process_result){.status = 1, .output = {words, strlen(words)}};
+    return (struct process_result){.status = status, .output = {words, strlen(words)}};
+}
+
+/* A recorded run has a mark where it named its private folder. */
+static struct bytes in_this_folder(struct arena *arena, struct bytes recorded)
+{
+    static const char mark[] = "@FOLDER@";
+    struct text text = {.arena = arena};
+    const char *at = recorded.data, *end = at + recorded.size;
+    for (const char *next; at < end && (next = memmem(at, (size_t)(end - at), mark, strlen(mark)));
+         at = next + strlen(mark)) {
+        text_add_bytes(&text, at, (size_t)(next - at));
+        text_add(&text, last_run_folder);
+    }
+    text_add_bytes(&text, at, (size_t)(end - at));
+    return (struct bytes){text_string(&text), text.size};
+}
+
+static bool has_json(void)
+{
+    EACH (part, *script)
+        if (str_ends_with(part->name, ".metadata"))
+            return true;
+    return false;
 }
 
 static struct process_result act_as_verilator(struct arena *arena, const struct process *process)
 {
     const struct part *output = answer(arena, "output"), *netlist = answer(arena, "netlist"),
                       *metadata = answer(arena, "metadata");
-    if (!output)
-        return refuse("the input has no answer for this run");
-    if (netlist && str_equal(process->argv[1], metadata ? "--xml-only" : "--json-only"))
-        return refuse(str_format(arena, "%%Error: Invalid option: %s", process->argv[1]));
-    if (str_equal(process->argv[2], "--version"))
-        return refuse("");
+    if (str_equal(process->argv[1], "--version"))
+        return say(0, has_json() ? "Verilator 5.052" : "Verilator 5.006");
+    if (!output || !str_ends_with(process->argv[1], "-only"))
+        return say(1, "the input has no answer for this run");
 
     runs_answered++;
+    free((void *)last_run_folder);
+    last_run_folder = strdup(path_folder(arena, process->argv[3]));
     if (netlist)
-        file_write(arena, path_join(arena, process->folder, "netlist"), netlist->content);
+        file_write(arena, process->argv[3], in_this_folder(arena, netlist->content));
     if (metadata)
-        file_write(arena, path_join(arena, process->folder, "metadata"), metadata->content);
-    struct bytes text = output->content;
+        file_write(arena, process->argv[5], in_this_folder(arena, metadata->content));
     return (struct process_result){.status = !netlist,
-                                   .output = {str_copy(arena, text.data, text.size), text.size}};
+                                   .output = in_this_folder(arena, output->content)};
 }
 
 struct process_result fake_process_run(struct arena *arena, const struct process *process)

@@ -220,20 +220,20 @@ static void configuration_and_waivers(void **state)
         .new_waivers = test_path("new.yaml"), .expected = "error: unknown key 'flwo'"});
 }
 
-/* Runs Verilator once for each kind of netlist, and from then on repeats what it did. */
+/* Runs Verilator once for each first argument, and from then on repeats what it did. */
 static const char *recording_verilator(const char *name)
 {
-    const char *path = test_file(name, "#!/bin/sh\n"
-                                       "kept=$0$1\n"
-                                       "if [ ! -d \"$kept\" ]; then\n"
-                                       "    \"${VERILATOR:-verilator}\" \"$@\" > output 2>&1\n"
-                                       "    echo $? > status\n"
-                                       "    cp -R . \"$kept\"\n"
-                                       "fi\n"
-                                       "read -r status < \"$kept/status\"\n"
-                                       "[ \"$status\" = 0 ] && exec cp -R \"$kept/.\" .\n"
-                                       "cat \"$kept/output\"\n"
-                                       "exit \"$status\"\n");
+    const char *path =
+        test_file(name, "#!/bin/sh\n"
+                        "kept=$0$1 folder=${3%/*}\n"
+                        "if [ ! -d \"$kept\" ]; then\n"
+                        "    mkdir \"$kept\"\n"
+                        "    \"${VERILATOR:-verilator}\" \"$@\" 2>&1 |\n"
+                        "        grep -v hwgate-alias > \"$kept/output\"\n"
+                        "    [ -z \"$3\" ] || cp \"$folder\"/hwgate-[nm]* \"$kept\"\n"
+                        "fi\n"
+                        "[ -z \"$3\" ] || cp \"$kept\"/hwgate-* \"$folder\"\n"
+                        "exec cat \"$kept/output\"\n");
     assert_int_equal(chmod(path, S_IRWXU), 0);
     return path;
 }

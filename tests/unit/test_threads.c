@@ -54,6 +54,8 @@ static hwgate_options *options_with_cache(const char *cache)
         assert_null(hwgate_options_set(options, HWGATE_VERILATOR, getenv("VERILATOR")));
     assert_null(hwgate_options_set(options, HWGATE_CACHE_FOLDER, cache));
     assert_null(hwgate_options_set(options, HWGATE_RTL, "examples/own-flow/rtl"));
+    assert_null(hwgate_options_set(options, HWGATE_RTL, "rtl/mase2023"));
+    assert_null(hwgate_options_set(options, HWGATE_RTL_INCLUDE_FOLDER, "rtl"));
     hwgate_options_flow(options, HWGATE_SIZE_FIFOS);
     return options;
 }
@@ -74,7 +76,7 @@ static void threads_share_a_cache(void **state)
             free(jobs[0].reports[i]);
             free(jobs[1].reports[i ^ swap]);
         }
-        assert_int_equal(count_entries(cache), 2);
+        assert_in_range(count_entries(cache), 3, 4); /* with the stubs and the version */
         assert_int_equal(count_entries(test_path("tmp")), 0);
         hwgate_options_free(options);
     }

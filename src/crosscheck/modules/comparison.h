@@ -4,14 +4,14 @@
 
 #include "crosscheck/modules/parameter_values.h"
 #include "crosscheck/modules/probe.h"
+#include "rtl/verilator/build.h"
 
 struct comparison {
     struct arena *arena;
     struct findings *findings;
     struct doubts *doubts;
     const struct graph *graph;
-    struct verilator verilator;
-    struct rtl_library library;
+    struct rtl_build *build;
     struct probe_instance **instances; /* by node; NULL where it has no RTL */
 };
 

@@ -4,8 +4,8 @@
 
 struct elaborator {
     struct arena *arena;
-    struct verilator *verilator;
-    struct rtl_library *library;
+    struct rtl_build *build;
+    bool is_simulation;
     const struct probe *probe;
     LIST(struct probe_instances) waiting; /* groups that are yet to run */
 };
@@ -13,28 +13,33 @@ struct elaborator {
 /* One run: instances whose files can be read together. */
 struct batch {
     struct probe_instances instances;
-    struct closure closure;
+    struct map chosen;
     struct probe_text probe;
 };
+
+/* Returns whether Verilator rejects its module, whatever the parameters. */
+static bool take_fault(const struct elaborator *e, struct probe_instance *instance)
+{
+    const struct message *fault =
+        rtl_build_fault(e->build, instance->node->hardware.module.text, instance->file);
+    if (!instance->error)
+        instance->error = fault;
+    return fault != NULL;
+}
 
 /* Takes what it can of the group. Instances that need a rival definition wait for another run. */
 static struct batch make_batch(struct elaborator *e, struct probe_instances group)
 {
-    struct batch batch = {0};
+    struct batch batch = {.chosen = {.arena = e->arena}};
     struct probe_instances later = {0};
     EACH (entry, group) {
         struct probe_instance *instance = *entry;
-        if (!instance->error)
-            instance->error = instance->file->broken;
-        if (instance->error)
+        if (take_fault(e, instance) || instance->error)
             continue;
-        instance->closure = closure_of(e->library, instance->file, instance->node);
-        if (closures_agree(&batch.closure, &instance->closure)) {
-            closure_merge(e->arena, &batch.closure, &instance->closure);
+        if (rtl_choices_merge(&batch.chosen, instance->choices))
             PUSH(e->arena, batch.instances, instance);
-        } else {
+        else
             PUSH(e->arena, later, instance);
-        }
     }
     if (later.count)
         PUSH(e->arena, e->waiting, later);
@@ -92,15 +97,19 @@ static bool pin_errors(const struct elaborator *e, const struct batch *batch,
     return pinned;
 }
 
-static void take_modules(const struct elaborator *e, const struct netlist *netlist,
+static void take_modules(const struct elaborator *e, const struct elaboration *result,
                          bool errors_only)
 {
+    const struct netlist *netlist = result->netlist;
+    bool depends_on_synthesis = elaboration_depends_on_synthesis(result);
     EACH_CHILD (child, netlist->top) {
         struct probe_instance *instance =
             element_is(child, "instance") ? instance_at(e, element_name(child)) : NULL;
-        if (!instance || (errors_only && !instance->error))
+        if (!instance || take_fault(e, instance) || (errors_only && !instance->error))
             continue;
         instance->netlist = netlist;
+        instance->warnings = result->warnings;
+        instance->depends_on_synthesis = depends_on_synthesis;
         instance->module = netlist_follow(netlist, child, FIELD_TARGET);
         if (instance->module)
             find_failed_checks(netlist, instance->module, &instance->failed);
@@ -116,40 +125,37 @@ static void halve(struct elaborator *e, struct probe_instances group)
 
 static void run_batch(struct elaborator *e, struct batch *batch)
 {
-    struct design design = {.top = PROBE_MODULE};
-    closure_stage(e->library, &batch->closure, &design);
     batch->probe = probe_write(e->arena, &batch->instances);
-    PUSH(e->arena, design.files, (struct staged_file){PROBE_FILE, batch->probe.text, false});
-    struct elaboration result = verilator_elaborate(e->verilator, &design);
-
+    struct elaboration result = rtl_elaborate(
+        e->build, &(struct rtl_target){PROBE_MODULE,
+                                       rtl_file_in_memory(e->arena, PROBE_FILE, batch->probe.text),
+                                       &batch->chosen, .is_simulation = e->is_simulation});
     if (result.errors.count == 0) {
-        take_modules(e, result.netlist, false);
-        return;
-    }
-    /* After a syntax error, what else Verilator says is not to be trusted. */
-    if (closure_learn(e->library, &batch->closure, result.errors.items)) {
-        PUSH(e->arena, e->waiting, batch->instances);
+        take_modules(e, &result, false);
         return;
     }
 
-    bool pinned = pin_errors(e, batch, result.errors);
+    /* What Verilator says of an instance of a black box is beside the point. */
+    bool pinned = false;
+    EACH (instance, batch->instances)
+        pinned |= take_fault(e, *instance);
+    pinned = pinned || pin_errors(e, batch, result.errors);
     if (!pinned && batch->instances.count == 1) {
         batch->instances.items[0]->error = result.errors.items;
         pinned = true;
     }
     /* The others go again: an $error in a module that they share is given only once. */
     if (result.netlist)
-        take_modules(e, result.netlist, true);
+        take_modules(e, &result, true);
     if (pinned)
         PUSH(e->arena, e->waiting, batch->instances);
     else
         halve(e, batch->instances);
 }
 
-void elaborate_probe(struct verilator *verilator, struct rtl_library *library,
-                     const struct probe *probe)
+void elaborate_probe(struct rtl_build *build, const struct probe *probe, bool is_simulation)
 {
-    struct elaborator e = {probe->arena, verilator, library, probe, {0}};
+    struct elaborator e = {probe->arena, build, is_simulation, probe, {0}};
     PUSH(e.arena, e.waiting, probe->instances);
     while (e.waiting.count) {
         struct batch batch = make_batch(&e, e.waiting.items[--e.waiting.count]);

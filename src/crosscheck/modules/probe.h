@@ -4,10 +4,11 @@
 
 #include "ir/doubts.h"
 #include "rtl/netlist/assertions.h"
-#include "rtl/sources/closure.h"
+#include "rtl/sources/selection.h"
+#include "rtl/verilator/messages.h"
 
 #define PROBE_MODULE "hwgate_probe"
-#define PROBE_FILE "probe.sv"
+#define PROBE_FILE "<probe>"
 
 struct probe_parameter {
     const char *name, *literal;
@@ -23,13 +24,15 @@ struct probe_instance {
     const struct node *node; /* the first of those that it stands for */
     struct rtl_file *file;   /* that defines the module */
     LIST(struct probe_parameter) parameters;
-    struct closure closure;
+    struct choices choices; /* among rival definitions of it and of those below it */
 
     /* What became of it. */
     const struct netlist *netlist;
     const struct element *module; /* NULL if it did not elaborate */
     const struct message *error;  /* why not, or a failed $error */
     struct failed_checks failed;
+    struct messages warnings;  /* of the run that it was in, which other instances shared */
+    bool depends_on_synthesis; /* a simulation may see other checks in it */
 };
 
 struct probe_instances {

@@ -4,11 +4,17 @@
 #include "crosscheck/top/design.h"
 #include "ir/verilog_names.h"
 
+static struct loc loc_at(struct top_design *top, struct rtl_place at)
+{
+    const struct rtl_file *file =
+        str_equal(at.file, top->file->path) ? NULL : rtl_build_file(top->c->build, at);
+    return rtl_file_loc(top->c->build, &top->c->findings->sources, file ? file : top->file, at.line,
+                        at.column);
+}
+
 struct loc top_loc(struct top_design *top, const struct element *place)
 {
-    struct rtl_place at = netlist_place(top->netlist, place);
-    struct rtl_file *file = at.file ? map_get(&top->c->library.by_staged_name, at.file) : NULL;
-    return rtl_file_loc(&top->c->findings->sources, file ? file : top->file, at.line, at.column);
+    return loc_at(top, netlist_place(top->netlist, place));
 }
 
 struct finding *top_report(struct top_design *top, enum rule rule, const struct node *node,
@@ -24,42 +30,40 @@ struct finding *top_report(struct top_design *top, enum rule rule, const struct 
     return finding;
 }
 
-/* The files of the graph's modules, as the nodes chose them. */
-static struct closure modules_in_use(const struct comparison *c)
+/* The definitions that the nodes chose. */
+static struct map modules_in_use(const struct comparison *c)
 {
-    struct closure closure = {0};
+    struct map chosen = {.arena = c->arena};
     EACH_NODE (node, c->graph) {
         const struct probe_instance *instance = c->instances[node->id];
-        if (instance && instance->node == node && instance->module &&
-            closures_agree(&closure, &instance->closure))
-            closure_merge(c->arena, &closure, &instance->closure);
+        if (instance && instance->node == node && instance->module)
+            rtl_choices_merge(&chosen, instance->choices);
     }
-    return closure;
+    return chosen;
 }
 
-static struct elaboration elaborate_text(struct top_design *top, struct closure *closure)
+static struct elaboration elaborate_text(struct top_design *top)
 {
-    struct rtl_library *library = &top->c->library;
+    struct map chosen = modules_in_use(top->c);
     struct rtl_file *text =
-        rtl_library_new_file(library, top->file->path, top_source_rewrite(&top->source));
-    text->system_verilog_error = top->file->system_verilog_error;
-    EACH (prelude, top->file->preludes)
-        PUSH(top->arena, text->preludes, *prelude);
-    *closure = modules_in_use(top->c);
-    /* A top that defines the modules itself takes the place of their files. */
-    EACH (unit, text->units)
-        if (unit->kind == UNIT_MODULE &&
-            closure_defines(closure, (struct use){unit->kind, unit->name}))
-            *closure = (struct closure){0};
-    closure_extend(library, closure, text);
+        rtl_file_in_memory(top->arena, top->file->path, top_source_rewrite(&top->source));
+    return rtl_elaborate(top->c->build, &(struct rtl_target){top->source.module, text, &chosen,
+                                                             .is_users_top = true});
+}
 
-    struct design design = {.top = top->source.module};
-    closure_stage(library, closure, &design);
-    /* Findings show the user's own text. */
-    top->file->staged_name = text->staged_name;
-    map_entry(&library->by_staged_name, text->staged_name, strlen(text->staged_name))->value =
-        top->file;
-    return verilator_elaborate(&top->c->verilator, &design);
+/* An instance of a module that does not compile has been elaborated as a black box. */
+static bool stand_in_for_rejected_modules(struct top_design *top)
+{
+    bool changed = false;
+    EACH (statement, top->source.statements) {
+        const struct message *fault =
+            statement->name ? rtl_build_fault(top->c->build, statement->module, NULL) : NULL;
+        if (fault && !statement->stands_in) {
+            statement->stands_in = changed = true;
+            statement->error = statement->node ? NULL : fault;
+        }
+    }
+    return changed;
 }
 
 static bool declare_implicit_net(struct top_source *source, const struct message *error)
@@ -76,14 +80,11 @@ static bool declare_implicit_net(struct top_source *source, const struct message
 }
 
 /* Returns whether another try may go better. */
-static bool set_aside(struct top_design *top, const struct closure *closure, struct messages errors)
+static bool set_aside(struct top_design *top, struct messages errors)
 {
     bool changed = false, all_in_top = true;
     EACH (error, errors) {
-        bool in_top = str_equal(error->place.file, top->file->staged_name);
-        if (in_top && (supply_globals(&top->c->library, top->file, error->place.line) ||
-                       retry_as_plain_verilog(top->file, error)))
-            return true;
+        bool in_top = str_equal(error->place.file, top->file->path);
         if (in_top && strstr(error->text, "syntax error"))
             return false;
         struct statement *statement = top_source_blame(&top->source, error, in_top);
@@ -92,11 +93,14 @@ static bool set_aside(struct top_design *top, const struct closure *closure, str
             changed |= declare_implicit_net(&top->source, error);
         } else if (statement) {
             statement->stands_in = changed = true;
-            statement->error = in_top && !message_missing_module(top->arena, error) ? error : NULL;
+            /* A node's module has been elaborated, and any error in it reported. */
+            bool is_new =
+                (in_top || !statement->node) && !message_missing_module(top->arena, error);
+            statement->error = is_new ? error : NULL;
         }
     }
-    if (changed || all_in_top || closure_learn(&top->c->library, closure, errors.items))
-        return changed || !all_in_top;
+    if (changed || all_in_top)
+        return changed;
 
     /* Some module is in trouble, and it does not say whose instance. The wiring needs none. */
     EACH (statement, top->source.statements) {
@@ -123,15 +127,11 @@ static void report_error(struct top_design *top, const struct message *error,
                          const struct statement *statement)
 {
     struct comparison *c = top->c;
-    error = closure_root_cause(&c->library, error);
-    struct rtl_file *file = map_get(&c->library.by_staged_name, error->place.file);
-    if (file == top->file && strstr(error->text, "syntax error"))
-        error = furthest_error(file, error);
-    struct loc loc = rtl_file_loc(&c->findings->sources, file ? file : top->file, error->place.line,
-                                  error->place.column);
+    struct loc loc = loc_at(top, error->place);
     if (message_is_beyond_verilator(error))
-        guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate the top level: %s",
-                   file ? file->path : top->file->path, loc.line, error->text);
+        guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate the top level: %s%s",
+                   error->place.file ? error->place.file : top->file->path, loc.line, error->text,
+                   verilator_upgrade_advice(c->build->verilator));
     struct finding *finding =
         node_report(c->findings, RULE_TOP_ELABORATION, statement ? statement->node : NULL, loc,
                     "the top level does not elaborate: %s", error->text);
@@ -187,7 +187,7 @@ static void report_failed_check(struct top_design *top, const struct placed *pla
 static void report_failed_checks(struct top_design *top, struct messages errors)
 {
     EACH (error, errors)
-        if (!error->instance && str_equal(error->place.file, top->file->staged_name))
+        if (!error->instance && str_equal(error->place.file, top->file->path))
             report_failed_check(top, &top->outside,
                                 (struct failed_check){error->place, error->text});
 
@@ -211,19 +211,21 @@ static void report_failed_checks(struct top_design *top, struct messages errors)
 
 static void stand_in_for_unavailable_modules(struct top_design *top)
 {
-    struct closure closure = modules_in_use(top->c);
+    struct map chosen = modules_in_use(top->c);
+    struct rtl_sources *sources = top->c->build->sources;
     EACH (statement, top->source.statements) {
-        struct use use = {UNIT_MODULE, statement->module};
         const struct probe_instance *probed =
             statement->node ? top->c->instances[statement->node->id] : NULL;
         if (!statement->name)
             continue;
-        bool is_local = false, is_ambiguous;
+        bool is_local = false;
         EACH (unit, top->file->units)
-            is_local |= str_equal(unit->name, use.name);
-        statement->stands_in = (probed && !probed->module) ||
-                               !(is_local || closure_defines(&closure, use) ||
-                                 rtl_library_find(&top->c->library, use, NULL, &is_ambiguous));
+            is_local |= str_equal(unit->name, statement->module);
+        statement->stands_in =
+            (probed && !probed->module) ||
+            !(is_local || map_get(&chosen, statement->module) ||
+              (probed && str_equal(statement->module, statement->node->hardware.module.text)) ||
+              rtl_sources_find_module(sources, statement->module, (struct strings){0}));
     }
 }
 
@@ -240,8 +242,7 @@ void check_top(struct comparison *c, const char *path)
 
     struct top_design top = {.c = c,
                              .arena = arena,
-                             .file =
-                                 rtl_library_new_file(&c->library, path, file_read(arena, path)),
+                             .file = rtl_file_for_top(c->build->sources, arena, path),
                              .by_node = NEW_ARRAY(arena, struct placed *, c->graph->nodes.count),
                              .reported = NEW_ARRAY(arena, bool, c->graph->nodes.count),
                              .names = {.arena = arena}};
@@ -250,10 +251,10 @@ void check_top(struct comparison *c, const char *path)
         guard_fail(arena->guard, "%s: defines no module to take for the top level", path);
     stand_in_for_unavailable_modules(&top);
 
-    struct closure closure;
-    struct elaboration result = elaborate_text(&top, &closure);
-    while (!result.netlist && set_aside(&top, &closure, result.errors))
-        result = elaborate_text(&top, &closure);
+    struct elaboration result = elaborate_text(&top);
+    while (stand_in_for_rejected_modules(&top) ||
+           (!result.netlist && set_aside(&top, result.errors)))
+        result = elaborate_text(&top);
     if (!result.netlist) {
         report_error(&top, result.errors.items, NULL);
         return;

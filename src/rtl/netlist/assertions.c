@@ -64,21 +64,11 @@ void find_failed_checks(const struct netlist *netlist, const struct element *mod
 {
     struct arena scratch;
     arena_begin_scratch(&scratch, netlist->arena->guard);
-    struct map seen = {.arena = &scratch};
-    LIST(const struct element *) modules = {0};
-    PUSH(&scratch, modules, module);
-
-    for (size_t i = 0; i < modules.count; i++) {
-        const struct element *scope = modules.items[i];
-        for (const struct element *at = scope->first; at;
-             at = element_after(at, scope, element_is(at, "begin"))) {
-            const struct element *inner =
-                element_is(at, "instance") ? netlist_follow(netlist, at, FIELD_TARGET) : NULL;
-            if (inner && !map_add(&seen, inner->fields[FIELD_ID], inner))
-                PUSH(&scratch, modules, inner);
+    struct elements modules = modules_from(&scratch, netlist, module);
+    EACH (scope, modules)
+        for (const struct element *at = (*scope)->first; at;
+             at = element_after(at, *scope, element_is(at, "begin")))
             if (element_is(at, "initial") && can_fail(at))
                 search_initial(&scratch, netlist, at, failed);
-        }
-    }
     guard_release(netlist->arena->guard);
 }

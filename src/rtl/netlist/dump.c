@@ -23,8 +23,12 @@ void builder_open(struct netlist_builder *builder, const struct element *model)
         return;
     }
     builder->current = netlist_append(builder->netlist, builder->current, model);
-    bool is_top = element_is(model, "module") && str_equal(element_name(model), builder->top);
-    if (builder->kept_depth || is_top ||
+    builder->current->fields[FIELD_ORIGINAL] =
+        name_decoded(builder->netlist, model->fields[FIELD_ORIGINAL]);
+    bool is_whole =
+        str_in_words(model->fields[FIELD_KIND], "module iface") &&
+        (builder->netlist->extent == NETLIST_WHOLE || str_equal(element_name(model), builder->top));
+    if (builder->kept_depth || is_whole ||
         str_in_words(model->fields[FIELD_KIND], "var initial initialstatic func typetable"))
         builder->kept_depth++;
 }

@@ -1,4 +1,4 @@
-/* Reading Verilator's dumps as streams: XML up to 5.020, JSON from 5.022. */
+/* Reading Verilator's dumps as streams: XML or JSON. */
 #ifndef HWGATE_RTL_NETLIST_DUMP_H
 #define HWGATE_RTL_NETLIST_DUMP_H
 

@@ -1,5 +1,6 @@
 #include "rtl/netlist/netlist.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 const struct element *element_after(const struct element *element, const struct element *scope,
@@ -91,4 +92,54 @@ bool variable_is_interface_port(const struct element *variable)
     return element_is(variable, "var") && str_equal(variable->fields[FIELD_ROLE], "interface") &&
            !(variable->fields[FIELD_ORIGINAL] &&
              str_ends_with(variable->fields[FIELD_ORIGINAL], "__Viftop"));
+}
+
+const struct element *module_port_for_pin(const struct element *module, const struct element *pin)
+{
+    const char *number = str_after(element_name(pin), "__pinNumber");
+    int position;
+    if (number && str_read_index(number, &position))
+        EACH_CHILD (port, module)
+            if (variable_is_port(port) && --position == 0)
+                return port;
+    return module_variable(module, element_name(pin));
+}
+
+const char *module_source_name(const struct element *module)
+{
+    return module->fields[FIELD_ORIGINAL] ? module->fields[FIELD_ORIGINAL] : element_name(module);
+}
+
+struct elements modules_from(struct arena *arena, const struct netlist *netlist,
+                             const struct element *module)
+{
+    struct map seen = {.arena = arena};
+    struct elements modules = {0};
+    PUSH(arena, modules, module);
+    for (size_t i = 0; i < modules.count; i++) {
+        const struct element *scope = modules.items[i];
+        for (const struct element *at = scope->first; at;
+             at = element_after(at, scope, element_is(at, "begin"))) {
+            const struct element *inner =
+                element_is(at, "instance") ? netlist_follow(netlist, at, FIELD_TARGET) : NULL;
+            if (inner && !map_add(&seen, inner->fields[FIELD_ID], inner))
+                PUSH(arena, modules, inner);
+        }
+    }
+    return modules;
+}
+
+const char *name_decoded(struct netlist *netlist, const char *name)
+{
+    if (!name || !strstr(name, "__0"))
+        return name;
+    struct text text = {.arena = netlist->arena};
+    for (const char *at = name; *at;) {
+        const char *code = str_after(at, "__0");
+        bool is_code = code && isxdigit((unsigned char)code[0]) && isxdigit((unsigned char)code[1]);
+        char byte = (char)(is_code ? strtol((char[]){code[0], code[1], 0}, NULL, 16) : *at);
+        text_add_bytes(&text, &byte, 1);
+        at = is_code ? code + 2 : at + 1;
+    }
+    return text_string(&text);
 }

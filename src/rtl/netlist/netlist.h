@@ -27,15 +27,25 @@ struct element {
     struct element *parent, *first, *last, *next;
 };
 
-/* Only what the checks use is kept: in full for the top module, and for the others their
- * parameters, ports, instances, functions and initial blocks. */
+/* How much of each module is kept. The top module is always whole. */
+enum netlist_extent {
+    NETLIST_OUTLINE, /* parameters, ports, instances, functions, tasks and initial blocks */
+    NETLIST_WHOLE
+};
+
 struct netlist {
     struct arena *arena;
+    enum netlist_extent extent;
     struct element root;
     struct map strings;
     struct map by_id;
     struct map files; /* the name of each, by its id */
     const struct element *top;
+};
+
+struct elements {
+    const struct element **items;
+    size_t count, capacity;
 };
 
 #define EACH_CHILD(child, parent_)                                                                 \
@@ -69,7 +79,7 @@ const struct element *netlist_follow(const struct netlist *netlist, const struct
 
 /* A place in one of the files given to Verilator. */
 struct rtl_place {
-    const char *file; /* as Verilator knows it; NULL if there is none */
+    const char *file; /* its path; NULL if there is none */
     uint32_t line, column;
 };
 
@@ -81,5 +91,18 @@ bool variable_is_port(const struct element *variable);
 
 /* Whether it is a port that is a SystemVerilog interface, which variable_is_port leaves out. */
 bool variable_is_interface_port(const struct element *variable);
+
+/* The port that an instance's pin connects, by name or by position; or NULL. */
+const struct element *module_port_for_pin(const struct element *module, const struct element *pin);
+
+/* As the source spells it, without what Verilator adds for its parameters. */
+const char *module_source_name(const struct element *module);
+
+/* The module, and each one below it once. */
+struct elements modules_from(struct arena *arena, const struct netlist *netlist,
+                             const struct element *module);
+
+/* Undoes Verilator's spelling of a name for C++, in which "a__b" is "a___05Fb". */
+const char *name_decoded(struct netlist *netlist, const char *name);
 
 #endif

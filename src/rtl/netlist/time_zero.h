@@ -5,11 +5,6 @@
 
 #include "rtl/netlist/netlist.h"
 
-struct elements {
-    const struct element **items;
-    size_t count, capacity;
-};
-
 /* The display, stop and finish statements that are certain to run before any time passes. */
 struct elements reached_at_time_zero(struct arena *arena, const struct netlist *netlist,
                                      const struct element *initial);

@@ -78,6 +78,8 @@ static void open_element(void *context)
         model.fields[FIELD_RANGE] = str_format(netlist->arena, "%s:%s", left, right);
     if (element_is(&model, "module") || element_is(&model, "iface"))
         model.fields[FIELD_ID] = model.fields[FIELD_NAME];
+    if (element_is(&model, "instance"))
+        model.fields[FIELD_TARGET] = name_decoded(netlist, model.fields[FIELD_TARGET]);
     builder_open(&reader->builder, &model);
 }
 

@@ -2,10 +2,15 @@
 
 #include "rtl/sources/sv_tokens.h"
 
-bool has_hdl_extension(const char *path)
+bool has_extension(const char *path, const char *extensions)
 {
     const char *dot = strrchr(path, '.');
-    return dot && str_in_words(dot, ".sv .v .svh .vh .SV .V .sva .svi .vlg .inc");
+    return dot && str_in_words(dot, extensions);
+}
+
+bool has_hdl_extension(const char *path)
+{
+    return has_extension(path, ".sv .v .svh .vh .SV .V .sva .svi .vlg .inc");
 }
 
 static bool opens_unit(struct token previous, struct token token, enum unit_kind *kind)
@@ -81,53 +86,20 @@ static void add_use(struct arena *arena, struct rtl_file *file, struct map *seen
     entry->value = file;
 }
 
-static void add_include(struct arena *arena, struct rtl_file *file, struct token name, bool certain)
-{
-    if (name.size < 2)
-        return;
-    struct include include = {str_copy(arena, name.start + 1, name.size - 2),
-                              (size_t)(name.start - file->text.data), name.size, NULL};
-    if (certain || has_hdl_extension(include.name))
-        PUSH(arena, file->includes, include);
-}
-
-/* Older releases of Verilator stop at a lint code that they do not know. */
-static void scan_lint_codes(struct arena *arena, struct rtl_file *file)
-{
-    for (const char *at = file->text.data; (at = strstr(at, "lint_o"));) {
-        at += strcspn(at, " \t");
-        at += strspn(at, " \t");
-        size_t size = strspn(at, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-        if (size)
-            PUSH(arena, file->lint_codes, str_copy(arena, at, size));
-    }
-}
-
 void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file)
 {
     if (file->uses_scanned)
         return;
     file->uses_scanned = true;
-    scan_lint_codes(arena, file);
-
-    struct map seen[] = {{.arena = arena}, {.arena = arena}, {.arena = arena}};
+    struct map seen[] = {{.arena = arena}, {.arena = arena}};
     struct lexer lexer = lexer_over(file->text);
-    uint32_t define_line = 0;
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind == TOKEN_DIRECTIVE && token_is(token, "include")) {
-            if (lexer_peek(lexer).kind == TOKEN_STRING)
-                add_include(arena, file, lexer_next(&lexer), true);
+            struct token name = lexer_peek(lexer);
+            if (name.kind == TOKEN_STRING && name.size > 2)
+                PUSH(arena, file->includes, str_copy(arena, name.start + 1, name.size - 2));
             else
                 file->has_computed_include = true;
-        } else if (token.kind == TOKEN_DIRECTIVE && token_is(token, "define")) {
-            define_line = token.line;
-        } else if (names_condition(token)) {
-            struct token macro = lexer_peek(lexer);
-            PUSH(arena, file->conditions, str_copy(arena, macro.start, macro.size));
-        } else if (token.kind == TOKEN_DIRECTIVE) {
-            add_use(arena, file, seen, UNIT_MACRO, token);
-        } else if (token.kind == TOKEN_STRING && token.line == define_line) {
-            add_include(arena, file, token, false); /* for an `include of that macro */
         } else if (token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "::")) {
             add_use(arena, file, seen, UNIT_PACKAGE, token);
         } else if (token.kind == TOKEN_NAME && may_name_module(lexer)) {
@@ -136,12 +108,13 @@ void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file)
     }
 }
 
-bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind)
+const struct unit *rtl_file_unit_at(const struct rtl_file *file, uint32_t line)
 {
+    const struct unit *found = NULL;
     EACH (unit, file->units)
-        if (unit->kind == kind)
-            return true;
-    return false;
+        if (unit->kind != UNIT_MACRO && unit->line <= line)
+            found = unit;
+    return found;
 }
 
 bool rtl_file_provides(const struct rtl_file *file, struct use use)
@@ -159,6 +132,15 @@ bool rtl_file_mentions(const struct rtl_file *file, const char *name)
         if (token.kind == TOKEN_NAME && token_is(token, name))
             return true;
     return false;
+}
+
+bool rtl_file_reaches_others(const struct rtl_file *file)
+{
+    EACH (unit, file->units)
+        if (unit->kind == UNIT_MACRO)
+            return true;
+    return rtl_file_mentions(file, "bind") || strstr(file->text.data, "`undef ") ||
+           strstr(file->text.data, "`undefineall");
 }
 
 static bool is_any_name(struct token token, const char *const *names, size_t count)

@@ -1,8 +1,13 @@
-/* One file of RTL, and the names that it defines and uses. */
+/* One file of RTL, and the names that it declares and uses.
+ *
+ * The scan knows nothing of macros, so it only suggests which files of a folder Verilator needs.
+ */
 #ifndef HWGATE_RTL_SOURCES_FILE_H
 #define HWGATE_RTL_SOURCES_FILE_H
 
-#include "rtl/verilator/messages.h"
+#include <time.h>
+
+#include "rtl/sources/search_path.h"
 
 enum unit_kind {
     UNIT_MODULE, /* interfaces, programs and primitives too */
@@ -23,44 +28,48 @@ struct use {
     const char *name;
 };
 
-struct include {
-    const char *name;
-    size_t offset, size;   /* of the quoted name in the text */
-    struct rtl_file *file; /* NULL until resolved, or if it is not found */
+/* How the user gave a file, from the weakest claim on a module's name to the strongest. */
+enum file_origin {
+    FILE_SOUGHT,    /* not at all: a search led to it */
+    FILE_BELOW_Y,   /* below a -y folder: a last resort, where Verilator's own search fails */
+    FILE_IN_FOLDER, /* below an --rtl folder */
+    FILE_NAMED,     /* by --rtl */
+    FILE_LIBRARY,   /* by -v in a list */
+    FILE_LISTED
 };
 
 struct rtl_file {
     const char *path;
     struct bytes text;
-    const char *staged_name; /* what Verilator knows it by; set on first use */
+    enum file_origin origin;
     bool is_stub;
-    bool is_listed; /* named by the user, not found in a folder */
+    bool is_utf16;           /* its text is then without the NULs, and serves only for the scan */
+    bool is_copied;          /* the path would not give Verilator this text */
+    struct timespec changed; /* its ctime before it was read */
+    const char *digest;      /* set on first use */
 
     LIST(struct unit) units;
-    bool uses_scanned, includes_resolved;
-    LIST(struct use) uses;
-    LIST(struct include) includes;
-    LIST(const char *) conditions;    /* the macros that an `ifdef asks about */
-    LIST(struct rtl_file *) preludes; /* read before it, though it names none of their units */
-    LIST(const char *) lint_codes;
+    bool uses_scanned;
+    LIST(struct use) uses; /* of modules and packages */
+    struct strings includes;
     bool has_computed_include;
-
-    /* If set, the file is read as Verilog-2005, since as SystemVerilog it gave this error. */
-    const struct message *system_verilog_error;
-    const struct message *broken; /* why Verilator cannot read it, or what it depends on */
-    uint16_t source;              /* its number among the findings' sources; 0 until shown */
     size_t visit;
 };
 
-/* Every file is searched for what it defines; only those in use for what they need. */
+/* Every file is searched for what it declares; only those in use for what they need. */
 void rtl_file_scan_units(struct arena *arena, struct rtl_file *file);
 void rtl_file_scan_uses(struct arena *arena, struct rtl_file *file);
 
-bool rtl_file_defines(const struct rtl_file *file, enum unit_kind kind);
 bool rtl_file_provides(const struct rtl_file *file, struct use use);
+
+/* The last module or package that opens by this line, or NULL. */
+const struct unit *rtl_file_unit_at(const struct rtl_file *file, uint32_t line);
 
 /* Whether the identifier occurs in it at all. */
 bool rtl_file_mentions(const struct rtl_file *file, const char *name);
+
+/* Whether what it defines could change the meaning of other files: a macro or a bind. */
+bool rtl_file_reaches_others(const struct rtl_file *file);
 
 /* Whether it declares this type, constant or function outside all modules and packages. */
 bool rtl_file_declares_global(const struct rtl_file *file, const char *name);
@@ -68,6 +77,8 @@ bool rtl_file_declares_global(const struct rtl_file *file, const char *name);
 /* Whether the parameter has the type string, or a string for its default. */
 bool rtl_file_declares_string(const struct rtl_file *file, const char *parameter);
 
+/* Whether the path's extension is one of the words, such as ".v .sv". */
+bool has_extension(const char *path, const char *extensions);
 bool has_hdl_extension(const char *path);
 
 #endif

@@ -1,8 +1,12 @@
-/* Verilator's own ways of naming sources: -f, -F, +incdir+ and the rest. */
+/* Verilator's own ways of naming sources: -f, -F, +incdir+ and the rest.
+ *
+ * A list is the user's data, and Verilator has options that run commands and write files. So only
+ * those that decide what the sources mean are handed on.
+ */
 #ifndef HWGATE_RTL_SOURCES_FILE_LIST_H
 #define HWGATE_RTL_SOURCES_FILE_LIST_H
 
-#include "rtl/sources/library.h"
+#include "rtl/sources/sources.h"
 
 enum rtl_input_kind {
     RTL_PATH,
@@ -19,6 +23,7 @@ struct rtl_input {
 };
 
 /* Fails the check if a list, or a file that it names, cannot be read. */
-void rtl_library_add_input(struct rtl_library *library, struct rtl_input input);
+struct rtl_sources *rtl_sources_read(struct arena *arena, const struct rtl_input *inputs,
+                                     size_t count);
 
 #endif

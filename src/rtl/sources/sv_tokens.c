@@ -93,6 +93,13 @@ static void skip_blanks(struct lexer *lexer)
 
 static void skip_string(struct lexer *lexer)
 {
+    if (looks_at(lexer, "\"\"")) {
+        const char *start = lexer->at + 2;
+        const char *closer = memmem(start, (size_t)(lexer->end - start), "\"\"\"", 3);
+        while (lexer->at < (closer ? closer + 3 : lexer->end))
+            step(lexer);
+        return;
+    }
     while (lexer->at < lexer->end && *lexer->at != '"' && *lexer->at != '\n') {
         if (*lexer->at == '\\')
             step(lexer);

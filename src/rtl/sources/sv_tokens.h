@@ -40,6 +40,14 @@ static inline bool token_is(struct token token, const char *text)
            memcmp(token.start, text, token.size) == 0;
 }
 
+/* 1 for an opening bracket, -1 for a closing one. */
+static inline int token_nesting(struct token token)
+{
+    if (token.kind != TOKEN_OTHER)
+        return 0;
+    return (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
+}
+
 /* Whether it is a directive that asks about the macro after it. */
 static inline bool names_condition(struct token token)
 {

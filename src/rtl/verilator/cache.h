@@ -1,20 +1,17 @@
-/* Remembers what Verilator made of a design. Trouble with the cache only means another run. */
+/* Remembers what Verilator made. Trouble with the cache only means another run. Past 1 GiB or
+ * 4,096 entries, those that were used longest ago are deleted. */
 #ifndef HWGATE_RTL_VERILATOR_CACHE_H
 #define HWGATE_RTL_VERILATOR_CACHE_H
 
-#include "rtl/verilator/run.h"
+#include "base/text.h"
 
-/* The path of the entry for this design, executable and options. */
-const char *cache_entry_for(const struct verilator *verilator, const struct design *design,
-                            const char *const *options, size_t option_count);
+const char *cache_digest(struct arena *arena, struct bytes bytes);
 
-/* Sets the output and the netlist. Returns false if the entry is absent or damaged. */
-bool cache_load(struct arena *arena, const char *entry, const char *top,
-                struct elaboration *elaboration);
-void cache_store(struct arena *arena, const char *entry, const struct elaboration *elaboration);
+/* The path of the key's entry. With no folder it is NULL, which the others take for no cache. */
+const char *cache_path(struct arena *arena, const char *folder, const char *key);
 
-/* The same for a file that was built, such as a simulation. */
-bool cache_load_bytes(struct arena *arena, const char *entry, struct bytes *content);
-void cache_store_bytes(struct arena *arena, const char *entry, struct bytes content);
+/* Returns false if the entry is absent or damaged. */
+bool cache_load(struct arena *arena, const char *entry, struct bytes *content);
+void cache_store(struct arena *arena, const char *entry, struct bytes content);
 
 #endif

@@ -6,35 +6,43 @@ enum {
     LONGEST_COMPLAINT = 300
 };
 
-/* Reads "f3.sv:12:5: ", where the column may be missing. Returns what follows, or NULL. */
+#define DIGITS "0123456789"
+
+/* Reads "my rtl/a.sv:12:5: ", where the column may be missing. Returns what follows, or NULL. */
 static const char *read_place(struct arena *arena, const char *text, struct rtl_place *place)
 {
-    size_t size = strcspn(text, ": ");
-    if (text[size] != ':')
-        return NULL;
-    char *end;
-    *place = (struct rtl_place){.line = (uint32_t)strtoul(text + size + 1, &end, 10), .column = 1};
-    if (place->line == 0 || *end != ':')
-        return NULL;
-    if (end[1] != ' ')
-        place->column = (uint32_t)strtoul(end + 1, &end, 10);
-    place->file = str_copy(arena, text, size);
-    return str_after(end, ": ");
+    for (const char *colon = text; (colon = strchr(colon, ':')); colon++) {
+        const char *column = colon + 1 + strspn(colon + 1, DIGITS);
+        if (column == colon + 1 || *column++ != ':')
+            continue;
+        size_t size = strspn(column, DIGITS);
+        const char *rest = str_after(column + size, size ? ": " : " ");
+        if (!rest)
+            continue;
+        *place = (struct rtl_place){str_copy(arena, text, (size_t)(colon - text)),
+                                    (uint32_t)strtoul(colon + 1, NULL, 10),
+                                    size ? (uint32_t)strtoul(column, NULL, 10) : 1};
+        return rest;
+    }
+    return NULL;
 }
 
-static bool read_heading(struct arena *arena, const char *line, struct message *message)
+/* "%Error-CODE: place: text" */
+static struct message read_heading(struct arena *arena, const char *line)
 {
-    const char *rest = str_after(line, "%Error");
-    if (str_after(line, "%Warning-USERERROR") || str_after(line, "%Warning-USERFATAL"))
-        rest = str_after(line, "%Warning");
-    if (!rest)
-        return false;
-    rest += *rest == '-';
-    size_t size = strcspn(rest, ":");
-    *message = (struct message){.code = str_copy(arena, rest, size)};
-    rest = str_after(rest + size, ": ");
-    message->text = rest ? read_place(arena, rest, &message->place) : NULL;
-    return message->text != NULL;
+    const char *code = line + strcspn(line, "-:");
+    code += *code == '-';
+    size_t size = strcspn(code, ":");
+    struct message message = {.code = str_copy(arena, code, size)};
+    const char *rest = code + size + strspn(code + size, ": ");
+    const char *internal = str_after(rest, "Internal Error: ");
+    message.text = read_place(arena, internal ? internal : rest, &message.place);
+    if (!message.text)
+        message.text = rest;
+    else if (internal)
+        message.text = str_format(arena, "Internal Error: %s", message.text);
+    message.includer = message.place;
+    return message;
 }
 
 /* ": ... In instance top.a.b", or in later releases ": ... note: In instance 'top.a.b'". */
@@ -46,25 +54,38 @@ static const char *read_instance(struct arena *arena, const char *line)
     return path ? str_copy(arena, path + 1, strcspn(path + 1, "'")) : NULL;
 }
 
-struct messages messages_parse(struct arena *arena, struct bytes output)
+static void read_detail(struct arena *arena, const char *line, struct message *message)
 {
-    struct messages messages = {0};
-    bool in_message = false;
+    struct rtl_place place;
+    if (!message->instance)
+        message->instance = read_instance(arena, line);
+    if (strstr(line, ": ... note: In file included from") &&
+        read_place(arena, line + strspn(line, " "), &place) &&
+        !str_equal(place.file, message->includer.file))
+        message->includer = place;
+}
+
+void messages_parse(struct arena *arena, struct bytes output, struct messages *errors,
+                    struct messages *warnings)
+{
+    struct message *last = NULL;
     for (const char *at = output.data; at < output.data + output.size;) {
         size_t size = strcspn(at, "\n");
         const char *line = str_copy(arena, at, size);
         at += size + 1;
 
-        struct message message;
-        if (*line == '%') {
-            in_message = read_heading(arena, line, &message);
-            if (in_message)
-                PUSH(arena, messages, message);
-        } else if (in_message && !messages.items[messages.count - 1].instance) {
-            messages.items[messages.count - 1].instance = read_instance(arena, line);
+        bool is_error = str_after(line, "%Error") || str_after(line, "%Warning-USERERROR") ||
+                        str_after(line, "%Warning-USERFATAL");
+        if (str_after(line, "%Error: Exiting due to") || str_after(line, "-Info")) {
+            last = NULL;
+        } else if (is_error || str_after(line, "%Warning")) {
+            struct messages *list = is_error ? errors : warnings;
+            PUSH(arena, *list, read_heading(arena, line));
+            last = &list->items[list->count - 1];
+        } else if (last) {
+            read_detail(arena, line, last);
         }
     }
-    return messages;
 }
 
 bool message_is_within(const struct message *message, const char *instance)
@@ -80,12 +101,32 @@ bool message_is_beyond_verilator(const struct message *message)
            str_after(message->text, "Unknown verilator comment");
 }
 
+const char *message_subject(struct arena *arena, const struct message *message)
+{
+    const char *quote = strchr(message->text, '\'');
+    return quote ? str_copy(arena, quote + 1, strcspn(quote + 1, "'")) : NULL;
+}
+
 const char *message_missing_module(struct arena *arena, const struct message *message)
 {
-    const char *name = str_after(message->text, "Cannot find file containing module: '");
-    if (!name)
-        name = str_after(message->text, "Cannot find file containing interface: '");
-    return name ? str_copy(arena, name, strcspn(name, "'")) : NULL;
+    return str_after(message->text, "Cannot find file containing module: ")
+               ? message_subject(arena, message)
+               : NULL;
+}
+
+const char *message_missing_interface(struct arena *arena, const struct message *message)
+{
+    return str_after(message->text, "Cannot find file containing interface: ")
+               ? message_subject(arena, message)
+               : NULL;
+}
+
+const char *message_missing_name(struct arena *arena, const struct message *message)
+{
+    const char *name = str_after(message->text, "Cannot find ") ? strchr(message->text, ':') : NULL;
+    if (!name || name[1] != ' ')
+        return NULL;
+    return name[2] == '\'' ? message_subject(arena, message) : name + 2;
 }
 
 const char *output_complaint(struct arena *arena, struct bytes output)

@@ -6,7 +6,7 @@ import signal
 import subprocess
 
 from support.harness import HWGATE
-from support.processes import is_running, wait_until
+from support.processes import GIVES_A_VERSION, is_running, wait_until
 from support.project import WITHOUT_GCOV, ProjectTest
 
 HANG = 'sleep 100 & echo $$ $! > "$LOG"; wait'
@@ -81,7 +81,9 @@ class CutShort(ProjectTest):
 
     def test_an_interrupt_in_the_compiler(self):
         self.program("compile", COMPILE)
-        self.env["VERILATOR"] = self.program("generate", "echo 'all: ; compile' > Vtop.mk")
+        self.env["VERILATOR"] = self.program(
+            "generate", f"{GIVES_A_VERSION}\necho 'all: ; compile' > Vtop.mk"
+        )
         self.interrupt("sim clean.yaml")
 
     def test_an_interrupt_in_graphviz(self):

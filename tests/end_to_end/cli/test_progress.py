@@ -22,7 +22,7 @@ class Progress(GateTest):
         shown = on_terminal("check", CLEAN, env=self.env)
         before, first, *_, report = shown.split(ERASE)
         self.assertEqual(before, "")
-        self.assertRegex(first, r"^hwgate: \d+ s, elaborating the RTL$")
+        self.assertRegex(first, r"^hwgate: \d+ s, starting Verilator$")
         self.assertTrue(report.startswith(f"{CLEAN}: 0 errors"), report)
 
     def test_a_pipe_gets_none(self):

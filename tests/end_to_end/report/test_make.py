@@ -172,6 +172,7 @@ class Rtl(FlowTest):
         self.write("last/axis.svh", "")
         self.passes("-f", "a.f")
         expected = {"graph.json", "a.f", "b.f", "first", "rtl/include/axis.svh", *sources}
+        expected |= {"rtl/include", "last"}  # where a listed file is sought first
         self.assertEqual(self.inputs(), expected)
 
     def test_an_include_whose_name_a_macro_gives(self):

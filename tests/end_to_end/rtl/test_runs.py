@@ -28,7 +28,9 @@ class RunTest(FlowTest):
         self.verilator_does(f'exec {REAL} "$@"')
 
     def verilator_does(self, script):
-        self.write("verilator", f'#!/bin/sh\necho $$ >> "$LOG"\n{script}\n').chmod(0o755)
+        """The question of its version goes to $ANSWER, and is not logged."""
+        version = f'[ "$1" != --version ] || exec ${{ANSWER:-{REAL} --version}}'
+        self.write("verilator", f'#!/bin/sh\n{version}\necho $$ >> "$LOG"\n{script}\n').chmod(0o755)
 
     def check(self, *options, env=None):
         self.log.write_text("")
@@ -49,7 +51,7 @@ class Cache(RunTest):
         os.utime(self.folder / name, ns=(before.st_atime_ns, before.st_mtime_ns))
         self.assertEqual((self.folder / name).stat().st_size, before.st_size)
 
-    def test_a_repeated_check_starts_no_process(self):
+    def test_a_repeated_check_elaborates_nothing(self):
         self.parameters("split")["DEPTH"] = 2
         self.parameters("clip")["BITS"] = 13
         self.edit("top.sv", ".GAIN(3)", ".GAIN(2)")
@@ -171,7 +173,7 @@ class Failures(RunTest):
         self.expect_trouble("exit 0", "no usable netlist")
 
     def test_half_a_netlist(self):
-        halve = "truncate -s $(($(wc -c < netlist) / 2)) netlist"
+        halve = 'truncate -s $(($(wc -c < "$3") / 2)) "$3"'
         self.expect_trouble(f'{REAL} "$@" || exit; {halve}', "no usable netlist")
 
     def test_hang(self):

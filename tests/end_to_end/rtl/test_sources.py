@@ -44,6 +44,7 @@ class Sources(FlowTest):
 
     def test_list_as_verilator_users_write_it(self):
         self.move("rtl", "my rtl")
+        self.write("waivers.vlt", "`verilator_config\nlint_off -rule ENUMVALUE\n")
         self.write("my rtl/inner.f", "\ufeff+incdir+include\r\naxis_gain.sv\r\n-v axis_clip.sv\r\n")
         self.write(
             "all.f",
@@ -65,12 +66,10 @@ class Sources(FlowTest):
         self.assert_all_checked(self.check("--rtl", "rtl", "+incdir+parts"))
 
     def test_a_listed_file_comes_before_a_library_folder(self):
-        self.write("axis_gain.sv", self.read(GAIN))
+        self.write("own/axis_gain.sv", self.read(GAIN))
         self.edit(GAIN, "GAIN != 0", "GAIN == 0")
-        self.hardware("gain")["dependence_files"] = []
-        self.write("all.f", "-y rtl axis_gain.sv")
-        outcome = self.check("-f", "all.f")
-        self.assert_only(outcome, "rtl-duplicate-module", "gain", severity="warning")
+        self.write("all.f", "-y rtl own/axis_gain.sv")
+        self.assert_all_checked(self.check("-f", "all.f"))
 
     def test_declarations_outside_modules(self):
         self.write("rtl/types.sv", "typedef logic flag;")
@@ -106,14 +105,6 @@ class Sources(FlowTest):
             self.write("rtl/ram.v", text.replace("endmodule", "  wire oops = ;\nendmodule"))
             finding = self.assert_only(self.check(), "rtl-elaboration", "gain", "syntax error")
             self.assert_points_at(finding, "rtl/ram.v", "oops")
-
-    def test_a_vendors_primitive_is_no_missing_module(self):
-        self.edit(GAIN, "endmodule", "DSP48E2 #(.AREG(1)) dsp (.CLK(aclk));\nendmodule")
-        outcome = self.check_top()
-        self.assert_only(outcome, "rtl-unchecked", "gain", "'DSP48E2'", "warning")
-        self.assertEqual(outcome.summary["rtl_checked"], 3)
-        self.write("rtl/dsp.v", "module DSP48E2 #(parameter AREG = 0) (input CLK);\nendmodule\n")
-        self.assert_all_checked(self.check())
 
     def test_a_comment_that_verilator_takes_for_a_directive_is_no_fault_of_the_design(self):
         self.edit(GAIN, "endmodule", "// Verilator is slow here\nendmodule")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from support.flow_graphs import Design, StreamTest
 from support.harness import HWGATE, covers, hwgate
+from support.processes import GIVES_A_VERSION
 
 
 def residual(depth, name="slow", **schedule):
@@ -72,7 +73,7 @@ class Tools(StreamTest):
         self.env = {"TMPDIR": str(self.temporary)}
 
     def fake_verilator(self, script):
-        path = self.write("verilator", f"#!/bin/sh\n{script}\n")
+        path = self.write("verilator", f"#!/bin/sh\n{GIVES_A_VERSION}\n{script}\n")
         path.chmod(0o755)
         return {
             **self.env,

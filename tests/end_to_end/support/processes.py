@@ -3,6 +3,9 @@
 import time
 from pathlib import Path
 
+# The first line of a script that stands in for Verilator.
+GIVES_A_VERSION = '[ "$1" != --version ] || exec echo Verilator 5.006'
+
 
 def is_running(process):
     try:

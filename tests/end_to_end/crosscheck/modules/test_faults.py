@@ -21,11 +21,11 @@ class Faults(FlowTest):
         self.assert_clean(outcome)
         self.assertEqual((outcome.summary["rtl_checked"], outcome.unchecked_nodes("rtl")), (4, []))
 
-    @covers("rtl-missing-module")
     def test_missing_module(self):
         self.edit(CLIP, "module axis_clip", "module axis_clipp")
-        self.expect("rtl-missing-module", "clip", "'axis_clipp'?", (CLIP, "module axis_clipp"))
+        self.expect("not-checked", "clip", "'axis_clipp'?", (CLIP, "module axis_clipp"))
 
+    @covers("rtl-missing-module")
     def test_missing_inner_module(self):
         self.edit(CLIP, "endmodule", "limiter inner ();\nendmodule")
         self.expect("rtl-missing-module", "clip", "'limiter'", (CLIP, "limiter inner"))

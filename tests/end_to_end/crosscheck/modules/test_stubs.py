@@ -95,7 +95,9 @@ class Stubs(StubTest):
     def test_each_module_and_parameter_set_is_elaborated_once(self):
         def instances():
             real = shlex.quote(os.environ.get("VERILATOR") or "verilator")
-            script = f'#!/bin/sh\ncat ./*.sv > "$SEEN"\nexec {real} "$@"\n'
+            script = (
+                f'#!/bin/sh\n[ -z "$3" ] || cat "${{3%/*}}"/*probe* > "$SEEN"\nexec {real} "$@"\n'
+            )
             self.write("verilator", script).chmod(0o755)
             env = {"VERILATOR": str(self.folder / "verilator"), "SEEN": str(self.folder / "seen")}
             self.assert_clean(self.check(env={**env, "HWGATE_CACHE": ""}))
@@ -161,13 +163,9 @@ class Stubs(StubTest):
         outcome = self.check("--rtl", "rtl")
         self.assertEqual(
             outcome.brief,
-            [
-                ("warning", "rtl-missing-module", ["fc1"]),
-                ("error", "rtl-port-lanes", ["act"]),
-                ("warning", "rtl-missing-module", ["fc2"]),
-            ],
+            [("error", "not-checked", ["fc1", "fc2"]), ("error", "rtl-port-lanes", ["act"])],
         )
-        self.assert_checked(outcome, 3)
+        self.assert_checked(outcome, 1)
 
 
 def connections(port, wire):

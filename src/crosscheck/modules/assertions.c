@@ -1,0 +1,103 @@
+#include "crosscheck/modules/assertions.h"
+
+#include "crosscheck/modules/elaborate.h"
+#include "crosscheck/modules/sources.h"
+
+enum {
+    FAILURES_NOTED = 4
+};
+
+static struct probe_instance **elaborate_for_simulation(struct comparison *c,
+                                                        const struct probe *synthesised)
+{
+    struct probe probe = {.arena = c->arena};
+    struct probe_instance **simulated =
+        NEW_ARRAY(c->arena, struct probe_instance *, synthesised->instances.count);
+    EACH (entry, synthesised->instances) {
+        if (!(*entry)->depends_on_synthesis || (*entry)->error || (*entry)->failed.count)
+            continue;
+        struct probe_instance *copy = arena_copy(c->arena, *entry, 1, sizeof *copy);
+        copy->number = probe.instances.count;
+        copy->parameters.items = arena_copy(c->arena, copy->parameters.items,
+                                            copy->parameters.count, sizeof *copy->parameters.items);
+        copy->module = NULL;
+        copy->failed = (struct failed_checks){0};
+        PUSH(c->arena, probe.instances, copy);
+        simulated[(*entry)->number] = copy;
+    }
+    /* A build of its own, since code for simulation only may well be beyond Verilator. */
+    if (probe.instances.count)
+        elaborate_probe(rtl_build_new(c->build->verilator, c->build->sources, c->build->inputs),
+                        &probe, true);
+    return simulated;
+}
+
+static struct probe_instance **elaborate_stubs(struct comparison *c)
+{
+    struct rtl_sources *none = rtl_sources_new(c->arena);
+    struct probe probe = {
+        .arena = c->arena, .doubts = c->doubts, .by_signature = {.arena = c->arena}};
+    struct probe_instance **stubs =
+        NEW_ARRAY(c->arena, struct probe_instance *, c->graph->nodes.count);
+    EACH_NODE (node, c->graph) {
+        const struct probe_instance *real = c->instances[node->id];
+        if (real && real->module && !real->file->is_stub)
+            stubs[node->id] = probe_stub(none, &probe, node);
+    }
+    elaborate_probe(rtl_build_new(c->build->verilator, none, c->build->inputs), &probe, false);
+    return stubs;
+}
+
+struct other_forms elaborate_other_forms(struct comparison *c, const struct probe *probe)
+{
+    return (struct other_forms){elaborate_for_simulation(c, probe), elaborate_stubs(c)};
+}
+
+/* Returns whether a check fails. The instance may be NULL. */
+static bool report_failed_checks(struct comparison *c, const struct node *node,
+                                 const struct probe_instance *instance)
+{
+    if (!instance)
+        return false;
+    struct failed_checks failed = instance->failed;
+    struct failed_check at_elaboration;
+    if (instance->error && message_is_users(instance->error)) {
+        at_elaboration = (struct failed_check){instance->error->place, instance->error->text};
+        failed = (struct failed_checks){&at_elaboration, 1, 1};
+    }
+    if (failed.count == 0)
+        return false;
+    bool is_known_limit = instance->file->is_stub && c->build->sources->has_user_rtl;
+    struct finding *finding =
+        REPORT(c, RULE_RTL_ASSERTION, node, node->hardware.module.loc,
+               is_known_limit ? "a known limit of '%s' is broken by '%s': %s"
+                              : "a check in '%s' fails for '%s': %s",
+               node->hardware.module.text, node->label, failed.items->message);
+    note_rtl(c, finding, failed.items->place, "the check is here");
+    for (size_t i = 1; i < failed.count && i < FAILURES_NOTED; i++)
+        note_rtl(c, finding, failed.items[i].place,
+                 str_format(c->arena, "this fails too: %s", failed.items[i].message));
+    finding_help(finding, "the module does not work with these parameters");
+    return true;
+}
+
+void check_assertions(struct comparison *c, const struct other_forms *forms,
+                      const struct node *node, bool has_other_findings)
+{
+    const struct probe_instance *instance = c->instances[node->id];
+    const struct probe_instance *simulated = forms->simulated[instance->number];
+    const struct probe_instance *stub = instance->file->is_stub ? instance : forms->stubs[node->id];
+    if (instance != stub &&
+        (report_failed_checks(c, node, instance) || report_failed_checks(c, node, simulated)))
+        return;
+    if (simulated && simulated->error)
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
+                  "the checks that '%s' has only for simulation do not elaborate: %s",
+                  node->hardware.module.text, simulated->error->text);
+    if (stub && (has_other_findings || !tensors_are_trusted(c->doubts, node)))
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
+                  "the known limits of '%s' wait until the node's other findings are mended",
+                  node->hardware.module.text);
+    else
+        report_failed_checks(c, node, stub);
+}

@@ -1,0 +1,166 @@
+#include "rtl/verilator/repair.h"
+
+#include "rtl/sources/sv_tokens.h"
+
+/* NULL for a place that a `line directive has moved to a file which Verilator did not read. */
+static struct rtl_file *file_at(const struct elaboration *result, struct rtl_place place)
+{
+    EACH (file, result->files)
+        if (str_equal((*file)->path, place.file))
+            return *file;
+    return NULL;
+}
+
+static bool add_once(struct arena *arena, struct rtl_files *files, struct rtl_file *file)
+{
+    EACH (known, *files)
+        if (*known == file)
+            return false;
+    PUSH(arena, *files, file);
+    return true;
+}
+
+static bool add_box(const struct repair *repair, const char *module, const struct message *fault)
+{
+    if (map_get(&repair->made->boxes.by_module, module))
+        return false;
+    struct black_box *box = NEW(repair->arena, struct black_box);
+    *box = (struct black_box){module, fault};
+    map_add(&repair->made->boxes.by_module, module, box);
+    PUSH(repair->arena, repair->made->boxes.list, box);
+    return true;
+}
+
+static const struct unit *unit_named(const struct repair *repair, enum unit_kind kind,
+                                     const char *name)
+{
+    bool is_ambiguous;
+    return rtl_sources_find(repair->sources, (struct use){kind, name}, (struct strings){0},
+                            &is_ambiguous);
+}
+
+static bool supply_module(const struct repair *repair, const struct message *error)
+{
+    const char *module = message_missing_module(repair->arena, error);
+    const char *name = module ? module : message_missing_interface(repair->arena, error);
+    if (!name)
+        return false;
+    const struct unit *unit = repair->chosen ? map_get(repair->chosen, name) : NULL;
+    unit = unit ? unit : unit_named(repair, UNIT_MODULE, name);
+    const struct message *fault = unit ? map_get(&repair->made->left_out, unit->file->path) : NULL;
+    /* A macro may have hidden the instance from the scan. */
+    if (unit && !fault && unit->file->origin < FILE_NAMED &&
+        add_once(repair->arena, &repair->made->extra, unit->file))
+        return true;
+    return module && (fault || !str_equal(error->includer.file, repair->root->path)) &&
+           add_box(repair, module, fault);
+}
+
+/* The file of a folder that has this macro, package, or declaration outside all modules. */
+static struct rtl_file *provider_of(const struct repair *repair, const struct rtl_file *user,
+                                    struct token token)
+{
+    const char *name = str_copy(repair->arena, token.start, token.size);
+    const struct unit *unit =
+        unit_named(repair, token.kind == TOKEN_DIRECTIVE ? UNIT_MACRO : UNIT_PACKAGE, name);
+    if (unit || token.kind == TOKEN_DIRECTIVE || rtl_file_declares_global(user, name))
+        return unit ? unit->file : NULL;
+    /* A header's declarations count only where it is included. */
+    EACH (file, repair->sources->files)
+        if (has_extension((*file)->path, ".sv .v .SV .V") && rtl_file_declares_global(*file, name))
+            return *file;
+    return NULL;
+}
+
+/* A folder has no order, and nothing marks the use of a name that another of its files declares.
+ * Taking such files in could change the design, so they are sought only for a line that fails. */
+static bool supply_preludes(const struct repair *repair, const struct rtl_file *file, uint32_t line,
+                            const struct rtl_file *outermost)
+{
+    struct map_entry *entry =
+        map_entry(&repair->made->preludes, outermost->path, strlen(outermost->path));
+    if (!entry->value)
+        entry->value = NEW(repair->arena, struct rtl_files);
+    bool found = false;
+    struct lexer lexer = lexer_over(file->text);
+    for (struct token token;
+         (token = lexer_next(&lexer)).kind != TOKEN_END && token.line <= line;) {
+        if (token.line < line || (token.kind != TOKEN_NAME && token.kind != TOKEN_DIRECTIVE))
+            continue;
+        struct rtl_file *provider = provider_of(repair, file, token);
+        /* A list's order decides what a macro is, but a package is the same wherever it is read. */
+        bool may_move =
+            provider && (provider->origin < FILE_LIBRARY ||
+                         (token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "::")));
+        if (may_move && !str_equal(provider->path, file->path) &&
+            !map_get(&repair->made->left_out, provider->path))
+            found |= add_once(repair->arena, entry->value, provider);
+    }
+    return found;
+}
+
+/* Plain Verilog may use 'do' or 'bit' as a name. */
+static bool try_verilog_2005(const struct repair *repair, const struct rtl_file *file,
+                             const struct message *error)
+{
+    return has_extension(file->path, ".v .V") &&
+           (strstr(error->text, "syntax error") || str_after(error->text, "Unexpected '")) &&
+           !map_add(&repair->made->verilog_2005, file->path, error);
+}
+
+const struct message *repair_cause(const struct repair *repair, const struct message *error)
+{
+    const char *path = error->includer.file;
+    const struct message *first = path ? map_get(&repair->made->verilog_2005, path) : NULL;
+    if (first && first->place.line >= error->place.line)
+        error = first;
+    const struct rtl_file *file = path ? map_get(&repair->sources->by_path, path) : NULL;
+    const char *missing = message_missing_name(repair->arena, error);
+    if (file) {
+        EACH (use, file->uses) {
+            const struct unit *unit = unit_named(repair, use->kind, use->name);
+            const struct message *cause =
+                unit ? map_get(&repair->made->left_out, unit->file->path) : NULL;
+            if (cause && (missing ? str_equal(missing, use->name) : use->kind == UNIT_PACKAGE))
+                return cause;
+        }
+    }
+    return error;
+}
+
+/* A box in the module's place spares the rest of the file. If the error stays even so, Verilator
+ * cannot parse the file. */
+static bool set_aside(const struct repair *repair, const struct rtl_file *file,
+                      const struct message *error)
+{
+    const struct message *cause = repair_cause(repair, error);
+    const struct unit *unit = rtl_file_unit_at(file, error->includer.line);
+    if (unit && unit->kind == UNIT_MODULE && !strstr(error->text, "syntax error") &&
+        add_box(repair, unit->name, cause))
+        return true;
+    EACH (other, file->units)
+        if (other->kind == UNIT_MODULE &&
+            (file->origin == FILE_SOUGHT || unit_named(repair, other->kind, other->name) == other))
+            add_box(repair, other->name, cause);
+    return !map_add(&repair->made->left_out, file->path, cause);
+}
+
+bool repair_design(const struct repair *repair, const struct elaboration *failed)
+{
+    bool supplied = false;
+    EACH (error, failed->errors)
+        supplied |= supply_module(repair, error);
+    if (supplied)
+        return true;
+
+    /* After a syntax error, what else Verilator says is not to be trusted. */
+    const struct message *error = failed->errors.items;
+    const struct rtl_file *file = file_at(failed, error->place);
+    const struct rtl_file *outermost = file_at(failed, error->includer);
+    if (!file || !outermost || file->path[0] == '<' || error->instance || message_is_users(error))
+        return false;
+    if (supply_preludes(repair, file, error->place.line, outermost) ||
+        try_verilog_2005(repair, outermost, error))
+        return true;
+    return outermost != repair->root && set_aside(repair, outermost, error);
+}
