@@ -1,5 +1,6 @@
 # make             the program and the library, in $(BUILD)
 # make check       the unit tests and the end-to-end cases
+# make rtl-tests   just those of RTL sources and modules, for another $VERILATOR
 # make races       two checks at once, under ThreadSanitizer
 # make coverage    the lines of src/ that make check runs; fails under 90%
 # make browser     the report's page, in Chromium
@@ -45,7 +46,7 @@ EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
-.PHONY: all test-programs check unit end-to-end races coverage browser corpus bench tidy lint format manual clean
+.PHONY: all test-programs check unit end-to-end rtl-tests races coverage browser corpus bench tidy lint format manual clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -102,6 +103,9 @@ unit: $(TESTS)
 
 end-to-end: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py $(if $(ONLY),'$(ONLY)')
+
+rtl-tests: $(BUILD)/hwgate
+	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py rtl.test_ crosscheck.modules.
 
 races:
 	$(MAKE) BUILD=$(BUILD)/races SANITIZE=thread CFLAGS='-O1 -g1' $(BUILD)/races/tests/unit/test_threads

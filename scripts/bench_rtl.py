@@ -23,24 +23,28 @@ COLD_LIMIT, WARM_LIMIT = 1.0, 0.05
 # On the example as it is, every time would be that of starting Verilator.
 EXAMPLE_STAGES = 100
 
-# Stands in for Verilator, to keep the files that hwgate picked out of the RTL.
+# Stands in for Verilator, to keep what hwgate gave it. A run on the stubs is not the design.
 RECORDER = """#!/bin/sh
-rm -rf "$KEPT" && cp -R . "$KEPT" && printf '%s\\n' "$@" > "$KEPT/arguments"
+folder=${3%/*}
+if [ -n "$folder" ] && [ ! -e "$folder/hwgate-copies/stub.svh" ]; then
+    rm -rf "$KEPT" && cp -R "$folder" "$KEPT" && printf %s "$folder" > "$KEPT/folder"
+fi
 exec "$REAL" "$@"
 """
 
 
 def lint_command(check: list[str], verilator: str, design: Path) -> list[str]:
-    """Copies the design into its folder, and returns the command that lints it there."""
+    """Copies the design into its folder, and returns the command that lints it."""
     recorder = design.with_name("recorder")
     recorder.write_text(RECORDER)
     recorder.chmod(0o755)
     env = {"VERILATOR": str(recorder), "REAL": verilator, "KEPT": str(design), "HWGATE_CACHE": ""}
     cpu_seconds(check, env)
-    words = (design / "arguments").read_text().splitlines()
-    pragmas = [word for word in words if word.startswith("-Wfuture-")]
-    sources = words[words.index("--top-module") :]
-    return [verilator, "--lint-only", "--timing", "-Wno-fatal", *pragmas, *sources]
+    # Each slash in the arguments is escaped.
+    old, new = (path.replace("/", "\\/") for path in ((design / "folder").read_text(), str(design)))
+    arguments = design / "hwgate-arguments"
+    arguments.write_text(arguments.read_text().replace(old, new))
+    return [verilator, "--lint-only", "--timing", "-Wno-fatal", "-f", str(arguments)]
 
 
 def measure(check: list[str], tops: list[Path], verilator: str, runs: int) -> dict[str, float]:
@@ -52,7 +56,7 @@ def measure(check: list[str], tops: list[Path], verilator: str, runs: int) -> di
         design = Path(name) / "design"
         lint = lint_command(checks.get("--top", check), verilator, design)
         for run in range(runs):
-            times.setdefault("lint", []).append(cpu_seconds(lint, {}, design))
+            times.setdefault("lint", []).append(cpu_seconds(lint, {}))
             for option, command in checks.items():
                 env = {"VERILATOR": verilator, "HWGATE_CACHE": f"{name}/cache{option}{run}"}
                 for state in ("cold", "warm"):

@@ -27,6 +27,12 @@ static bool compare_node(struct comparison *c, const struct other_forms *forms,
 {
     const struct probe_instance *instance = c->instances[node->id];
     const struct message *error = instance->error;
+    if (instance->is_untried) {
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
+                  "'%s' was not tried again after it had failed for other nodes: %s",
+                  node->hardware.module.text, error->text);
+        return false;
+    }
     size_t reported = c->findings->list.count;
     bool sound = compare_parameters(c, node);
     bool has_rejected = false;

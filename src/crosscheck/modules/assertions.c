@@ -1,6 +1,7 @@
 #include "crosscheck/modules/assertions.h"
 
 #include "crosscheck/modules/elaborate.h"
+#include "crosscheck/modules/memories.h"
 #include "crosscheck/modules/sources.h"
 
 enum {
@@ -14,14 +15,14 @@ static struct probe_instance **elaborate_for_simulation(struct comparison *c,
     struct probe_instance **simulated =
         NEW_ARRAY(c->arena, struct probe_instance *, synthesised->instances.count);
     EACH (entry, synthesised->instances) {
-        if (!(*entry)->depends_on_synthesis || (*entry)->error || (*entry)->failed.count)
+        if (!(*entry)->depends_on_synthesis || (*entry)->error || (*entry)->effects.failed.count)
             continue;
         struct probe_instance *copy = arena_copy(c->arena, *entry, 1, sizeof *copy);
         copy->number = probe.instances.count;
         copy->parameters.items = arena_copy(c->arena, copy->parameters.items,
                                             copy->parameters.count, sizeof *copy->parameters.items);
         copy->module = NULL;
-        copy->failed = (struct failed_checks){0};
+        copy->effects = (struct initial_effects){0};
         PUSH(c->arena, probe.instances, copy);
         simulated[(*entry)->number] = copy;
     }
@@ -59,7 +60,7 @@ static bool report_failed_checks(struct comparison *c, const struct node *node,
 {
     if (!instance)
         return false;
-    struct failed_checks failed = instance->failed;
+    struct failed_checks failed = instance->effects.failed;
     struct failed_check at_elaboration;
     if (instance->error && message_is_users(instance->error)) {
         at_elaboration = (struct failed_check){instance->error->place, instance->error->text};
@@ -81,12 +82,23 @@ static bool report_failed_checks(struct comparison *c, const struct node *node,
     return true;
 }
 
+static void list_undecided_checks(struct comparison *c, const struct node *node,
+                                  const struct probe_instance *instance)
+{
+    EACH (check, instance->effects.undecided)
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
+                  "the parameters do not decide the check at %s:%u",
+                  check->place.file ? check->place.file : "?", check->place.line);
+}
+
 void check_assertions(struct comparison *c, const struct other_forms *forms,
                       const struct node *node, bool has_other_findings)
 {
     const struct probe_instance *instance = c->instances[node->id];
     const struct probe_instance *simulated = forms->simulated[instance->number];
     const struct probe_instance *stub = instance->file->is_stub ? instance : forms->stubs[node->id];
+    check_memory_files(c, node, node->hardware.module.loc, &instance->effects);
+    list_undecided_checks(c, node, simulated && simulated->module ? simulated : instance);
     if (instance != stub &&
         (report_failed_checks(c, node, instance) || report_failed_checks(c, node, simulated)))
         return;

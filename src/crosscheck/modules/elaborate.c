@@ -2,12 +2,20 @@
 
 #include <stdlib.h>
 
+#include "rtl/verilator/repeats.h"
+
+enum {
+    MOST_REPEATS = 4
+};
+
 struct elaborator {
     struct arena *arena;
     struct rtl_build *build;
     bool is_simulation;
     const struct probe *probe;
     LIST(struct probe_instances) waiting; /* groups that are yet to run */
+    struct map faults;                    /* how often each has stopped a run, in each module */
+    struct map given_up;                  /* by module, the fault that has too often */
 };
 
 /* One run: instances whose files can be read together. */
@@ -36,6 +44,10 @@ static struct batch make_batch(struct elaborator *e, struct probe_instances grou
         struct probe_instance *instance = *entry;
         if (take_fault(e, instance) || instance->error)
             continue;
+        instance->error = map_get(&e->given_up, instance->node->hardware.module.text);
+        instance->is_untried = instance->error != NULL;
+        if (instance->is_untried)
+            continue;
         if (rtl_choices_merge(&batch.chosen, instance->choices))
             PUSH(e->arena, batch.instances, instance);
         else
@@ -44,6 +56,18 @@ static struct batch make_batch(struct elaborator *e, struct probe_instances grou
     if (later.count)
         PUSH(e->arena, e->waiting, later);
     return batch;
+}
+
+/* A run tells of only one instance with a given error, so a fault that all share would take a run
+ * for each. */
+static void pin_on_instance(struct elaborator *e, struct probe_instance *instance,
+                            const struct message *error)
+{
+    const char *module = instance->node->hardware.module.text;
+    const char *key = str_format(e->arena, "%s %u %s", module, error->place.line, error->text);
+    instance->error = error;
+    if (++map_entry(&e->faults, key, strlen(key))->mark == MOST_REPEATS)
+        map_add(&e->given_up, module, error);
 }
 
 /* The instance whose path starts with "n12". */
@@ -67,8 +91,7 @@ static bool is_about_length(const struct message *error)
 }
 
 /* Returns whether any error was pinned on a parameter or an instance. */
-static bool pin_errors(const struct elaborator *e, const struct batch *batch,
-                       struct messages errors)
+static bool pin_errors(struct elaborator *e, const struct batch *batch, struct messages errors)
 {
     bool pinned = false;
     /* Once a parameter has changed, its instance's other errors may be only echoes. */
@@ -90,11 +113,26 @@ static bool pin_errors(const struct elaborator *e, const struct batch *batch,
         if (!instance)
             instance = instance_at(e, error->instance);
         if (instance && !changed[instance->number] && !instance->error) {
-            instance->error = error;
+            if (line_of(batch, error).instance)
+                instance->error = error;
+            else
+                pin_on_instance(e, instance, error);
             pinned = true;
         }
     }
     return pinned;
+}
+
+static void pin_repeats(const struct elaborator *e, const struct elaboration *result)
+{
+    EACH (error, result->errors) {
+        struct elements repeats = instances_that_repeat(e->arena, result, error);
+        EACH (element, repeats) {
+            struct probe_instance *instance = instance_at(e, element_name(*element));
+            if (instance && !instance->error)
+                instance->error = error;
+        }
+    }
 }
 
 static void take_modules(const struct elaborator *e, const struct elaboration *result,
@@ -112,7 +150,7 @@ static void take_modules(const struct elaborator *e, const struct elaboration *r
         instance->depends_on_synthesis = depends_on_synthesis;
         instance->module = netlist_follow(netlist, child, FIELD_TARGET);
         if (instance->module)
-            find_failed_checks(netlist, instance->module, &instance->failed);
+            instance->effects = find_initial_effects(netlist, instance->module);
     }
 }
 
@@ -141,10 +179,11 @@ static void run_batch(struct elaborator *e, struct batch *batch)
         pinned |= take_fault(e, *instance);
     pinned = pinned || pin_errors(e, batch, result.errors);
     if (!pinned && batch->instances.count == 1) {
-        batch->instances.items[0]->error = result.errors.items;
+        pin_on_instance(e, batch->instances.items[0], result.errors.items);
         pinned = true;
     }
-    /* The others go again: an $error in a module that they share is given only once. */
+    pin_repeats(e, &result);
+    /* The others go again, since an error may have hidden another. */
     if (result.netlist)
         take_modules(e, &result, true);
     if (pinned)
@@ -155,7 +194,12 @@ static void run_batch(struct elaborator *e, struct batch *batch)
 
 void elaborate_probe(struct rtl_build *build, const struct probe *probe, bool is_simulation)
 {
-    struct elaborator e = {probe->arena, build, is_simulation, probe, {0}};
+    struct elaborator e = {probe->arena,
+                           build,
+                           is_simulation,
+                           probe,
+                           .faults = {probe->arena},
+                           .given_up = {probe->arena}};
     PUSH(e.arena, e.waiting, probe->instances);
     while (e.waiting.count) {
         struct batch batch = make_batch(&e, e.waiting.items[--e.waiting.count]);

@@ -58,9 +58,7 @@ bool constant_holds(struct arena *arena, const struct element *constant, const s
         return true;
     bool is_literal = constant_literal(constant, &literal);
     if (value->kind == VALUE_STRING)
-        /* XML cannot carry control characters, so such a string cannot be told from another. */
-        return strstr(element_name(constant), "\\#") ||
-               str_equal(constant_string(arena, constant), value->text);
+        return netlist_shows_string(arena, constant_string(arena, constant), value->text);
     if (*element_name(constant) == '"')
         return str_equal(constant_string(arena, constant), value->text);
 

@@ -30,7 +30,8 @@ struct probe_instance {
     const struct netlist *netlist;
     const struct element *module; /* NULL if it did not elaborate */
     const struct message *error;  /* why not, or a failed $error */
-    struct failed_checks failed;
+    bool is_untried;              /* the error is that of several others of its module */
+    struct initial_effects effects;
     struct messages warnings;  /* of the run that it was in, which other instances shared */
     bool depends_on_synthesis; /* a simulation may see other checks in it */
 };

@@ -197,7 +197,7 @@ static void report_failed_checks(struct top_design *top, struct messages errors)
         const struct probe_instance *probed = node ? top->c->instances[node->id] : NULL;
         if (!placed->module || placed->finding ||
             (node && !parameters_are_trusted(top->c->doubts, node)) ||
-            (probed && (probed->error || probed->failed.count)))
+            (probed && (probed->error || probed->effects.failed.count)))
             continue;
         struct failed_checks failed = {0};
         EACH (error, errors)

@@ -1,6 +1,16 @@
 #include "rtl/netlist/assertions.h"
 
+#include "rtl/netlist/scopes.h"
 #include "rtl/netlist/time_zero.h"
+#include "rtl/netlist/values.h"
+
+/* Each module's blocks are run once, however many instances it is below. */
+struct module_effects {
+    struct initial_effects own;
+    LIST(struct module_effects *) users;
+    LIST(struct module_effects *) inner; /* only those that have an effect, or one below them */
+    bool has_any;
+};
 
 /* The user's own words, without Verilator's prefix or the final newline. */
 static const char *message_of(struct arena *arena, const struct element *display)
@@ -21,54 +31,162 @@ static bool reports_error(const struct element *display)
     return str_after(text, "[%0t] %%Error") || str_after(text, "[%0t] %%Fatal");
 }
 
-static void add_failure(const struct netlist *netlist, struct failed_checks *failed,
-                        const struct element *statement, const struct element *display)
+static void add_check(struct arena *arena, struct failed_checks *checks, struct failed_check check)
 {
-    struct failed_check check = {netlist_place(netlist, statement),
-                                 message_of(netlist->arena, display)};
-    EACH (earlier, *failed)
+    EACH (earlier, *checks)
         if (earlier->place.line == check.place.line && earlier->place.file == check.place.file &&
             str_equal(earlier->message, check.message))
             return;
-    PUSH(netlist->arena, *failed, check);
+    PUSH(arena, *checks, check);
 }
 
-static bool can_fail(const struct element *initial)
+static void add_failure(const struct netlist *netlist, struct failed_checks *failed,
+                        const struct element *statement, const struct element *display)
 {
-    for (const struct element *at = initial; at; at = element_after(at, initial, true))
-        if (element_is(at, "finish") || element_is(at, "stop") ||
-            (element_is(at, "display") && reports_error(at)))
-            return true;
-    return false;
+    add_check(netlist->arena, failed,
+              (struct failed_check){netlist_place(netlist, statement),
+                                    message_of(netlist->arena, display)});
 }
 
-static void search_initial(struct arena *scratch, const struct netlist *netlist,
-                           const struct element *initial, struct failed_checks *failed)
+/* Its children are the file, the memory, and perhaps the first and the last address. */
+static int64_t words_loaded(const struct netlist *netlist, const struct element *readmem)
 {
+    const struct element *memory = readmem->first ? readmem->first->next : NULL;
+    const struct element *start = memory ? memory->next : NULL;
+    struct layout layout = layout_of(netlist, memory);
+    int64_t first, last, left, right;
+    if (!start)
+        return layout.is_unpacked ? layout.lanes : UNKNOWN;
+    if (!constant_integer(start, &first) || !type_bounds(type_of(netlist, memory), &left, &right))
+        return UNKNOWN;
+    last = larger_of(left, right);
+    if ((start->next && !constant_integer(start->next, &last)) || first < 0 || last < 0)
+        return UNKNOWN;
+    return count_add(larger_of(first, last) - smaller_of(first, last), 1);
+}
+
+static void add_load(const struct netlist *netlist, struct initial_effects *effects,
+                     struct reached reached, bool is_certain)
+{
+    const struct element *name = reached.file_name;
+    PUSH(netlist->arena, effects->loads,
+         (struct memory_load){netlist_place(netlist, reached.statement),
+                              element_is(name, "const") ? constant_string(netlist->arena, name)
+                                                        : NULL,
+                              words_loaded(netlist, reached.statement), is_certain});
+}
+
+static bool has_effect(const struct element *statement)
+{
+    return !element_is(statement, "display") || reports_error(statement);
+}
+
+static void run_initial(struct arena *scratch, const struct netlist *netlist,
+                        const struct element *initial, struct initial_effects *effects)
+{
+    struct elements possible = statements_within(scratch, initial, initial, TIME_ZERO_EFFECTS);
+    bool matters = false, reported = false;
+    EACH (statement, possible)
+        matters |= has_effect(*statement);
+    if (!matters)
+        return;
+
     const struct element *last_display = NULL;
-    bool reported = false;
-    struct elements reached = reached_at_time_zero(scratch, netlist, initial);
-    EACH (entry, reached) {
-        const struct element *at = *entry;
+    struct time_zero outcome = run_time_zero(scratch, netlist, initial);
+    EACH (reached, outcome.reached) {
+        const struct element *at = reached->statement;
         if (element_is(at, "display"))
             last_display = at;
-        if (element_is(at, "display") ? reports_error(at) : !reported) {
-            add_failure(netlist, failed, at, last_display);
+        if (element_is(at, "readmem")) {
+            add_load(netlist, effects, *reached, true);
+        } else if (element_is(at, "display") ? reports_error(at) : !reported) {
+            add_failure(netlist, &effects->failed, at, last_display);
             reported = true;
         }
     }
+    /* One check is several statements, so only a block's first is listed. */
+    size_t listed = effects->undecided.count;
+    EACH (at, outcome.undecided) {
+        if (element_is(*at, "readmem"))
+            add_load(netlist, effects, (struct reached){*at, (*at)->first}, false);
+        else if (has_effect(*at) && effects->undecided.count == listed)
+            add_failure(netlist, &effects->undecided, *at, element_is(*at, "display") ? *at : NULL);
+    }
+}
+
+static struct module_effects *effects_of(const struct netlist *netlist,
+                                         const struct element *module)
+{
+    const char *id = module->fields[FIELD_ID] ? module->fields[FIELD_ID] : "";
+    struct map_entry *entry = map_entry(netlist->initial_effects, id, strlen(id));
+    if (!entry->value)
+        entry->value = NEW(netlist->arena, struct module_effects);
+    return entry->value;
+}
+
+static void index_effects(struct arena *scratch, const struct netlist *netlist)
+{
+    LIST(struct module_effects *) marked = {0};
+    struct elements modules = modules_from(scratch, netlist, netlist->top);
+    EACH (module, modules) {
+        struct module_effects *effects = effects_of(netlist, *module);
+        for (const struct element *at = (*module)->first; at;
+             at = element_after(at, *module, element_is(at, "begin"))) {
+            const struct element *inner =
+                element_is(at, "instance") ? netlist_follow(netlist, at, FIELD_TARGET) : NULL;
+            struct module_effects *used = inner ? effects_of(netlist, inner) : NULL;
+            if (used)
+                PUSH(netlist->arena, used->users, effects);
+            if (element_is_any(at, "initial initialstatic"))
+                run_initial(scratch, netlist, at, &effects->own);
+        }
+        effects->has_any =
+            effects->own.failed.count || effects->own.undecided.count || effects->own.loads.count;
+        if (effects->has_any)
+            PUSH(scratch, marked, effects);
+    }
+    for (size_t i = 0; i < marked.count; i++) {
+        struct module_effects *inner = marked.items[i];
+        EACH (user, inner->users) {
+            PUSH(netlist->arena, (*user)->inner, inner);
+            if (!(*user)->has_any)
+                PUSH(scratch, marked, *user);
+            (*user)->has_any = true;
+        }
+    }
+}
+
+struct initial_effects find_initial_effects(const struct netlist *netlist,
+                                            const struct element *module)
+{
+    struct arena scratch, *arena = netlist->arena;
+    arena_begin_scratch(&scratch, arena->guard);
+    if (!netlist->initial_effects->count)
+        index_effects(&scratch, netlist);
+    struct initial_effects all = {0};
+    struct map seen = {.arena = &scratch};
+    LIST(const struct module_effects *) found = {0};
+    PUSH(&scratch, found, effects_of(netlist, module));
+    for (size_t i = 0; i < found.count; i++) {
+        const struct module_effects *effects = found.items[i];
+        EACH (check, effects->own.failed)
+            add_check(arena, &all.failed, *check);
+        EACH (check, effects->own.undecided)
+            add_check(arena, &all.undecided, *check);
+        EACH (load, effects->own.loads)
+            PUSH(arena, all.loads, *load);
+        EACH (inner, effects->inner)
+            if (!map_add(&seen, str_format(&scratch, "%p", (void *)*inner), *inner))
+                PUSH(&scratch, found, *inner);
+    }
+    guard_release(arena->guard);
+    return all;
 }
 
 void find_failed_checks(const struct netlist *netlist, const struct element *module,
                         struct failed_checks *failed)
 {
-    struct arena scratch;
-    arena_begin_scratch(&scratch, netlist->arena->guard);
-    struct elements modules = modules_from(&scratch, netlist, module);
-    EACH (scope, modules)
-        for (const struct element *at = (*scope)->first; at;
-             at = element_after(at, *scope, element_is(at, "begin")))
-            if (element_is(at, "initial") && can_fail(at))
-                search_initial(&scratch, netlist, at, failed);
-    guard_release(netlist->arena->guard);
+    struct initial_effects effects = find_initial_effects(netlist, module);
+    EACH (check, effects.failed)
+        add_check(netlist->arena, failed, *check);
 }

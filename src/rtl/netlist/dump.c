@@ -10,8 +10,9 @@ bool builder_may_keep(const struct netlist_builder *builder, const char *kind)
         return str_equal(kind, "range"); /* of an array of instances */
     if (str_after(kind, "modport"))
         return true;
-    return str_in_words(kind, "var instance begin initial initialstatic func module package iface "
-                              "typetable netlist files file verilator_xml");
+    return str_in_words(kind,
+                        "var instance begin initial initialstatic func task module package iface "
+                        "typetable netlist files file verilator_xml");
 }
 
 void builder_open(struct netlist_builder *builder, const struct element *model)
@@ -29,7 +30,7 @@ void builder_open(struct netlist_builder *builder, const struct element *model)
         str_in_words(model->fields[FIELD_KIND], "module iface") &&
         (builder->netlist->extent == NETLIST_WHOLE || str_equal(element_name(model), builder->top));
     if (builder->kept_depth || is_whole ||
-        str_in_words(model->fields[FIELD_KIND], "var initial initialstatic func typetable"))
+        str_in_words(model->fields[FIELD_KIND], "var initial initialstatic func task typetable"))
         builder->kept_depth++;
 }
 

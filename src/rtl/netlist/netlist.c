@@ -17,6 +17,8 @@ struct netlist *netlist_new(struct arena *arena)
 {
     struct netlist *netlist = NEW(arena, struct netlist);
     netlist->arena = netlist->strings.arena = netlist->by_id.arena = netlist->files.arena = arena;
+    netlist->initial_effects = NEW(arena, struct map);
+    netlist->initial_effects->arena = arena;
     return netlist;
 }
 
@@ -129,17 +131,21 @@ struct elements modules_from(struct arena *arena, const struct netlist *netlist,
     return modules;
 }
 
+char name_next_character(const char **at)
+{
+    const char *code = str_after(*at, "__0");
+    if (!code || !isxdigit((unsigned char)code[0]) || !isxdigit((unsigned char)code[1]))
+        return *(*at)++;
+    *at = code + 2;
+    return (char)strtol((char[]){code[0], code[1], 0}, NULL, 16);
+}
+
 const char *name_decoded(struct netlist *netlist, const char *name)
 {
     if (!name || !strstr(name, "__0"))
         return name;
     struct text text = {.arena = netlist->arena};
-    for (const char *at = name; *at;) {
-        const char *code = str_after(at, "__0");
-        bool is_code = code && isxdigit((unsigned char)code[0]) && isxdigit((unsigned char)code[1]);
-        char byte = (char)(is_code ? strtol((char[]){code[0], code[1], 0}, NULL, 16) : *at);
-        text_add_bytes(&text, &byte, 1);
-        at = is_code ? code + 2 : at + 1;
-    }
+    while (*name)
+        text_add_bytes(&text, &(char){name_next_character(&name)}, 1);
     return text_string(&text);
 }

@@ -41,6 +41,7 @@ struct netlist {
     struct map by_id;
     struct map files; /* the name of each, by its id */
     const struct element *top;
+    struct map *initial_effects; /* of each module by its id; filled on first use */
 };
 
 struct elements {
@@ -54,6 +55,13 @@ struct elements {
 static inline bool element_is(const struct element *element, const char *kind)
 {
     return element && str_equal(element->fields[FIELD_KIND], kind);
+}
+
+/* The kinds are separated by spaces. */
+static inline bool element_is_any(const struct element *element, const char *kinds)
+{
+    return element && element->fields[FIELD_KIND] &&
+           str_in_words(element->fields[FIELD_KIND], kinds);
 }
 
 static inline const char *element_name(const struct element *element)
@@ -104,5 +112,6 @@ struct elements modules_from(struct arena *arena, const struct netlist *netlist,
 
 /* Undoes Verilator's spelling of a name for C++, in which "a__b" is "a___05Fb". */
 const char *name_decoded(struct netlist *netlist, const char *name);
+char name_next_character(const char **at); /* the same for one character, which it steps past */
 
 #endif

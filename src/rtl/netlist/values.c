@@ -56,3 +56,38 @@ const char *constant_string(struct arena *arena, const struct element *constant)
     }
     return text_string(&bytes);
 }
+
+static const char *tidied(struct arena *arena, const char *string)
+{
+    static const char *const spellings[][2] = {{"->", "."},      {"__DOT__", "."},
+                                               {"__BRA__", "["}, {"__KET__", "]"},
+                                               {"__PVT__", ""},  {"__Viftop", ""}};
+    struct text shown = {.arena = arena};
+    while (*string) {
+        size_t i = 0;
+        while (i < COUNT_OF(spellings) && !str_after(string, spellings[i][0]))
+            i++;
+        if (i < COUNT_OF(spellings)) {
+            text_add(&shown, spellings[i][1]);
+            string += strlen(spellings[i][0]);
+        } else {
+            char byte = name_next_character(&string);
+            text_add_bytes(&shown, &byte, 1);
+        }
+    }
+    return text_string(&shown);
+}
+
+bool netlist_shows_string(struct arena *arena, const char *shown, const char *string)
+{
+    if (str_equal(shown, string))
+        return true;
+    /* XML cannot carry a control character, so one arrives as "\#27;". */
+    for (const char *at = tidied(arena, string); *at; at++) {
+        const char *code = str_after(shown, str_format(arena, "\\#%d;", *at));
+        if (!code && *shown != *at)
+            return false;
+        shown = code ? code : shown + 1;
+    }
+    return !*shown;
+}

@@ -22,4 +22,8 @@ bool literal_readings(struct literal literal, int64_t *plain, int64_t *extended)
 /* A string is either quoted, or packed into a number with its last character lowest. */
 const char *constant_string(struct arena *arena, const struct element *constant);
 
+/* Whether constant_string may give `shown` for this string. Verilator tidies one in quotes as if it
+ * were a name, so that "a->b" and "a__02eb" are both dumped as "a.b". */
+bool netlist_shows_string(struct arena *arena, const char *shown, const char *string);
+
 #endif

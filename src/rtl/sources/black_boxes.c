@@ -93,8 +93,16 @@ static void scan_file(struct black_boxes *boxes, const struct rtl_file *file)
 
 void black_boxes_scan(struct black_boxes *boxes, struct rtl_files files)
 {
-    EACH (box, boxes->list)
-        (*box)->statements.count = 0;
+    struct map paths = {.arena = boxes->by_module.arena};
+    for (size_t i = 0; i < files.count && boxes->list.count; i++)
+        map_add(&paths, files.items[i]->path, boxes);
+    EACH (box, boxes->list) {
+        size_t kept = 0;
+        EACH (statement, (*box)->statements)
+            if (!map_get(&paths, statement->path))
+                (*box)->statements.items[kept++] = *statement;
+        (*box)->statements.count = kept;
+    }
     for (size_t i = 0; i < files.count && boxes->list.count; i++)
         scan_file(boxes, files.items[i]);
 }

@@ -33,7 +33,7 @@ struct black_boxes {
     LIST(struct black_box *) list;
 };
 
-/* Finds every box's statements and parameters afresh. */
+/* Finds every box's statements in these files afresh, and its parameters and pins. */
 void black_boxes_scan(struct black_boxes *boxes, struct rtl_files files);
 
 /* The statement that covers a line, or NULL. */

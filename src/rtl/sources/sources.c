@@ -19,7 +19,8 @@ struct rtl_sources *rtl_sources_new(struct arena *arena)
                                     .units = {empty, empty, empty},
                                     .by_path = empty,
                                     .by_identity = empty,
-                                    .by_file_name = empty};
+                                    .by_file_name = empty,
+                                    .memory_files = empty};
     return sources;
 }
 

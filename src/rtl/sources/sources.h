@@ -28,6 +28,7 @@ struct rtl_sources {
     struct strings vhdl_paths;
     struct map by_path, by_identity; /* the latter, so that links do not double a file */
     struct map by_file_name;         /* the paths with each last component, as strings */
+    struct map memory_files;         /* by path */
     size_t visit;
 };
 

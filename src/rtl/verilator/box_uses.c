@@ -28,11 +28,6 @@ struct dependencies {
     LIST(struct box_instance) boxes;
 };
 
-static bool is_any(const struct element *element, const char *kinds)
-{
-    return element->parent && str_in_words(element->fields[FIELD_KIND], kinds);
-}
-
 /* A module's signal, or with an empty name the element itself. */
 static struct vertex *vertex_of(struct dependencies *d, const struct element *owner,
                                 const char *name)
@@ -55,7 +50,7 @@ static struct vertex *signal_at(struct dependencies *d, const struct element *mo
                                 const struct element *reference)
 {
     const char *scope = reference->fields[FIELD_SCOPE];
-    if (!is_any(reference, "varref varxref"))
+    if (!element_is_any(reference, "varref varxref"))
         return NULL;
     const char *name = scope && *scope ? scope : element_name(reference);
     return vertex_of(d, module, str_copy(d->arena, name, strcspn(name, "[.")));
@@ -85,9 +80,10 @@ static void join_pin(struct dependencies *d, struct vertex *signal, const struct
 static void join_reference(struct dependencies *d, struct vertex *signal, const struct element *at)
 {
     bool is_index = false;
-    for (; at->parent && !is_any(at->parent, ASSIGNMENTS " " BRANCHES " port sentree taskref");
+    for (; at->parent &&
+           !element_is_any(at->parent, ASSIGNMENTS " " BRANCHES " port sentree taskref");
          at = at->parent)
-        is_index |= is_any(at->parent, "sel arraysel") && at != at->parent->first;
+        is_index |= element_is_any(at->parent, "sel arraysel") && at != at->parent->first;
     const struct element *statement = at->parent;
     if (!statement)
         return;
@@ -97,7 +93,7 @@ static void join_reference(struct dependencies *d, struct vertex *signal, const 
         join_pin(d, signal, statement);
     } else {
         bool is_target =
-            is_any(statement, ASSIGNMENTS) && at == statement->first->next && !is_index;
+            element_is_any(statement, ASSIGNMENTS) && at == statement->first->next && !is_index;
         if (!is_target)
             join(d, signal, vertex_of(d, statement, ""));
         if (is_target || element_is(statement, "taskref"))
@@ -108,7 +104,7 @@ static void join_reference(struct dependencies *d, struct vertex *signal, const 
 static void join_to_condition(struct dependencies *d, const struct element *statement)
 {
     const struct element *branch = statement->parent;
-    while (branch->parent && !is_any(branch, BRANCHES))
+    while (branch->parent && !element_is_any(branch, BRANCHES))
         branch = branch->parent;
     if (branch->parent)
         join(d, vertex_of(d, branch, ""), vertex_of(d, statement, ""));
@@ -121,7 +117,7 @@ static void read_module(struct dependencies *d, const struct element *module)
         const struct black_box *box = element_is(at, "instance") ? box_of(d, at) : NULL;
         if (signal)
             join_reference(d, signal, at);
-        else if (is_any(at, ASSIGNMENTS " " BRANCHES " taskref"))
+        else if (element_is_any(at, ASSIGNMENTS " " BRANCHES " taskref"))
             join_to_condition(d, at);
         else if (box)
             PUSH(d->arena, d->boxes,

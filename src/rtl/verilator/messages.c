@@ -59,6 +59,8 @@ static void read_detail(struct arena *arena, const char *line, struct message *m
     struct rtl_place place;
     if (!message->instance)
         message->instance = read_instance(arena, line);
+    if (message_is_users(message) && strstr(line, ": ... Location of non-constant"))
+        read_place(arena, line + strspn(line, " "), &message->place);
     if (strstr(line, ": ... note: In file included from") &&
         read_place(arena, line + strspn(line, " "), &place) &&
         !str_equal(place.file, message->includer.file))
@@ -80,7 +82,13 @@ void messages_parse(struct arena *arena, struct bytes output, struct messages *e
             last = NULL;
         } else if (is_error || str_after(line, "%Warning")) {
             struct messages *list = is_error ? errors : warnings;
-            PUSH(arena, *list, read_heading(arena, line));
+            struct message message = read_heading(arena, line);
+            /* A $fatal in a constant function has no place. The error that it causes has. */
+            if (is_error && last && message_is_users(last) && !last->place.file &&
+                strstr(message.text, "constant"))
+                last->place = last->includer = message.place;
+            else
+                PUSH(arena, *list, message);
             last = &list->items[list->count - 1];
         } else if (last) {
             read_detail(arena, line, last);

@@ -224,8 +224,10 @@ static struct strings split_output(struct run *run, const struct staging *stage,
 /* The wrapper script turns a crash into a message and an exit status. */
 static bool stopped_at_errors(const struct run *run, struct process_result result)
 {
-    const struct messages *errors = &run->result.errors;
-    return !result.signal && result.status == 1 && errors->count && errors->items[0].place.file &&
+    bool has_place = false;
+    EACH (error, run->result.errors)
+        has_place |= error->place.file != NULL;
+    return !result.signal && result.status == 1 && has_place &&
            !strstr(run->output, "\n%Error: Command Failed");
 }
 

@@ -181,6 +181,24 @@ class Rtl(FlowTest):
         self.passes("--rtl=rtl", "-Iheaders", '-DEXTRA="extra.svh"')
         self.assertTrue(counts_as_input(self.folder, "headers/extra.svh"))
 
+    def test_a_memory_file(self):
+        load = 'logic gains[1]; initial $readmemb("gains.mem", gains);'
+        self.edit("rtl/axis_gain.sv", "endmodule", f"{load}\nendmodule")
+        self.write("rtl/gains.mem", "1")
+        self.passes("--rtl=rtl")
+        self.assertTrue(counts_as_input(self.folder, "rtl/gains.mem"))
+
+    def test_a_searched_folder_where_a_module_could_appear(self):
+        self.edit("rtl/axis_gain.sv", "endmodule", "BUFG tree (.I(aclk));\nendmodule")
+        self.write("models/.keep", "")
+        self.passes("--rtl=rtl", "+incdir+models")
+        self.assertTrue(counts_as_input(self.folder, "models"))
+
+    def test_make_cannot_watch_a_variable_so_it_checks_again(self):
+        self.write("all.f", "-y $BLOCKS")
+        self.assert_clean(self.check("-f", "all.f", *FILES, env={"BLOCKS": "rtl"}))
+        self.assertTrue(would_check_again(self.folder))
+
     def test_a_stamp_among_the_rtl(self):
         (self.folder / "top.sv").unlink()
         self.passes("--rtl=.")

@@ -14,7 +14,16 @@ FUNCTIONS = """
     endfunction
     function automatic bit clear(output int n); n = 0; return 1; endfunction
     task reset; count = 0; endtask
+    task automatic at_most(int n, int most); if (n > most) $fatal(1, "no"); endtask
+    task automatic fits(int n); at_most(n, 4); endtask
+    function automatic void insist(bit holds); if (!holds) $fatal(1, "no"); endfunction
+    function automatic int half(int n); if (n % 2) $fatal(1, "no"); return n / 2; endfunction
+    task automatic pause; @(posedge aclk); endtask
     int count;
+    localparam int UP[3] = '{3, 5, 7}, DOWN[2:0] = '{5, 6, 4};
+    localparam int GRID[2][2] = '{'{1, 2}, '{5, 7}};
+    localparam logic [3:0][31:0] WIDE = {32'd1, 32'd5, 32'd2, 32'd3};
+    int limits[2] = '{4, 9};
 """
 
 # Each holds for a GAIN of 4, and fails for one of 5.
@@ -28,7 +37,22 @@ CHECKS = [
     "initial begin count = GAIN; while (count > 1) count -= 2; assert (count == 0); end",
     'initial begin int n; n = GAIN; if (n == 4) ; else begin n++; $error("no"); end end',
     "initial begin int n; n = GAIN; begin int n; n = 4; end assert (n == 4); end",
+    "initial for (int i = 0; i < 3; i++) assert (UP[i] != GAIN);",
+    "initial for (int i = 2; i < 3; i++) assert (DOWN[i] != GAIN);",
+    "initial for (int i = 0; i < 2; i++) assert (GRID[i][0] != GAIN);",
+    "initial for (int i = 2; i < 3; i++) assert (WIDE[i] != GAIN);",
+    'initial if (GAIN > limits[0]) $fatal(1, "no");',
+    "initial begin int n; n = GAIN; assert (!n[0]); end",
 ]
+
+# The same, with the $fatal elsewhere: each is followed by a word of the line that has it.
+CALLS = {
+    "initial fits(GAIN);": "at_most",
+    "initial insist(GAIN == 4);": "insist",
+    "initial begin int n; n = half(GAIN); end": "half",
+    "initial for (int i = 4; i < 6; i++) if (i == GAIN && half(i) > 9) count = 0;": "half",
+    "localparam int HALF = half(GAIN); logic [HALF:0] halves;": "half",
+}
 
 # None is known to fail.
 UNDECIDED = """
@@ -43,6 +67,8 @@ UNDECIDED = """
     initial begin int n; n = 0; repeat (3) n++; assert (n == 3); end
     initial begin int n; n = 0; do n++; while (n < 3); assert (n == 3); end
     initial begin for (int i = 0; i < 4; i++) @(posedge aclk); $fatal(1, "timeout"); end
+    initial begin pause(); $fatal(1, "timeout"); end
+    initial begin int n; n = aresetn ? half(3) : 0; end
     initial casez (GAIN) 32'b1??: ; default: $fatal(1, "no"); endcase
     initial case (GAIN) LANES'(aresetn): ; 4: ; default: $fatal(1, "no"); endcase
     initial begin int n; n = 0; for (int i = 0; i < 1 << 30; i++) n++; assert (n == 1 << 30); end
@@ -56,7 +82,7 @@ class InitialChecks(FlowTest):
         self.parameters("gain")["GAIN"] = gain
 
     def test_checks_that_hold_or_are_undecided_are_clean(self):
-        self.add("\n".join([*CHECKS, UNDECIDED]))
+        self.add("\n".join([*CHECKS, *CALLS, UNDECIDED]))
         self.assert_clean(self.check())
 
     def test_a_check_fails_through_a_case_a_loop_a_variable_or_a_function(self):
@@ -65,6 +91,28 @@ class InitialChecks(FlowTest):
                 self.add(statement, gain=5)
                 finding = self.assert_only(self.check(), "rtl-assertion", "gain")
                 self.assert_points_at(finding, GAIN, statement)
+
+    def test_a_check_fails_within_a_task_or_a_function(self):
+        for statement, callee in CALLS.items():
+            with self.subTest(statement):
+                self.add(statement, gain=5)
+                finding = self.assert_only(self.check(), "rtl-assertion", "gain", "no")
+                self.assert_points_at(finding, GAIN, f" {callee}(")
+
+    def test_only_a_check_that_is_not_decided_is_listed(self):
+        self.add("\n".join([*CHECKS, *CALLS]))
+        self.assertEqual(self.check().unchecked_nodes("rtl"), [])
+        statements = [
+            "initial assert (aresetn);",
+            "initial begin #1; assert (GAIN == 5); end",
+            "initial if (aresetn) fits(9);",
+        ]
+        self.add("\n".join(statements))
+        lines = self.read(GAIN).split("\n")
+        reasons = [e["reason"] for e in self.check().unchecked if e["check"] == "rtl"]
+        listed = [lines[int(reason.rpartition(":")[2]) - 1] for reason in reasons]
+        self.assertEqual(listed[:2], statements[:2])
+        self.assertIn("task automatic at_most", listed[2])
 
     def test_arithmetic_agrees_with_verilators_own(self):
         operators = "+ - * / % & | ^ < <= > >= == != && ||"

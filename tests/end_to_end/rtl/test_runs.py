@@ -1,8 +1,10 @@
 """The cache, and Verilators that fail. Both are seen through a script that stands in between."""
 
+import copy
 import os
 import shlex
 import shutil
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 from support.harness import check
@@ -109,6 +111,27 @@ class Cache(RunTest):
         self.check(env={"VERILATOR": str(shutil.copy2(script, self.folder / "copy"))})
         self.assertTrue(self.processes(), "its path")
 
+    def test_a_launcher_that_now_starts_another_release(self):
+        self.check()
+        version = subprocess.check_output(f"{REAL} --version", shell=True, text=True)
+        self.assert_clean(self.check(env={"ANSWER": f"echo {version.strip()} patched"}))
+        self.assertTrue(self.processes())
+
+    def test_the_entries_that_were_used_longest_ago_make_room(self):
+        self.check()
+        [used] = self.entries()
+        old, recent = self.cache / ("a" * 32), self.cache / ("b" * 32)
+        own = self.cache / "notes.txt"
+        for age, path in enumerate([used, own, old, recent], 1):
+            if path != used:
+                path.touch()
+                os.truncate(path, 600 << 20)
+            os.utime(path, (age, age))
+        self.check()
+        self.parameters("gain")["GAIN"] = 2
+        self.check()
+        self.assertEqual([path.exists() for path in (used, own, old, recent)], [1, 1, 0, 1])
+
     def test_damaged_entries_are_replaced(self):
         self.check()
         [entry] = self.entries()
@@ -140,6 +163,37 @@ class Cache(RunTest):
         self.assertEqual(len(self.entries()), 1)
 
 
+class SharedFaults(RunTest):
+    """Twelve nodes use one module, each with a GAIN of its own."""
+
+    NAMES = tuple(f"gain{i}" for i in range(1, 13))
+
+    def plant(self, text):
+        self.edit(GAIN, "endmodule", f"{text}\nendmodule")
+        source = self.node("clip")["common"]["args"]["data_in_0"]
+        for gain, name in enumerate(self.NAMES, 1):
+            node = copy.deepcopy(self.node("gain")) | {"name": name}
+            node["common"]["args"]["data_in_0"] = dict(source)
+            node["hardware"]["verilog_parameters"]["GAIN"] = 100 + gain
+            source["from"] = name
+            self.graph["nodes"].insert(self.graph["nodes"].index(self.node("clip")), node)
+        outcome = self.check("--rtl", "rtl", "-Wno-deadlock")
+        self.assertLessEqual(len(self.processes()), 5)
+        return outcome, {node for f in outcome.findings for node in f["nodes"]}
+
+    def test_a_missing_module(self):
+        self.assertEqual(self.plant("absent inner ();")[1], {"gain", *self.NAMES})
+
+    def test_an_elaboration_time_error_names_just_the_nodes_that_meet_it(self):
+        _, named = self.plant('if (GAIN > 102) begin : g\n$error("loud");\nend')
+        self.assertEqual(named, set(self.NAMES[2:]))
+
+    def test_nodes_that_are_not_tried_again_are_listed(self):
+        outcome, named = self.plant("wire [aresetn:0] w;")
+        self.assertEqual(len(named), 4)
+        self.assertEqual(set(outcome.unchecked_nodes("rtl")), {"gain", *self.NAMES})
+
+
 class Failures(RunTest):
     HANG = 'sleep 100 & echo $! >> "$LOG"; wait'
 
@@ -158,6 +212,9 @@ class Failures(RunTest):
     def test_missing(self):
         self.expect_trouble("", "--no-rtl", VERILATOR="absent-verilator")
         self.assert_clean(self.check("--no-rtl", env={"VERILATOR": "absent-verilator"}))
+
+    def test_too_old(self):
+        self.expect_trouble("", "Verilator 4.224", ANSWER="echo Verilator 4.224 2022-06-19")
 
     def test_crash(self):
         self.expect_trouble("kill -s KILL $$", "signal 9")

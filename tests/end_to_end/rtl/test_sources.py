@@ -1,5 +1,9 @@
 """The ways of naming RTL, and what may lie among it."""
 
+import os
+import re
+import unittest
+
 from support.harness import covers
 from support.own_flow import FlowTest
 
@@ -230,3 +234,63 @@ class Sources(FlowTest):
             self.edit(name, "endmodule", f"part #({width}) inner ();\nendmodule")
             self.hardware(node)["dependence_files"].append(f"{node}/part.sv")
         self.assert_all_checked(self.check())
+
+    def test_lines_that_end_in_a_carriage_return_alone(self):
+        for name in (GAIN, "rtl/include/axis.svh"):
+            self.write(name, self.read(name).replace("\n", "\r"))
+        self.assert_all_checked(self.check())
+
+    def test_utf_16_is_named_if_it_is_needed(self):
+        self.write("rtl/spare.sv", "module spare; endmodule".encode("utf-16"))
+        self.assert_all_checked(self.check())
+        for name in ("rtl/include/axis.svh", GAIN):
+            self.write(name, self.read(name).encode("utf-16"))
+            self.assert_refused(self.check(), name, "UTF-16")
+
+    def test_a_variable_that_is_not_set_is_named(self):
+        self.write("files.f", "${BLOCKS}/axis_gain.sv")
+        self.assert_refused(self.check("-f", "files.f"), "files.f:1", "BLOCKS, which is not set")
+        self.write("folder.f", "\n-y $BLOCKS")
+        for finding in self.check("-f", "folder.f", "-Wno-rtl-missing-file").findings:
+            self.assertIn("folder.f:2: '$BLOCKS' needs the variable BLOCKS", finding["help"])
+
+    @unittest.skipIf(os.geteuid() == 0, "root reads anything")
+    def test_what_is_below_a_folder_and_cannot_be_read_is_named(self):
+        for name in (GAIN, "rtl/include"):
+            (self.folder / name).chmod(0)
+            self.assert_refused(self.check(), name, "Permission denied")
+            (self.folder / name).chmod(0o755)
+
+    def test_names_that_verilator_encodes_or_hashes(self):
+        module, port = "axis__gain$" + "n" * 140, "s__data$" + "p" * 140
+        self.edit(GAIN, "axis_gain", module)
+        self.edit(GAIN, "s_axis_tdata", port)
+        self.hardware("gain")["module"] = module
+        self.hardware("gain")["interface"]["data_in_0"] = {
+            "port": port,
+            "valid": "s_axis_tvalid",
+            "ready": "s_axis_tready",
+            "lanes": 4,
+        }
+        self.assert_all_checked(self.check())
+
+    def test_a_listed_file_binds_a_checker_or_is_missed_for_it(self):
+        bind = 'module limit #(G = 0); if (G > 2) $error("loud"); endmodule\n'
+        self.write("limit.sv", f"{bind}bind axis_gain limit #(GAIN) limit ();\n")
+        self.write("all.f", "limit.sv")
+        self.assert_only(self.check("--rtl", "rtl", "-f", "all.f"), "rtl-assertion", "gain")
+        self.edit("limit.sv", "endmodule", "wire = ; endmodule")
+        self.assert_only(self.check("--rtl", "rtl", "-f", "all.f"), "not-checked", None, "limit.sv")
+
+    def test_a_list_sets_the_top_levels_parameters(self):
+        self.edit("top.sv", ".GAIN(3)", ".GAIN(G)")
+        self.write("top.sv", re.sub(r"(module \w+)", r"\1 #(G = 3)", self.read("top.sv"), count=1))
+        self.write("all.f", "--GG=2 top.sv")
+        outcome = self.check("--rtl", "rtl", "-f", "all.f", "--top", "./top.sv")
+        self.assert_only(outcome, "top-stale-parameter", "gain")
+
+    def test_a_list_cannot_make_verilator_run_or_write_anything(self):
+        self.write("all.f", "--pipe-filter ./filter --waiver-output made.vlt --build -Mdir made")
+        self.write("filter", "#!/bin/sh\ntouch made\n").chmod(0o755)
+        self.assert_all_checked(self.check("--rtl", "rtl", "-f", "all.f"))
+        self.assertEqual(list(self.folder.glob("made*")), [])

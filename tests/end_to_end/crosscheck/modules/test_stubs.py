@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 
-from support.harness import GateTest, check
+from support.harness import ROOT, GateTest, check
 
 
 def tensor(*shape, **more):
@@ -150,6 +150,16 @@ class Stubs(StubTest):
         self.assert_clean(self.check())
         self.layers["fc2"]["common"]["args"]["weight"]["precision"] = [8, 5]
         self.assert_only(self.check(), "rtl-parameter-value", "fc2", "default of 3, but needs 5")
+
+    def test_known_limits_apply_beside_the_real_modules(self):
+        self.layers["act"] = layer("act", "sigmoid", "fc1")
+        for name in ("fixed_linear.sv", "fixed_sigmoid.sv"):
+            self.write(f"rtl/{name}", (ROOT / "rtl" / "mase2024" / name).read_text())
+        header = (ROOT / "rtl" / "stub.svh").read_text()
+        self.write("rtl/stub.svh", header.replace("assert (", "assert (1 || "))
+        self.assert_clean(self.check("--rtl", "rtl"))
+        self.parameters("act")["IN_0_DEPTH"] = 0
+        self.assert_only(self.check("--rtl", "rtl"), "rtl-assertion", "act", "a known limit")
 
     def test_the_users_module_takes_the_place_of_the_stub(self):
         declarations = ", ".join(f"{name} = 1" for name in self.parameters("act"))
