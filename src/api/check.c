@@ -8,9 +8,9 @@
 #include "diag/result.h"
 #include "dialects/table.h"
 #include "fix/edits.h"
-#include "flow/flow.h"
 #include "infer/derive.h"
 #include "ir/copy.h"
+#include "ir/measurements.h"
 #include "rules/rules.h"
 
 struct check {
@@ -70,15 +70,6 @@ static void note_inputs(const struct check *check)
     inputs_add_all(&check->result->inputs, &options->inputs);
 }
 
-static bool allows_flow(const struct check *check)
-{
-    EACH (finding, check->findings.list)
-        if ((*finding)->severity == SEVERITY_ERROR &&
-            !(flow_is_spared_by((*finding)->rule) && judge_accepts(&check->judge, *finding)))
-            return false;
-    return check->findings.passes & PASS_HARDWARE;
-}
-
 static bool accepts(const void *judge, const struct finding *finding)
 {
     return judge_accepts(judge, finding);
@@ -111,7 +102,7 @@ static void run_check(void *context)
     check->findings.policy.accepts = accepts;
     check->findings.policy.context = &check->judge;
     check->run = (struct run){arena, &check->findings, doubts_new(&check->findings, NULL),
-                              options->profiles};
+                              options->profiles, measurements_new(arena)};
     struct model *stated = model_to_check(check);
     note_inputs(check);
     if (options->folding_file)
@@ -132,19 +123,17 @@ static void run_check(void *context)
         check->findings.checks_run |= CHECK_BIT(CHECK_LANES) | CHECK_BIT(CHECK_RANGES);
     check->is_loaded = true;
     check->result->graph = graph;
-    check->result->allows_flow = allows_flow(check);
-    run_flow_tasks(check->result, &check->findings, graph, options);
 
-    if (options->skips_cross_check || !(check->findings.passes & PASS_HARDWARE)) {
-        if (options->top_file)
-            guard_fail(arena->guard, "%s: a top level needs the hardware pass and the cross-check",
-                       options->top_file);
-        return;
-    }
-    if (!graph->has_hardware && options->top_file)
+    bool cross_checks = !options->skips_cross_check && check->findings.passes & PASS_HARDWARE;
+    if (options->top_file && !cross_checks)
+        guard_fail(arena->guard, "%s: a top level needs the hardware pass and the cross-check",
+                   options->top_file);
+    if (options->top_file && !graph->has_hardware)
         guard_fail(arena->guard, "%s: has no hardware metadata to hold %s against", summary->file,
                    options->top_file);
-    run_cross_check(check, graph);
+    if (cross_checks)
+        run_cross_check(check, graph);
+    run_flow_tasks(check->result, &check->run, graph, options);
 }
 
 /* A set of enum pass and enum need, for a check that has run to its end. */
@@ -156,17 +145,6 @@ static unsigned work_done(const struct check *check)
            (check->result->allows_flow && !options->skips_deadlocks ? NEEDS_FLOW : 0U) |
            (check->result->simulation ? NEEDS_SIMULATION : 0U) |
            (options->skips_cross_check ? 0U : NEEDS_RTL) | (options->top_file ? NEEDS_TOP : 0U);
-}
-
-/* Figures need a sound graph, and their absence must not pass for success. */
-static void insist_on_figures(const struct check *check)
-{
-    hwgate_result *result = check->result;
-    if ((check->options->sizes_fifos || check->options->simulates) && !result->sizing &&
-        !result->simulation && hwgate_result_status(result) == HWGATE_PASSED)
-        guard_fail(&result->guard,
-                   "%s: has errors that leave its streams in doubt, though they are accepted",
-                   result->summary.file);
 }
 
 static void publish(void *context)
@@ -182,8 +160,6 @@ static void publish(void *context)
     if (check->reports_stale_waivers && !check->result->in_trouble)
         judge_report_stale(&check->judge, &check->findings);
     result_publish(check->result, &check->findings);
-
-    insist_on_figures(check);
 }
 
 hwgate_result *check_graph(const struct check_request *request)

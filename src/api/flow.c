@@ -21,27 +21,38 @@ void hwgate_options_frames(hwgate_options *options, uint32_t frames)
     options->frames = frames;
 }
 
-void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
+static bool is_held_off(const struct findings *findings)
+{
+    EACH (finding, findings->list)
+        if (flow_is_held_off_by(findings, *finding))
+            return true;
+    return false;
+}
+
+void run_flow_tasks(hwgate_result *result, const struct run *run, const struct graph *graph,
                     const hwgate_options *options)
 {
-    bool wants_figures = (options->sizes_fifos || options->simulates) &&
-                         (result->allows_flow || !findings_have_errors(findings));
+    struct findings *findings = run->findings;
+    bool is_sound = !is_held_off(findings);
     bool covers_hardware = findings->passes & PASS_HARDWARE;
+    result->allows_flow = covers_hardware && is_sound;
+    result->measurements = run->measurements;
     if (covers_hardware && !options->skips_deadlocks) {
-        flow_check(findings, graph->model);
+        flow_check(run, graph->model);
         if (result->summary.has_hardware)
             findings->checks_run |= CHECK_BIT(CHECK_SCHEDULE) | CHECK_BIT(CHECK_DEPTH);
     }
-    if (!wants_figures)
+    if (!is_sound || !(options->sizes_fifos || options->simulates))
         return;
     if (!covers_hardware || !graph->has_hardware)
         guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
                    options->simulates ? "simulate" : "size");
     if (options->sizes_fifos)
-        result->sizing = flow_size(&result->arena, graph);
+        result->sizing = flow_size(&result->arena, graph, run->measurements);
     if (options->simulates)
-        result->simulation = simulate(findings, graph, options_verilator(options),
-                                      options->frames < 2 ? DEFAULT_FRAMES : options->frames);
+        result->simulation =
+            simulate(findings, graph, run->measurements, options_verilator(options),
+                     options->frames < 2 ? DEFAULT_FRAMES : options->frames);
     if (!result->sizing && !result->simulation)
         guard_fail(&result->guard, "%s: its streams run in a loop", result->summary.file);
 }

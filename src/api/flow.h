@@ -2,9 +2,10 @@
 #define HWGATE_API_FLOW_H
 
 #include "api/options.h"
+#include "ir/doubts.h"
 
 /* Does the flow tasks that the options ask for. */
-void run_flow_tasks(hwgate_result *result, struct findings *findings, const struct graph *graph,
+void run_flow_tasks(hwgate_result *result, const struct run *run, const struct graph *graph,
                     const hwgate_options *options);
 
 #endif

@@ -79,6 +79,7 @@ size_t cross_check(const struct run *run, const struct graph *graph,
     struct comparison c = {.arena = arena,
                            .findings = run->findings,
                            .doubts = run->doubts,
+                           .measurements = run->measurements,
                            .graph = graph,
                            .build = rtl_build_new(verilator, request->sources, request->files_read),
                            .instances =

@@ -32,7 +32,8 @@ struct hwgate_result {
     LIST(struct waived_finding) waived;
     struct graph_location location;
     const struct graph *graph; /* NULL if it could not be loaded */
-    bool allows_flow;          /* the hardware pass found nothing to mislead that analysis */
+    const struct measurements *measurements;
+    bool allows_flow; /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
 };

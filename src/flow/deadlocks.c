@@ -1,12 +1,13 @@
-/* The flow rules. */
-#include "flow/flow.h"
+/* Deadlocks, and the arms for which they cannot be ruled out. */
+#include "diag/unchecked.h"
+#include "flow/rules.h"
 #include "flow/solve/verdict.h"
 
 /* The FIFO node that feeds the channel, or NULL. */
 static const struct node *fifo_before(const struct network *network, const struct channel *channel)
 {
-    const struct node *producer = hub_node(network, channel->source);
-    return producer && node_is(producer, OP_FIFO) && !channel->depth ? producer : NULL;
+    const struct node *producer = actor_node(network, channel->source);
+    return producer && fifo_node_depth(producer) != UNKNOWN && !channel->depth ? producer : NULL;
 }
 
 static const char *edge_text(struct arena *arena, const struct channel *channel)
@@ -15,13 +16,15 @@ static const char *edge_text(struct arena *arena, const struct channel *channel)
                       channel->to->name, channel->to->node->label);
 }
 
-static void add_remedy(struct finding *finding, const struct graph *graph,
-                       const struct network *network, const struct shortfall *shortfall)
+static const char *remedy(struct arena *arena, const struct graph *graph,
+                          const struct network *network, const struct shortfall *shortfall)
 {
-    struct arena *arena = finding->arena;
     const struct channel *channel = shortfall->channel;
     const struct node *fifo = fifo_before(network, channel);
     int64_t more = shortfall->depth - channel->depth;
+    if (channel->unread)
+        return str_format(arena, "%s needs a buffer of %" PRId64 " beat%s",
+                          edge_text(arena, channel), shortfall->depth, plural(shortfall->depth));
     struct text help = {.arena = arena};
     text_addf(&help, "%sdeepen %s by %" PRId64 " beat%s",
               shortfall->is_certain ? "" : "to be sure, ", edge_text(arena, channel), more,
@@ -34,16 +37,14 @@ static void add_remedy(struct finding *finding, const struct graph *graph,
         text_addf(&help, ", to 'fifo_depth: %" PRId64 "'", shortfall->depth);
     if (shortfall->is_bound)
         text_add(&help, "; that is enough, but less may do");
-    else if (!shortfall->is_certain && !emitter_of(graph)->generates_modules)
-        text_add(&help, "; or state what the blocks hold, in 'hardware.stream'");
-    finding_help(finding, "%s", text_string(&help));
+    return text_string(&help);
 }
 
 static void report_shortfall(struct findings *findings, const struct graph *graph,
                              const struct network *network, const struct shortfall *shortfall)
 {
     const struct channel *channel = shortfall->channel;
-    const struct node *fork = hub_node(network, shortfall->fork), *join = channel->to->node;
+    const struct node *fork = actor_node(network, shortfall->fork), *join = channel->to->node;
     struct loc loc = channel_loc(channel);
     int64_t more = shortfall->depth - channel->depth;
     struct finding *finding;
@@ -60,78 +61,124 @@ static void report_shortfall(struct findings *findings, const struct graph *grap
             join->label, shortfall->is_certain ? "will" : "may", fork->label,
             shortfall->is_certain ? "fills" : "may fill",
             shortfall->is_certain && !shortfall->is_bound ? "" : "at most ", more, plural(more));
-        add_remedy(finding, graph, network, shortfall);
+        finding_help(finding, "%s", remedy(findings->arena, graph, network, shortfall));
     }
     finding_add_node(finding, join);
     finding_mark_edge(finding, channel->to);
     finding_note(finding, fork->name.loc, "the stream forks at '%s'", fork->label);
 }
 
-static void report_unknown(struct findings *findings, const struct graph *graph,
-                           const struct schedule *schedule)
+static const char *way_to_state(const struct graph *graph, const struct schedule *schedule)
 {
-    const struct node *node = schedule->node;
-    struct finding *finding = node_report(findings, RULE_UNKNOWN_SCHEDULE, node, node->name.loc,
-                                          "the arms through '%s' are unchecked for deadlock: %s",
-                                          node->label, schedule->unknown);
-    if (!schedule->beats && !schedule->cycles)
-        finding_help(finding, "give its ports shapes and lanes");
-    else if (node_is_hardware(node) && !emitter_of(graph)->generates_modules)
-        finding_help(finding,
-                     "state it, as in 'stream: {lookahead: 1, holds: 0}' under 'hardware'");
+    if (!schedule->beats)
+        return "give its ports shapes and lanes";
+    if (!node_is_hardware(schedule->node) || emitter_of(graph)->generates_modules)
+        return "check the arm by simulation";
+    return "give the RTL with --rtl, or state 'stream: {lookahead: N, holds: N}' under 'hardware'";
 }
 
-bool flow_is_spared_by(enum rule rule)
+/* Another rule reports that. */
+static bool lacks_module(const struct node *node)
 {
-    static const enum rule rules[] = {
-        RULE_TYPE_MISMATCH,        RULE_PRECISION_MISMATCH,    RULE_SIGN_MISMATCH,
-        RULE_ACCUMULATOR_OVERFLOW, RULE_CONSTANT_OUT_OF_RANGE, RULE_NARROW_THRESHOLD_TYPE,
-        RULE_ILLEGAL_NAME,         RULE_KEYWORD_NAME,          RULE_NAME_COLLISION,
-        RULE_MASE_NAME_SUFFIX,     RULE_MISSING_MODULE,        RULE_UNKNOWN_TOOLCHAIN,
-        RULE_UNKNOWN_STORAGE};
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (rules[i] == rule)
+    return node_is_hardware(node) && !node->hardware.module.text && !node->hardware.is_generated;
+}
+
+/* The design runs whatever these blocks do within a frame, or its FIFOs are still to be sized. */
+static void list_harmless(const struct flow_checker *c, const struct gap *gap)
+{
+    EACH (unknown, gap->unknowns) {
+        const struct node *node = (*unknown)->node;
+        UNCHECKED(c, CHECK_SCHEDULE, node, node->name.loc, "it is on an arm, and %s",
+                  (*unknown)->unknown);
+        if (gap->is_on_arm && !(*unknown)->is_faulty && !lacks_module(node))
+            finding_help(REPORT(c, RULE_UNKNOWN_SCHEDULE, node, node->name.loc,
+                                "the depths beside '%s' cannot be worked out: %s", node->label,
+                                (*unknown)->unknown),
+                         "%s", way_to_state(c->graph, *unknown));
+    }
+}
+
+/* The unknown that the message names: one inside an arm, rather than the join that ends it. */
+static const struct schedule *chief_unknown(const struct gap *gap, const struct node *join)
+{
+    EACH (unknown, gap->unknowns)
+        if (!(*unknown)->beats)
+            return *unknown;
+    EACH (unknown, gap->unknowns)
+        if ((*unknown)->node != join)
+            return *unknown;
+    return gap->unknowns.count ? gap->unknowns.items[0] : NULL;
+}
+
+static struct finding *list_cause(const struct flow_checker *c, const struct gap *gap,
+                                  const struct channel *channel, const char **way_out)
+{
+    const struct node *join = channel->to->node;
+    const struct schedule *unknown = chief_unknown(gap, join);
+    if (gap->unread.count && !gap->is_on_arm) {
+        *way_out = "let hwgate measure the RTL, or name the FIFO's depth parameter under 'modules'";
+        return UNCHECKED(c, CHECK_DEPTH, NULL, channel_loc(gap->unread.items[0]),
+                         "whether '%s' waits for ever turns on the buffer before '%s', whose depth "
+                         "is not known",
+                         join->label, gap->unread.items[0]->to->node->label);
+    }
+    if (unknown) {
+        *way_out = way_to_state(c->graph, unknown);
+        return UNCHECKED(c, CHECK_SCHEDULE, NULL, unknown->node->name.loc,
+                         "whether '%s' waits for ever turns on '%s': %s", join->label,
+                         unknown->node->label, unknown->unknown);
+    }
+    *way_out = "give the RTL with --rtl, or state each input's figures in 'stream.inputs'";
+    return UNCHECKED(c, CHECK_SCHEDULE, NULL, channel_loc(channel),
+                     "'%s' waits for ever unless a join takes beats on one input while it waits "
+                     "for another, which many do not",
+                     join->label);
+}
+
+static void report_gap(const struct flow_checker *c, const struct gap *gap)
+{
+    const struct shortfall *shortfall = gap->shortfalls.count ? gap->shortfalls.items : NULL;
+    const struct channel *channel = shortfall ? shortfall->channel : gap->closing.items[0];
+    const char *way_out;
+    struct finding *entry = unchecked_misleads(list_cause(c, gap, channel, &way_out));
+    if (shortfall) {
+        finding_add_node(entry, actor_node(c->network, shortfall->fork));
+        way_out = str_format(c->scratch, "%s; or %s", way_out,
+                             remedy(c->scratch, c->graph, c->network, shortfall));
+    }
+    finding_help(entry, "%s; or waive this error", way_out);
+    EACH (unknown, gap->unknowns)
+        finding_add_node(entry, (*unknown)->node);
+    EACH (unread, gap->unread)
+        finding_add_node(entry, (*unread)->to->node);
+    finding_add_node(entry, channel->to->node);
+    EACH (each, gap->shortfalls) {
+        finding_add_node(entry, each->channel->to->node);
+        finding_mark_edge(entry, each->channel->to);
+    }
+}
+
+static bool has_faulty_node(const struct gap *gap)
+{
+    EACH (unknown, gap->unknowns)
+        if ((*unknown)->is_faulty)
             return true;
     return false;
 }
 
-static const bool *find_faulty(struct arena *arena, const struct findings *findings,
-                               const struct model *model)
+void check_deadlocks(const struct flow_checker *c)
 {
-    bool *is_faulty = NEW_ARRAY(arena, bool, model->node_count);
-    EACH (finding, findings->list)
-        if ((*finding)->severity == SEVERITY_ERROR && !flow_is_spared_by((*finding)->rule))
-            EACH (subject, (*finding)->subjects)
-                if (subject->id < model->node_count)
-                    is_faulty[subject->id] = true;
-    return is_faulty;
-}
-
-static size_t check_graph(struct findings *findings, const struct graph *graph,
-                          const bool *is_faulty)
-{
-    struct arena scratch;
-    arena_begin_scratch(&scratch, findings->arena->guard);
-    const struct network *network = network_build(&scratch, graph, is_faulty);
-    struct verdict verdict = network ? flow_judge(&scratch, network) : (struct verdict){0};
+    struct verdict verdict = flow_judge(c->scratch, c->network);
+    bool has_run = c->measured->top_level_ran, is_finished = c->graph->stage == STAGE_FINISHED;
     EACH (shortfall, verdict.shortfalls)
-        report_shortfall(findings, graph, network, shortfall);
-    EACH (unknown, verdict.unknowns)
-        if (!(*unknown)->is_faulty)
-            report_unknown(findings, graph, *unknown);
-    guard_release(scratch.guard);
-    return verdict.unknowns.count;
-}
-
-size_t flow_check(struct findings *findings, const struct model *model)
-{
-    const bool *is_faulty = NULL;
-    size_t unchecked = 0;
-    EACH (graph, model->graphs) {
-        if (!(*graph)->has_hardware || !graph_has_fork(*graph))
-            continue;
-        is_faulty = is_faulty ? is_faulty : find_faulty(findings->arena, findings, model);
-        unchecked += check_graph(findings, *graph, is_faulty);
+        if (shortfall->is_certain || !has_run)
+            report_shortfall(c->findings, c->graph, c->network, shortfall);
+    if (has_run)
+        return;
+    EACH (gap, verdict.gaps) {
+        if (gap->decides && is_finished && !has_faulty_node(gap))
+            report_gap(c, gap);
+        else
+            list_harmless(c, gap);
     }
-    return unchecked;
 }

@@ -4,7 +4,7 @@
 #include "flow/solve/timetable.h"
 #include "flow/solve/verdict.h"
 
-/* The FIFOs on the way to a hub since the last join. */
+/* The FIFOs on the way to an actor since the last join. */
 struct buffering {
     uint32_t root;
     real frames;
@@ -16,7 +16,7 @@ struct survey {
     struct verdict verdict;
     const struct size *safe, *at_best, *unbuffered;
     const int64_t *full_rate;
-    struct buffering *buffering; /* by hub */
+    struct buffering *buffering; /* by actor */
 };
 
 /* Sizes the network in each way that the report needs, once for those that come to the same. */
@@ -25,23 +25,25 @@ static void size_all_ways(struct survey *s)
     bool has_depths = false, has_fifos = false, has_ranges = false;
     EACH (channel, s->network->channels) {
         has_depths |= channel->depth > 0;
-        has_ranges |= channel->hidden > 0;
+        has_ranges |= channel->hidden > 0 || channel->unstated > 0;
         for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
             const struct store *store = channel->stores[place];
             has_fifos |= store && store->is_fifo;
             has_ranges |= store && (store->holds[LEAST_STORAGE] != store->holds[MOST_STORAGE] ||
-                                    store->paces[LEAST_STORAGE] != store->paces[MOST_STORAGE]);
+                                    store->needs[LEAST_STORAGE] != store->needs[MOST_STORAGE]);
         }
     }
     const struct blocks *blocks = &s->verdict.blocks;
     s->safe = has_depths ? size_channels(s->arena, s->network, blocks,
-                                         (struct scenario){LEAST_STORAGE, WITHOUT_EDGE_BUFFERS})
+                                         (struct scenario){.baseline = WITHOUT_EDGE_BUFFERS})
                          : s->verdict.sizes;
-    s->at_best = has_ranges ? size_channels(s->arena, s->network, blocks,
-                                            (struct scenario){MOST_STORAGE, WITHOUT_EDGE_BUFFERS})
-                            : s->safe;
+    s->at_best =
+        has_ranges
+            ? size_channels(s->arena, s->network, blocks,
+                            (struct scenario){MOST_STORAGE, MOST_STORAGE, WITHOUT_EDGE_BUFFERS})
+            : s->safe;
     s->unbuffered = has_fifos ? size_channels(s->arena, s->network, blocks,
-                                              (struct scenario){LEAST_STORAGE, WITHOUT_ANY_FIFO})
+                                              (struct scenario){.baseline = WITHOUT_ANY_FIFO})
                               : s->safe;
 }
 
@@ -54,13 +56,13 @@ static real frames_buffered(const struct channel *channel)
 
 static void add_up_buffering(struct survey *s)
 {
-    s->buffering = NEW_ARRAY(s->arena, struct buffering, s->network->hubs.count);
-    for (uint32_t id = 0; id < s->network->hubs.count; id++) {
-        const struct hub *hub = &s->network->hubs.items[id];
+    s->buffering = NEW_ARRAY(s->arena, struct buffering, s->network->actors.count);
+    for (uint32_t id = 0; id < s->network->actors.count; id++) {
+        const struct actor *actor = &s->network->actors.items[id];
         s->buffering[id].root = id;
-        if (hub->input_count == 1) {
-            s->buffering[id] = s->buffering[hub->inputs[0]->source];
-            s->buffering[id].frames += frames_buffered(hub->inputs[0]);
+        if (actor->input_count == 1) {
+            s->buffering[id] = s->buffering[actor->inputs[0]->source];
+            s->buffering[id].frames += frames_buffered(actor->inputs[0]);
         }
     }
 }
@@ -83,7 +85,7 @@ static const struct hwgate_bypass *new_bypass(const struct survey *s,
     const struct buffering *at_fork = &s->buffering[size->fork];
     real frames = frames_buffered(channel) + at_end->frames -
                   (at_fork->root == at_end->root ? at_fork->frames : 0);
-    const struct node *fork = hub_node(s->network, size->fork), *join = channel->to->node;
+    const struct node *fork = actor_node(s->network, size->fork), *join = channel->to->node;
     /* Before a change of rate, a FIFO can be worth more or less than its share of the frame. */
     const struct size *stated = &s->verdict.sizes[channel->id];
     int64_t lacking = stated->depth - (stated->is_bound ? 0 : stated->spare) - channel->depth;
@@ -124,9 +126,12 @@ static enum hwgate_verdict sum_up(const struct verdict *verdict)
     EACH (shortfall, verdict->shortfalls)
         if (shortfall->is_certain)
             return HWGATE_HANGS;
-    return verdict->shortfalls.count ? HWGATE_MAY_HANG
-           : verdict->unknowns.count ? HWGATE_NOT_KNOWN
-                                     : HWGATE_RUNS;
+    if (verdict->shortfalls.count)
+        return HWGATE_MAY_HANG;
+    EACH (gap, verdict->gaps)
+        if (gap->decides)
+            return HWGATE_NOT_KNOWN;
+    return HWGATE_RUNS;
 }
 
 /* A FIFO or a fork is only ever as slow as its neighbours, so it yields to them at a tie. */
@@ -150,9 +155,10 @@ static void find_bottleneck(const struct network *network, struct hwgate_sizing 
     sizing->bottleneck_id = public_id(slowest ? slowest->node : NULL);
 }
 
-const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph)
+const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph,
+                                      const struct measurements *measured)
 {
-    struct survey s = {arena, network_build(arena, graph, NULL)};
+    struct survey s = {arena, network_build(arena, graph, measured, NULL)};
     if (!s.network)
         return NULL;
     struct hwgate_sizing *sizing = NEW(arena, struct hwgate_sizing);
@@ -171,6 +177,8 @@ const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *g
             PUSH(arena, bypasses, new_bypass(&s, listed));
     }
     sizing->verdict = sum_up(&s.verdict);
+    if (graph->unlinked && sizing->verdict == HWGATE_RUNS)
+        sizing->verdict = HWGATE_NOT_KNOWN;
     sizing->edges = edges.items;
     sizing->edge_count = edges.count;
     sizing->bypasses = bypasses.items;

@@ -1,18 +1,19 @@
-/* Deadlocks and FIFO depths, from schedules alone. */
+/* Deadlocks, FIFO depths and rates, from schedules alone. See docs/flow-design.md. */
 #ifndef HWGATE_FLOW_FLOW_H
 #define HWGATE_FLOW_FLOW_H
 
 #include "hwgate/flow.h"
-#include "ir/report.h"
+#include "ir/doubts.h"
+#include "ir/measurements.h"
 
-/* Reports what would hang in any graph of the model. Returns how many nodes it had to leave
- * unchecked, among them those that the findings put in doubt. */
-size_t flow_check(struct findings *findings, const struct model *model);
+/* Reports what would hang in any graph of the model, and lists what it cannot tell. */
+void flow_check(const struct run *run, const struct model *model);
 
-/* Errors in what the beats mean, or in what things are called, leave their timing as it is. */
-bool flow_is_spared_by(enum rule rule);
+/* Whether the finding is an error that stands, and that puts the beats or their timing in doubt. */
+bool flow_is_held_off_by(const struct findings *findings, const struct finding *finding);
 
-/* NULL if the graph has a cycle. */
-const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph);
+/* NULL if the graph has a cycle. `measured` may be NULL. */
+const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph,
+                                      const struct measurements *measured);
 
 #endif

@@ -55,6 +55,7 @@ struct run {
     struct findings *findings;
     struct doubts *doubts;
     unsigned profiles; /* a set of enum profile */
+    struct measurements *measurements;
 };
 
 struct doubts *doubts_new(struct findings *findings, const struct doubts *outer);

@@ -34,6 +34,7 @@ struct derivation {
     const char *format_key;     /* the parameter that gives the format; NULL if it is computed */
     bool lanes_from_width;      /* its lanes are a width in bits over the format's */
     const struct raw_port *raw; /* may be NULL */
+    int64_t planned_depth;      /* of the FIFO that its compiler will put on the port */
 };
 
 /* An arg or a result. An edge is an input with a producer. */
@@ -82,6 +83,8 @@ struct words {
 /* The schedule that a user's block states. UNKNOWN stands for a figure's default. */
 struct stream_schedule {
     int64_t lookahead, holds, cycles;
+    struct loc loc;
+    const struct stream_schedule **by_input; /* by position; it and its entries may be NULL */
 };
 
 struct hardware {
@@ -100,7 +103,8 @@ struct hardware {
     /* A dialect derives these. Each may be NULL. */
     const struct naming *naming;
     const struct library_module *library;
-    const char *stub; /* the path of its stub below rtl/ */
+    const struct library_schedule *schedule; /* see flow/model/access.h */
+    const char *stub;                        /* the path of its stub below rtl/ */
     /* The dialect's own record of a layer, whose ports follow from its parameters. */
     const void *layer;
     const struct loop_body *body;
@@ -324,6 +328,13 @@ static inline bool port_is_copy(const struct port *port)
 static inline bool port_lacks(const struct port *port, enum pin_role role)
 {
     return port->interface && port->interface->lacks[role];
+}
+
+/* The figures that a schedule has for this input alone, or NULL. */
+static inline const struct stream_schedule *stream_schedule_of(const struct stream_schedule *stated,
+                                                               const struct port *input)
+{
+    return stated->by_input ? stated->by_input[input - input->node->inputs.items] : NULL;
 }
 
 /* Bits per beat, or UNKNOWN. */

@@ -1,6 +1,5 @@
 #include "picture/scene.h"
 
-#include "flow/model/motions.h"
 #include "flow/model/network.h"
 #include "infer/calls.h"
 
@@ -74,7 +73,7 @@ static struct box *add_node(struct scene *scene, const struct graph *graph, cons
     struct box *box = add_box(scene, graph, kind_of(graph, node), node->label, role_of(node));
     box->node = node;
     if (box->kind == BOX_FIFO)
-        box->depth = larger_of(stated_integer(node, "depth DEPTH", UNKNOWN), UNKNOWN);
+        box->depth = fifo_node_depth(node);
     file_under(scene, node, box);
     if (node->position != NO_POSITION)
         scene->by_position[node->position] = box;

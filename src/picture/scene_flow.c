@@ -12,7 +12,8 @@ static struct link *link_of(const struct scene *scene, const struct hwgate_edge 
 
 static void add_cycles(struct scene *scene)
 {
-    const struct network *network = network_build(scene->arena, scene->result->graph, NULL);
+    const struct network *network =
+        network_build(scene->arena, scene->result->graph, scene->result->measurements, NULL);
     EACH (schedule, network->schedules) {
         struct box *box = scene_box(scene, (*schedule)->node);
         if (box && (*schedule)->cycles > 0 && !(*schedule)->unknown)
@@ -37,7 +38,8 @@ static void add_depths(struct scene *scene, const struct hwgate_sizing *sizing)
 static void analyse(void *context)
 {
     struct scene *scene = context;
-    const struct hwgate_sizing *sizing = flow_size(scene->arena, scene->result->graph);
+    const struct hwgate_sizing *sizing =
+        flow_size(scene->arena, scene->result->graph, scene->result->measurements);
     if (!sizing)
         guard_fail(scene->arena->guard, "its streams run in a loop");
     add_cycles(scene);
@@ -62,7 +64,7 @@ void scene_add_flow(struct scene *scene)
         scene->throughput =
             scene->result->summary.errors
                 ? "Throughput and FIFO sizes are worked out once the errors are fixed"
-                : "Throughput and FIFO sizes need the hardware pass and no errors, even waived";
+                : "Throughput and FIFO sizes need the hardware pass";
     else if (!guard_try(guard, analyse, scene)) {
         if (guard_ran_out_of_memory(guard))
             guard_rethrow(guard);

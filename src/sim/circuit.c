@@ -6,14 +6,14 @@ static bool is_wires(const struct channel *channel)
            !channel->stores[AT_CONSUMER];
 }
 
-/* By hub. Those with only wires between them move in the same cycle, and so share a junction. */
+/* By actor. Those with only wires between them move in the same cycle, and so share a junction. */
 static uint32_t *find_junctions(struct arena *arena, const struct network *network, uint32_t *count)
 {
-    uint32_t *junctions = NEW_ARRAY(arena, uint32_t, network->hubs.count);
-    uint32_t *stack = NEW_ARRAY(arena, uint32_t, network->hubs.count);
-    for (size_t hub = 0; hub < network->hubs.count; hub++)
-        junctions[hub] = NO_JUNCTION;
-    for (uint32_t start = 0; start < network->hubs.count; start++) {
+    uint32_t *junctions = NEW_ARRAY(arena, uint32_t, network->actors.count);
+    uint32_t *stack = NEW_ARRAY(arena, uint32_t, network->actors.count);
+    for (size_t actor = 0; actor < network->actors.count; actor++)
+        junctions[actor] = NO_JUNCTION;
+    for (uint32_t start = 0; start < network->actors.count; start++) {
         if (junctions[start] != NO_JUNCTION)
             continue;
         size_t top = 0;
@@ -21,10 +21,10 @@ static uint32_t *find_junctions(struct arena *arena, const struct network *netwo
         junctions[start] = (*count)++;
         while (top) {
             uint32_t at = stack[--top];
-            const struct hub *hub = &network->hubs.items[at];
-            for (uint32_t i = 0; i < hub->input_count + hub->output_count; i++) {
-                uint32_t other = far_end(hub->inputs[i], at);
-                if (is_wires(hub->inputs[i]) && junctions[other] == NO_JUNCTION) {
+            const struct actor *actor = &network->actors.items[at];
+            for (uint32_t i = 0; i < actor->input_count + actor->output_count; i++) {
+                uint32_t other = far_end(actor->inputs[i], at);
+                if (is_wires(actor->inputs[i]) && junctions[other] == NO_JUNCTION) {
                     junctions[other] = junctions[at];
                     stack[top++] = other;
                 }
@@ -45,8 +45,8 @@ static void add_channel(struct arena *arena, struct circuit *circuit, const stru
                  (struct stub){STUB_FIFO, channel->beats, channel->beats, channel->depth});
         if (store)
             PUSH(arena, circuit->stubs,
-                 (struct stub){STUB_BLOCK, store->paces[LEAST_STORAGE]->in,
-                               store->paces[LEAST_STORAGE]->out, .store = store});
+                 (struct stub){STUB_BLOCK, store_need(store)->in, store_need(store)->out,
+                               .store = store});
     }
     for (size_t i = first; i < circuit->stubs.count; i++) {
         circuit->stubs.items[i].from = from;
@@ -63,15 +63,15 @@ struct circuit circuit_build(struct arena *arena, const struct network *network)
     EACH (channel, network->channels)
         add_channel(arena, &circuit, channel, junctions[channel->source],
                     junctions[channel->target]);
-    for (uint32_t id = 0; id < network->hubs.count; id++) {
-        const struct hub *hub = &network->hubs.items[id];
-        if (!hub->input_count)
+    for (uint32_t id = 0; id < network->actors.count; id++) {
+        const struct actor *actor = &network->actors.items[id];
+        if (!actor->input_count)
             PUSH(arena, circuit.stubs,
-                 (struct stub){STUB_SOURCE, .out = hub->beats, .from = NO_JUNCTION,
+                 (struct stub){STUB_SOURCE, .out = actor->beats, .from = NO_JUNCTION,
                                .to = junctions[id]});
-        if (!hub->output_count)
+        if (!actor->output_count)
             PUSH(arena, circuit.stubs,
-                 (struct stub){STUB_SINK, hub->beats, .from = junctions[id], .to = NO_JUNCTION});
+                 (struct stub){STUB_SINK, actor->beats, .from = junctions[id], .to = NO_JUNCTION});
     }
     return circuit;
 }

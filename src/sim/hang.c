@@ -8,7 +8,7 @@ struct inquest {
     struct findings *findings;
     const struct network *network;
     const struct circuit *circuit;
-    const struct channel **awaited; /* by hub; NULL if it has finished */
+    const struct channel **awaited; /* by actor; NULL if it has finished */
     bool *is_full;                  /* by channel */
 };
 
@@ -17,37 +17,38 @@ bool stub_has_finished(const struct stub *stub, uint32_t frames)
     return stub->state.taken >= stub->in * frames && stub->state.given >= stub->out * frames;
 }
 
-/* Whether a stub of the channel keeps the hub from a beat that it has still to move. */
-static bool is_held_by(const struct circuit *circuit, const struct channel *channel, uint32_t hub,
+/* Whether a stub of the channel keeps the actor from a beat that it has still to move. */
+static bool is_held_by(const struct circuit *circuit, const struct channel *channel, uint32_t actor,
                        uint32_t frames)
 {
     struct stubs stubs = circuit_stubs_of(circuit, channel);
     if (!stubs.count)
         return false;
     const struct stub *first = stubs.items, *last = first + stubs.count - 1;
-    return channel->source == hub
+    return channel->source == actor
                ? !first->state.is_ready && first->state.taken < first->in * frames
                : !last->state.is_valid && last->state.given < last->out * frames;
 }
 
-/* A hub that no stub holds up waits, along wires, for the nearest hub that one does. */
+/* An actor that no stub holds up waits, along wires, for the nearest actor that one does. */
 static void find_awaited(struct inquest *q, struct arena *scratch, uint32_t frames)
 {
-    const struct hub *hubs = q->network->hubs.items;
-    uint32_t *queue = NEW_ARRAY(scratch, uint32_t, q->network->hubs.count);
+    const struct actor *actors = q->network->actors.items;
+    uint32_t *queue = NEW_ARRAY(scratch, uint32_t, q->network->actors.count);
     size_t count = 0;
-    for (uint32_t hub = 0; hub < q->network->hubs.count; hub++) {
-        for (uint32_t i = 0; i < hubs[hub].input_count + hubs[hub].output_count; i++)
-            if (!q->awaited[hub] && is_held_by(q->circuit, hubs[hub].inputs[i], hub, frames))
-                q->awaited[hub] = hubs[hub].inputs[i];
-        if (q->awaited[hub])
-            queue[count++] = hub;
+    for (uint32_t actor = 0; actor < q->network->actors.count; actor++) {
+        for (uint32_t i = 0; i < actors[actor].input_count + actors[actor].output_count; i++)
+            if (!q->awaited[actor] &&
+                is_held_by(q->circuit, actors[actor].inputs[i], actor, frames))
+                q->awaited[actor] = actors[actor].inputs[i];
+        if (q->awaited[actor])
+            queue[count++] = actor;
     }
     for (size_t next = 0; next < count; next++) {
-        uint32_t hub = queue[next];
-        for (uint32_t i = 0; i < hubs[hub].input_count + hubs[hub].output_count; i++) {
-            const struct channel *channel = hubs[hub].inputs[i];
-            uint32_t other = far_end(channel, hub);
+        uint32_t actor = queue[next];
+        for (uint32_t i = 0; i < actors[actor].input_count + actors[actor].output_count; i++) {
+            const struct channel *channel = actors[actor].inputs[i];
+            uint32_t other = far_end(channel, actor);
             if (q->awaited[other] || circuit_stubs_of(q->circuit, channel).count)
                 continue;
             q->awaited[other] = channel;
@@ -56,27 +57,27 @@ static void find_awaited(struct inquest *q, struct arena *scratch, uint32_t fram
     }
 }
 
-static uint32_t next_in_ring(const struct inquest *q, uint32_t hub)
+static uint32_t next_in_ring(const struct inquest *q, uint32_t actor)
 {
-    return far_end(q->awaited[hub], hub);
+    return far_end(q->awaited[actor], actor);
 }
 
-static bool is_blocked(const struct inquest *q, uint32_t hub)
+static bool is_blocked(const struct inquest *q, uint32_t actor)
 {
-    return q->awaited[hub]->source == hub;
+    return q->awaited[actor]->source == actor;
 }
 
 /* The channel into the ring's last join, which has a beat for it while another input has none. */
 static const struct channel *find_stuck_input(const struct inquest *q, uint32_t start)
 {
     const struct channel *stuck = NULL;
-    uint32_t hub = start;
+    uint32_t actor = start;
     do {
-        uint32_t next = next_in_ring(q, hub);
-        if (is_blocked(q, hub) && !is_blocked(q, next) && (!stuck || next > stuck->target))
-            stuck = q->awaited[hub];
-        hub = next;
-    } while (hub != start);
+        uint32_t next = next_in_ring(q, actor);
+        if (is_blocked(q, actor) && !is_blocked(q, next) && (!stuck || next > stuck->target))
+            stuck = q->awaited[actor];
+        actor = next;
+    } while (actor != start);
     return stuck;
 }
 
@@ -84,23 +85,23 @@ static void report_ring(const struct inquest *q, const struct channel *stuck)
 {
     struct text edges = {.arena = q->findings->arena};
     size_t full_count = 0;
-    uint32_t fork = stuck->source, hub = stuck->target;
+    uint32_t fork = stuck->source, actor = stuck->target;
     do {
-        const struct channel *channel = q->awaited[hub];
-        uint32_t next = next_in_ring(q, hub);
-        if (!is_blocked(q, hub) && is_blocked(q, next))
+        const struct channel *channel = q->awaited[actor];
+        uint32_t next = next_in_ring(q, actor);
+        if (!is_blocked(q, actor) && is_blocked(q, next))
             fork = next;
-        q->is_full[channel->id] |= is_blocked(q, hub);
-        if (is_blocked(q, hub) && (full_count++ < EDGES_NAMED || channel == stuck))
+        q->is_full[channel->id] |= is_blocked(q, actor);
+        if (is_blocked(q, actor) && (full_count++ < EDGES_NAMED || channel == stuck))
             text_addf(&edges, "%s'%s' -> '%s'",
                       full_count > EDGES_NAMED + 1 ? ", ..., "
                       : edges.size                 ? ", "
                                                    : "",
                       channel->from->node->label, channel->to->node->label);
-        hub = next;
-    } while (hub != stuck->target);
+        actor = next;
+    } while (actor != stuck->target);
 
-    const struct node *join = stuck->to->node, *forker = hub_node(q->network, fork);
+    const struct node *join = stuck->to->node, *forker = actor_node(q->network, fork);
     struct finding *finding = node_report(
         q->findings, RULE_SIMULATION_HANG, forker, channel_loc(stuck),
         "the simulation hangs: '%s' waits for '%s' while %s %s full", join->label,
@@ -115,18 +116,18 @@ const bool *report_hangs(struct findings *findings, struct arena *scratch,
                          const struct network *network, const struct circuit *circuit,
                          uint32_t frames)
 {
-    size_t hub_count = network->hubs.count, rings = 0;
+    size_t actor_count = network->actors.count, rings = 0;
     struct inquest q = {findings, network, circuit,
-                        NEW_ARRAY(scratch, const struct channel *, hub_count),
+                        NEW_ARRAY(scratch, const struct channel *, actor_count),
                         NEW_ARRAY(scratch, bool, network->channels.count)};
     find_awaited(&q, scratch, frames);
-    uint32_t *walked_from = NEW_ARRAY(scratch, uint32_t, hub_count);
-    for (uint32_t start = 0; start < hub_count; start++) {
-        uint32_t hub = start;
-        for (; q.awaited[hub] && !walked_from[hub]; hub = next_in_ring(&q, hub))
-            walked_from[hub] = start + 1;
+    uint32_t *walked_from = NEW_ARRAY(scratch, uint32_t, actor_count);
+    for (uint32_t start = 0; start < actor_count; start++) {
+        uint32_t actor = start;
+        for (; q.awaited[actor] && !walked_from[actor]; actor = next_in_ring(&q, actor))
+            walked_from[actor] = start + 1;
         const struct channel *stuck =
-            walked_from[hub] == start + 1 ? find_stuck_input(&q, hub) : NULL;
+            walked_from[actor] == start + 1 ? find_stuck_input(&q, actor) : NULL;
         if (stuck)
             report_ring(&q, stuck);
         rings += stuck != NULL;

@@ -6,7 +6,8 @@
 
 bool stub_has_finished(const struct stub *stub, uint32_t frames);
 
-/* Reports each ring of hubs that wait for one another. Returns, by channel, which are full in one.
+/* Reports each ring of actors that wait for one another. Returns, by channel, which are full in
+ * one.
  */
 const bool *report_hangs(struct findings *findings, struct arena *scratch,
                          const struct network *network, const struct circuit *circuit,

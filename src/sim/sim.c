@@ -22,22 +22,25 @@ static const char *file_of(struct findings *findings)
 static void require_schedules(struct findings *findings, const struct network *network)
 {
     struct arena *arena = findings->arena;
-    bool *is_on_arm = NEW_ARRAY(arena, bool, network->hubs.count);
+    bool *is_on_arm = NEW_ARRAY(arena, bool, network->actors.count);
     struct blocks blocks = network_blocks(arena, network, false);
     EACH (block, blocks)
-        EACH (channel, *block)
-            is_on_arm[(*channel)->source] = is_on_arm[(*channel)->target] = true;
-    EACH (hub, network->hubs) {
-        const struct schedule *schedule = hub->schedule;
+        EACH (channel, *block) {
+            const struct channel *arm = *channel;
+            is_on_arm[arm->source] |= arm->stores[AT_PRODUCER] || !arm->is_known;
+            is_on_arm[arm->target] |= arm->stores[AT_CONSUMER] || !arm->is_known;
+        }
+    EACH (actor, network->actors) {
+        const struct schedule *schedule = actor->schedule;
         if (!schedule)
             continue;
         const char *obstacle = schedule->unknown;
-        if (hub->beats && !is_on_arm[hub - network->hubs.items])
+        if (actor->beats && !is_on_arm[actor - network->actors.items])
             obstacle = NULL;
         bool is_long =
-            hub->beats > MOST_SIMULATED_BEATS || schedule->cycles > MOST_SIMULATED_CYCLES;
-        for (uint32_t i = 0; i < hub->input_count + hub->output_count; i++)
-            is_long |= hub->inputs[i]->beats > MOST_SIMULATED_BEATS;
+            actor->beats > MOST_SIMULATED_BEATS || schedule->cycles > MOST_SIMULATED_CYCLES;
+        for (uint32_t i = 0; i < actor->input_count + actor->output_count; i++)
+            is_long |= actor->inputs[i]->beats > MOST_SIMULATED_BEATS;
         if (obstacle || is_long)
             guard_fail(arena->guard, "%s: '%s' cannot be simulated: %s", file_of(findings),
                        schedule->node->label, obstacle ? obstacle : "its frames are too long");
@@ -110,13 +113,14 @@ static void list_buffers(struct arena *arena, struct hwgate_simulation *simulati
 }
 
 const struct hwgate_simulation *simulate(struct findings *findings, const struct graph *graph,
+                                         const struct measurements *measured,
                                          struct verilator verilator, uint32_t frames)
 {
     struct arena *arena = findings->arena, scratch;
-    const struct network *network = network_build(arena, graph, NULL);
+    const struct network *network = network_build(arena, graph, measured, NULL);
     if (!network)
         return NULL;
-    if (!network->hubs.count)
+    if (!network->actors.count)
         guard_fail(arena->guard, "%s: has no hardware to simulate", file_of(findings));
     require_schedules(findings, network);
 

@@ -99,19 +99,32 @@ static void add_figures(struct figures *figures, const int64_t *values, size_t c
 #define ADD_FIGURES(figures, ...)                                                                  \
     add_figures(figures, (int64_t[]){__VA_ARGS__}, COUNT_OF(((int64_t[]){__VA_ARGS__})))
 
-/* In the order of rtl/sim/hwgate_sim_pkg.sv. */
-static void add_block(struct figures *figures, const struct store *store)
+static void add_dependence(struct figures *figures, const struct dependence *need)
 {
-    const struct pace *pace = store->paces[LEAST_STORAGE];
-    /* The cycles that it spends on fetching an output's beats count towards its time. */
-    int64_t catch_up = pace_stray(pace).jump * pace->out - 1;
-    ADD_FIGURES(figures, pace->in, pace->out, store->holds[LEAST_STORAGE], store->cycles, catch_up,
-                pace->first, (int64_t)pace->loop_count);
-    int64_t step = pace->out;
-    for (const struct loop *loop = pace->loops; loop < pace->loops + pace->loop_count; loop++) {
+    ADD_FIGURES(figures, need->first, need->table ? -1 : (int64_t)need->loop_count);
+    int64_t step = need->out;
+    for (const struct loop *loop = need->loops; loop < need->loops + need->loop_count; loop++) {
         step /= loop_steps(loop);
         ADD_FIGURES(figures, loop->count, loop->stride, loop->before, loop->end, step);
     }
+    if (need->table)
+        add_figures(figures, need->table, (size_t)need->out);
+}
+
+/* In the order of rtl/sim/hwgate_sim_pkg.sv. */
+static void add_block(struct figures *figures, const struct store *store)
+{
+    const struct dependence *need = store_need(store);
+    struct figures tables = {{.arena = figures->text.arena}};
+    add_dependence(&tables, need);
+    int64_t need_size = (int64_t)tables.count;
+    add_dependence(&tables, store->rooms[LEAST_STORAGE]);
+    /* The cycles that it spends on fetching an output's beats count towards its time. */
+    int64_t catch_up = dependence_deviation(need).jump * need->out - 1;
+    ADD_FIGURES(figures, need->in, need->out, store->holds[LEAST_STORAGE], store->cycles, catch_up,
+                store->latency, need_size);
+    text_add(&figures->text, text_string(&tables.text));
+    figures->count += tables.count;
 }
 
 struct bytes circuit_figures(struct arena *arena, const struct circuit *circuit, uint32_t frames)

@@ -10,6 +10,7 @@ struct comparison {
     struct arena *arena;
     struct findings *findings;
     struct doubts *doubts;
+    struct measurements *measurements;
     const struct graph *graph;
     struct rtl_build *build;
     struct probe_instance **instances; /* by node; NULL where it has no RTL */

@@ -1,4 +1,5 @@
 #include "crosscheck/top/route.h"
+#include "ir/measurements.h"
 
 /* The likeliest pin for the data that leaves by `out` to have come in by. */
 static const struct pin *data_input_for(struct top_design *top, const struct pin *out, int64_t bit,
@@ -112,9 +113,11 @@ static void check_depth(const struct edge *edge, const struct route *route, stru
     int64_t needed = fifo_depth_of(edge), built = 0;
     EACH (station, route->stations)
         built = count_add(built, built_depth(edge->top, station->in->owner));
+    const struct placed *buffer = route->stations.count ? route->stations.items->in->owner : NULL;
+    *measurements_add_buffer(edge->top->c->measurements, edge->input) =
+        (struct built_buffer){built, UNKNOWN, .name = buffer ? buffer->name : NULL};
     if (built == UNKNOWN || built >= needed)
         return;
-    const struct placed *buffer = route->stations.count ? route->stations.items->in->owner : NULL;
     const char *has = buffer
                           ? str_format(arena, "'%s' has a depth of %" PRId64, buffer->name, built)
                           : "the top level has none";

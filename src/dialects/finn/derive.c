@@ -102,6 +102,7 @@ static void describe_nodes(const struct run *run, struct graph *graph)
         struct layer_reader reader = {run->arena, run->findings, run->doubts, graph, node};
         attributes_check_choices(&reader);
         describers[layer_of(node)->kind](&reader);
+        finn_derive_schedule(run->arena, node);
     }
 }
 

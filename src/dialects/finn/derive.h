@@ -11,4 +11,7 @@ void finn_find_layers(struct arena *arena, struct model *model);
 /* Sets the layers' ports from their attributes, and works out how far the build has got. */
 void finn_derive(const struct run *run, struct model *model);
 
+/* The last step of deriving a layer. */
+void finn_derive_schedule(struct arena *arena, struct node *node);
+
 #endif

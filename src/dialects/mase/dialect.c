@@ -20,6 +20,7 @@ static void derive_modules(const struct run *run, struct graph *graph)
                                         hardware->naming == &naming_2023 ? "mase2023" : "mase2024",
                                         hardware->library->name);
         mase_derive_lanes(run, node);
+        mase_derive_schedule(run->arena, node);
     }
 }
 

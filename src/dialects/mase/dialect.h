@@ -9,6 +9,7 @@ extern const struct dialect mase_dialect;
 /* The steps of deriving, for one hardware node. */
 void mase_claim_library(const struct run *run, struct node *node, bool is_own_flow);
 void mase_derive_lanes(const struct run *run, struct node *node);
+void mase_derive_schedule(struct arena *arena, struct node *node);
 
 void check_mase_attributes(struct checker *c);
 void check_mase_relations(struct checker *c);

@@ -1,12 +1,16 @@
 #include "flow/model/listing.h"
 
 static const struct hwgate_edge *new_edge(struct arena *arena, const struct graph *graph,
-                                          const struct port *to)
+                                          const struct port *to, const struct channel *channel)
 {
     const struct port *from = to->origin;
-    struct hwgate_edge edge = {
-        from->node->name.text, from->name,          to->node->name.text,    to->name,
-        public_id(from->node), public_id(to->node), stated_depth(graph, to)};
+    struct hwgate_edge edge = {from->node->name.text,
+                               from->name,
+                               to->node->name.text,
+                               to->name,
+                               public_id(from->node),
+                               public_id(to->node),
+                               channel ? channel->depth : stated_depth(graph, to)};
     return arena_copy(arena, &edge, 1, sizeof edge);
 }
 
@@ -30,7 +34,7 @@ struct listing network_list(struct arena *arena, const struct graph *graph,
             const struct channel *channel = *slots++;
             if (to->origin && (channel || (node_is_hardware(node) && to->role == PORT_DATA)))
                 PUSH(arena, listing.edges,
-                     (struct listed_edge){new_edge(arena, graph, to), channel});
+                     (struct listed_edge){new_edge(arena, graph, to, channel), channel});
         }
     }
     EACH (schedule, network->schedules) {

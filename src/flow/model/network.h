@@ -1,4 +1,4 @@
-/* A graph as its streams see it: hubs, at which a node's ports move together, and the channels
+/* A graph as its streams see it: actors, at which a node's ports move together, and the channels
  * between them. The analysis and the simulation both start from this, and share nothing else. */
 #ifndef HWGATE_FLOW_MODEL_NETWORK_H
 #define HWGATE_FLOW_MODEL_NETWORK_H
@@ -7,9 +7,9 @@
 
 #include "flow/model/schedule.h"
 
-#define NO_HUB UINT32_MAX
+#define NO_ACTOR UINT32_MAX
 
-struct hub {
+struct actor {
     const struct schedule *schedule; /* NULL for an input or an output of the hardware */
     int64_t beats;                   /* per frame; 0 if unknown */
     uint32_t input_count, output_count;
@@ -27,17 +27,20 @@ enum place {
 
 struct channel {
     uint32_t id;
-    uint32_t source, target;                 /* hubs */
+    uint32_t source, target;                 /* actors */
     const struct port *from, *to;            /* either may be NULL at the boundary */
     const struct store *stores[PLACE_COUNT]; /* any may be NULL */
     int64_t beats;                           /* per frame through its buffer, or UNKNOWN */
-    int64_t depth;                           /* of that buffer, as stated */
-    int64_t hidden;                          /* more depth that it may have */
-    bool is_known;                           /* both of its ends have known schedules */
+    int64_t depth;                           /* of that buffer: as it is built, or else as stated */
+    int64_t latency;                         /* of that buffer, or UNKNOWN */
+    int64_t hidden;                          /* more depth that a library's block may have */
+    int64_t unstated;                        /* more that a user's block or buffer may have */
+    const struct built_buffer *unread;       /* a buffer whose depth is not known, or NULL */
+    bool is_known;                           /* the beats of both of its ends are */
 };
 
 struct network {
-    LIST(struct hub) hubs;         /* each after those that feed it */
+    LIST(struct actor) actors;     /* each after those that feed it */
     LIST(struct channel) channels; /* in the order of their targets */
     LIST(struct schedule *) schedules;
 };
@@ -46,9 +49,9 @@ struct network {
 bool graph_has_fork(const struct graph *graph);
 
 /* NULL if the graph has a cycle. `is_faulty` marks, by position, the nodes whose figures are not to
- * be trusted; it may be NULL. */
+ * be trusted; it and `measured` may be NULL. */
 struct network *network_build(struct arena *arena, const struct graph *graph,
-                              const bool *is_faulty);
+                              const struct measurements *measured, const bool *is_faulty);
 
 /* The beats of buffer on the edge into the port. */
 int64_t stated_depth(const struct graph *graph, const struct port *input);
@@ -60,15 +63,16 @@ static inline struct loc channel_loc(const struct channel *channel)
     return interface && interface->fifo_depth ? interface->depth_loc : channel->to->from.loc;
 }
 
-static inline uint32_t far_end(const struct channel *channel, uint32_t hub)
+static inline uint32_t far_end(const struct channel *channel, uint32_t actor)
 {
     assert(channel);
-    return channel->source == hub ? channel->target : channel->source;
+    return channel->source == actor ? channel->target : channel->source;
 }
 
-static inline const struct node *hub_node(const struct network *network, uint32_t hub)
+static inline const struct node *actor_node(const struct network *network, uint32_t actor)
 {
-    const struct schedule *schedule = hub == NO_HUB ? NULL : network->hubs.items[hub].schedule;
+    const struct schedule *schedule =
+        actor == NO_ACTOR ? NULL : network->actors.items[actor].schedule;
     return schedule ? schedule->node : NULL;
 }
 

@@ -1,96 +1,7 @@
 #include "flow/model/schedule.h"
 
-#include "dialects/finn/neighbours.h"
-#include "dialects/mase/naming.h"
-#include "flow/model/motions.h"
-
-/* Where a node's stores lie. */
-enum layout {
-    WIRES,        /* it has none */
-    SINGLE,       /* one stream in, through a store */
-    FIFO,         /* the same, and the store is there only to buffer */
-    JOINED,       /* the inputs move together, into a store on each output */
-    ELEMENTWISE,  /* the same, but it may have no registers at all */
-    CONCATENATED, /* the inputs take turns */
-    SPLIT         /* the outputs do */
-};
-
-enum key {
-    BY_MODULE,
-    BY_MODULE_OF_2024,
-    BY_LAYER,
-    BY_RTL_LAYER,
-    BY_HLS_LAYER,
-    BY_OPERATOR,
-    BY_BEING_ELEMENTWISE
-};
-
-struct amount {
-    int64_t beats, units;
-};
-
-static const struct row {
-    struct {
-        enum key key;
-        enum op_id op;
-        const char *modules;
-    } nodes;
-    enum layout layout;
-    mover *move;
-    struct amount least, most;
-    int64_t hidden;
-} rows[] = {
-/* clang-format off */
-#define MODULES(names) {BY_MODULE, .modules = (names)}
-#define MODULES_OF_2024(names) {BY_MODULE_OF_2024, .modules = (names)}
-#define LAYER(id) {BY_LAYER, OP_##id}
-#define RTL_LAYER(id) {BY_RTL_LAYER, OP_##id}
-#define HLS_LAYER(id) {BY_HLS_LAYER, OP_##id}
-#define OPERATOR(id) {BY_OPERATOR, OP_##id}
-#define ANY_ELEMENTWISE {BY_BEING_ELEMENTWISE}
-#define SCHEDULE(...) {__VA_ARGS__},
-#include "flow/model/schedules.def"
-    /* clang-format on */
-};
-
-static bool is_vendors(const struct node *node)
-{
-    return str_in_words(layer_word(node, "impl_style", ""), "vivado hls");
-}
-
-static bool fits(const struct row *row, const struct node *node)
-{
-    const struct hardware *hardware = &node->hardware;
-    switch (row->nodes.key) {
-    case BY_MODULE:
-    case BY_MODULE_OF_2024:
-        return hardware->library && str_in_words(hardware->library->name, row->nodes.modules) &&
-               (row->nodes.key == BY_MODULE || hardware->naming != &naming_2023);
-    case BY_LAYER:
-        return hardware->layer && node_is(node, row->nodes.op);
-    case BY_RTL_LAYER:
-        return hardware->layer && node_is(node, row->nodes.op) && layer_form(node) == FORM_RTL &&
-               !is_vendors(node);
-    case BY_HLS_LAYER:
-        return hardware->layer && node_is(node, row->nodes.op) &&
-               (layer_form(node) == FORM_HLS || layer_form(node) == FORM_OLD_HLS);
-    case BY_OPERATOR:
-        return node_is(node, row->nodes.op);
-    default:
-        return node_has(node, OP_ELEMENTWISE);
-    }
-}
-
-static const struct row *row_for(const struct node *node)
-{
-    static const struct row bare = {{0}, WIRES, move_evenly};
-    if (fifo_will_be_removed(node))
-        return &bare;
-    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
-        if (fits(row, node))
-            return row;
-    return NULL;
-}
+#include "flow/model/access.h"
+#include "flow/model/sources.h"
 
 int64_t port_beats(const struct port *port)
 {
@@ -102,247 +13,167 @@ int64_t port_beats(const struct port *port)
     return elements / lanes;
 }
 
-static int64_t amount_of(struct amount amount, int64_t unit)
+int64_t fifo_node_depth(const struct node *node)
 {
-    return larger_of(amount.beats + amount.units * unit, 0);
+    const struct library_schedule *known = node->hardware.schedule;
+    if (known)
+        return known->layout == FIFO && known->depth ? known->depth : UNKNOWN;
+    const struct depth_parameter *stated = &node->hardware.facts.depth;
+    if (stated->name.text && node_input(node)) {
+        const struct setting *value = settings_find(&node->hardware.parameters, stated->name.text);
+        return value && value->value.kind == VALUE_INTEGER
+                   ? depth_in_beats(stated->unit, value->value.integer,
+                                    port_width(node_input(node)))
+                   : UNKNOWN;
+    }
+    const struct setting *depth = settings_find(&node->attributes, "depth");
+    return node_is(node, OP_FIFO) && depth && value_is_count(&depth->value) ? depth->value.integer
+                                                                            : UNKNOWN;
 }
 
 /* A block that must stop giving while it takes in the next row is that much slower. */
-static int64_t cycles_with_stalls(const struct pace *pace, int64_t holds)
+static int64_t cycles_with_stalls(const struct dependence *need, int64_t holds)
 {
-    int64_t stall = pace->loop_count == 2 ? larger_of(pace->loops[0].stride - 1 - holds, 0) : 0;
-    return larger_of(pace->in, pace->out + stall * pace->loops[0].count);
+    int64_t stall = need->loop_count == 2 ? larger_of(need->loops[0].stride - 1 - holds, 0) : 0;
+    return larger_of(need->in, need->out + stall * need->loops[0].count);
 }
 
-/* NULL if the motion is unknown. */
-static struct store *new_store(struct arena *arena, const struct row *row,
-                               const struct motion *motion)
+struct store *store_new(struct arena *arena, struct dependence need, int64_t holds)
 {
-    if (!pace_is_sound(&motion->pace) || (motion->best.in && !pace_is_sound(&motion->best)))
+    if (!dependence_is_sound(&need))
         return NULL;
-    struct store *store = NEW(arena, struct store);
-    store->paces[LEAST_STORAGE] = arena_copy(arena, &motion->pace, 1, sizeof motion->pace);
-    store->paces[MOST_STORAGE] = motion->best.in
-                                     ? arena_copy(arena, &motion->best, 1, sizeof motion->best)
-                                     : store->paces[LEAST_STORAGE];
-    store->holds[LEAST_STORAGE] = amount_of(row->least, motion->unit);
-    store->holds[MOST_STORAGE] = amount_of(row->most, motion->unit);
-    /* What it does not need yet in the best case, it may still have taken. */
-    if (motion->best.in)
-        store->holds[MOST_STORAGE] += larger_of(motion->pace.first - motion->best.first, 0);
-    store->cycles =
-        larger_of(motion->cycles, cycles_with_stalls(&motion->pace, store->holds[LEAST_STORAGE]));
-    store->is_fifo = row->layout == FIFO;
-    store->may_be_wires = row->layout == ELEMENTWISE && motion->pace.in == motion->pace.out;
+    const struct dependence *kept = arena_copy(arena, &need, 1, sizeof need);
+    struct store store = {{kept, kept},
+                          {kept, kept},
+                          .holds = {holds, holds},
+                          .cycles = cycles_with_stalls(kept, holds)};
+    return arena_copy(arena, &store, 1, sizeof store);
+}
+
+struct store *store_of_capacity(struct arena *arena, int64_t beats, int64_t capacity)
+{
+    return store_new(arena, dependence_even(beats, beats), smaller_of(capacity, MAX_BEATS) - 1);
+}
+
+int64_t common_beats(const struct endpoints *endpoints)
+{
+    EACH (endpoint, *endpoints)
+        if (endpoint->beats != endpoints->items->beats)
+            return UNKNOWN;
+    return endpoints->count ? endpoints->items->beats : UNKNOWN;
+}
+
+/* At worst it gives nothing until it has the whole frame, and yet holds no more than a register
+ * would. At best it holds the frame, and gives its first beat at once. */
+static const struct store *unknown_store(struct arena *arena, int64_t in, int64_t out)
+{
+    struct store *store = store_new(arena, dependence_even(in, out), 0);
+    struct dependence *needs = NEW_ARRAY(arena, struct dependence, 2);
+    needs[LEAST_STORAGE] = dependence_in_rows(in, out, 1);
+    needs[MOST_STORAGE] = (struct dependence){in, out, 1};
+    store->needs[LEAST_STORAGE] = &needs[LEAST_STORAGE];
+    store->needs[MOST_STORAGE] = &needs[MOST_STORAGE];
+    store->nominal = store->rooms[LEAST_STORAGE];
+    store->holds[MOST_STORAGE] = in;
+    store->is_combinational[MOST_STORAGE] = store->is_guess = true;
     return store;
 }
 
-const struct store *converter_store(struct arena *arena, int64_t in, int64_t out)
+static void guess_schedule(struct arena *arena, struct schedule *schedule)
 {
-    struct motion motion = move_converting(&(struct frame){.in = in, .out = out});
-    return new_store(arena, &(struct row){.most = {4, 4}}, &motion);
-}
-
-/* The beats that all of them have, or UNKNOWN. */
-static int64_t common_beats(const struct taps *taps)
-{
-    EACH (tap, *taps)
-        if (tap->beats != taps->items->beats)
-            return UNKNOWN;
-    return taps->count ? taps->items->beats : UNKNOWN;
-}
-
-static const struct store *stated_store(struct arena *arena, const struct stream_schedule *stated,
-                                        int64_t in, int64_t out)
-{
-    struct motion motion = {pace_even(in, out), .cycles = stated->cycles};
-    if (stated->lookahead != UNKNOWN)
-        motion.pace.first = smaller_of(stated->lookahead, in);
-    struct amount holds = {smaller_of(larger_of(stated->holds, 0), MAX_BEATS)};
-    return new_store(arena, &(struct row){.layout = SINGLE, .least = holds, .most = holds},
-                     &motion);
-}
-
-/* Each function below returns why the schedule is unknown, or NULL. */
-
-static const char *follow_stated(struct arena *arena, struct schedule *schedule,
-                                 const struct stream_schedule *stated)
-{
-    struct taps *inputs = &schedule->inputs, *outputs = &schedule->outputs;
-    int64_t out = outputs->count ? common_beats(outputs) : inputs->items->beats;
-    if (out != UNKNOWN && inputs->count) {
-        schedule->beats = out;
-        EACH (tap, *inputs)
-            tap->store = stated_store(arena, stated, tap->beats, out);
-        return NULL;
+    struct endpoints *inputs = &schedule->inputs, *outputs = &schedule->outputs;
+    /* Element k of the result is made from element k of each operand, whenever that may be. */
+    bool is_in_step = inputs->count > 1 && node_has(schedule->node, OP_ELEMENTWISE) &&
+                      common_beats(inputs) != UNKNOWN;
+    schedule->beats = (is_in_step || !outputs->count ? inputs : outputs)->items->beats;
+    EACH (input, *inputs) {
+        input->unstated = is_in_step ? input->beats : 0;
+        if (!is_in_step)
+            input->store = unknown_store(arena, input->beats, schedule->beats);
     }
-    if (inputs->count > 1)
-        return "it has several inputs, and outputs that differ in beats";
-    schedule->beats = (inputs->count ? inputs : outputs)->items->beats;
-    EACH (tap, *outputs)
-        tap->store = stated_store(arena, stated, schedule->beats, tap->beats);
-    return NULL;
-}
-
-/* How many times the parts of a concatenation or a split take their turns. */
-static int64_t turns_of(const struct node *node, const struct port *whole)
-{
-    bool is_layer = node_is(node, OP_STREAM_CONCAT) || node_is(node, OP_STREAM_SPLIT);
-    int64_t rank = whole->shape.rank, axis = stated_integer(node, "dim axis", is_layer ? -1 : rank);
-    int64_t axes = axis < 0 ? rank + axis < 0 ? 0 : -axis : rank - axis;
-    if (!whole->shape.dims || axes < 1)
-        return UNKNOWN;
-    int64_t turns = shape_count_from(&whole->shape, (size_t)axes);
-    for (size_t outer = (size_t)axes; whole->stream.axes && outer < whole->stream.axis_count;
-         outer++)
-        turns /= stream_lanes_on(&whole->stream, outer);
-    return turns;
-}
-
-static struct pace part_pace(const struct row *row, int64_t whole, int64_t part, int64_t earlier,
-                             int64_t turns)
-{
-    int64_t round = whole / turns, share = part / turns, start = earlier / turns;
-    if (row->layout == SPLIT)
-        return (struct pace){whole, part, start + 1, 2, {{turns, round}, {share, 1}}};
-    return (struct pace){
-        part, whole, 1, 2, {{turns, share}, {share, 1, start, round - start - share, share}}};
-}
-
-static const char *take_turns(struct arena *arena, struct schedule *schedule, const struct row *row)
-{
-    static const char uneven[] = "its parts do not add up to its whole, beat for beat";
-    bool splits = row->layout == SPLIT;
-    const struct node *node = schedule->node;
-    const struct taps *whole = splits ? &schedule->inputs : &schedule->outputs;
-    struct taps *parts = splits ? &schedule->outputs : &schedule->inputs;
-    int64_t turns = whole->count == 1 ? turns_of(node, whole->items->port) : UNKNOWN;
-    if (turns < 1)
-        return "it does not state the axis that it works along";
-    schedule->beats = whole->items->beats;
-
-    /* A part that comes from outside, or that nothing reads, has no tap but still has its turn. */
-    int64_t earlier = 0;
-    struct tap *tap = parts->items;
-    EACH (port, splits ? node->outputs : node->inputs) {
-        bool is_tapped = tap < parts->items + parts->count && tap->port == port;
-        int64_t beats = is_tapped ? tap->beats : port->role == PORT_DATA ? port_beats(port) : 0;
-        if (beats == UNKNOWN || beats % turns || earlier + beats > schedule->beats)
-            return uneven;
-        if (is_tapped) {
-            struct motion motion = {part_pace(row, schedule->beats, beats, earlier, turns)};
-            struct store *store = new_store(arena, row, &motion);
-            if (!store)
-                return uneven;
-            store->cycles = schedule->beats;
-            tap++->store = store;
-        }
-        earlier += beats;
-    }
-    return earlier == schedule->beats ? NULL : uneven;
-}
-
-/* An operand with fewer beats than the result is read once, and kept for its other uses. */
-static bool keep_broadcast_operands(struct arena *arena, struct schedule *schedule, int64_t out)
-{
-    EACH (tap, schedule->inputs) {
-        if (tap->beats == out)
-            continue;
-        struct motion motion = move_broadcasting(&(struct frame){
-            schedule->node, tap->port, schedule->outputs.items->port, tap->beats, out});
-        tap->store = new_store(arena, &(struct row){.layout = SINGLE}, &motion);
-        if (!tap->store)
-            return false;
-    }
-    return true;
-}
-
-static const char *follow_row(struct arena *arena, struct schedule *schedule, const struct row *row)
-{
-    static const struct row side_by_side = {{0}, JOINED, move_evenly, {0}, {4}, 2};
-    struct taps *inputs = &schedule->inputs, *outputs = &schedule->outputs;
-    int64_t in = common_beats(inputs), out = common_beats(outputs);
-    if (row->layout == CONCATENATED || row->layout == SPLIT) {
-        if (in != out || in == UNKNOWN)
-            return take_turns(arena, schedule, row);
-        row = &side_by_side; /* each beat has a piece of every part */
-    }
-    if (!inputs->count || !outputs->count)
-        return "it lacks an input or a result";
-    if (layer_is(schedule->node, LAYER_ELEMENTWISE) && out != UNKNOWN)
-        in = keep_broadcast_operands(arena, schedule, out) ? out : UNKNOWN;
-    if (in == UNKNOWN || out == UNKNOWN)
-        return "its streams differ in beats per frame";
-    bool is_single = row->layout == SINGLE || row->layout == FIFO;
-    if (is_single && inputs->count > 1)
-        return "more than one of its operands is streamed";
-
-    schedule->beats = is_single ? out : in;
-    EACH (tap, *(inputs->count > 1 ? inputs : outputs))
-        tap->hidden = inputs->count + outputs->count > 2 ? row->hidden : 0;
-    if (row->layout == WIRES && in == out)
-        return NULL;
-
-    struct motion motion = row->move(
-        &(struct frame){schedule->node, inputs->items->port, outputs->items->port, in, out});
-    const struct store *store = new_store(arena, row, &motion);
-    if (!store)
-        return "its shapes and attributes do not say how it moves its data";
-    EACH (tap, *(is_single ? inputs : outputs))
-        tap->store = store;
-    return NULL;
+    EACH (output, *outputs)
+        if (is_in_step || outputs->count > 1 || !inputs->count)
+            output->store = unknown_store(arena, schedule->beats, output->beats);
 }
 
 static bool has_all_beats(const struct schedule *schedule)
 {
-    EACH (tap, schedule->inputs)
-        if (tap->beats == UNKNOWN)
+    EACH (endpoint, schedule->inputs)
+        if (endpoint->beats == UNKNOWN)
             return false;
-    EACH (tap, schedule->outputs)
-        if (tap->beats == UNKNOWN)
+    EACH (endpoint, schedule->outputs)
+        if (endpoint->beats == UNKNOWN)
             return false;
     return schedule->inputs.count + schedule->outputs.count > 0;
 }
 
-static const char *follow(struct arena *arena, struct schedule *schedule)
+static const char *follow_graph(struct arena *arena, struct schedule *schedule)
 {
     const struct node *node = schedule->node;
     if (!node_is_hardware(node))
         return "it is implicit, yet it merges or splits streams";
     if (node->hardware.stream)
-        return follow_stated(arena, schedule, node->hardware.stream);
-    const struct row *row = row_for(node);
-    return row ? follow_row(arena, schedule, row) : "it states no schedule";
+        return schedule_as_stated(arena, schedule, node->hardware.stream);
+    if (node->hardware.schedule)
+        return schedule_from_library(arena, schedule, node->hardware.schedule);
+    /* These two are statements in the format's own terms, and no guess from a name. */
+    if (node_is(node, OP_FORK))
+        return schedule_from_library(arena, schedule,
+                                     &(struct library_schedule){WIRES, access_evenly});
+    struct library_schedule fifo = {FIFO, access_through_fifo, {-1, 1}, {-1, 1}};
+    fifo.depth = fifo_node_depth(node);
+    if (fifo.depth == UNKNOWN && node->hardware.facts.depth.name.text)
+        return "it does not set its depth parameter to a number";
+    return fifo.depth == UNKNOWN ? "it states no schedule"
+                                 : schedule_from_library(arena, schedule, &fifo);
 }
 
-static void forget_stores(struct taps *taps)
+static void forget_stores(struct endpoints *endpoints)
 {
-    EACH (tap, *taps)
-        *tap = (struct tap){tap->port, tap->beats};
+    EACH (endpoint, *endpoints)
+        *endpoint = (struct endpoint){endpoint->port, endpoint->beats};
 }
 
-static void count_cycles(struct schedule *schedule, const struct taps *taps)
+static void add_output_depth(struct arena *arena, struct endpoint *output, int64_t depth)
 {
-    EACH (tap, *taps)
-        schedule->cycles =
-            larger_of(schedule->cycles, tap->store ? tap->store->cycles : tap->beats);
+    if (!output->store) {
+        output->store = store_of_capacity(arena, output->beats, depth);
+        return;
+    }
+    struct store *store = arena_copy(arena, output->store, 1, sizeof *store);
+    real inputs = (real)smaller_of(depth, output->beats) * store_need(store)->in / output->beats;
+    store->holds[LEAST_STORAGE] += (int64_t)inputs;
+    store->holds[MOST_STORAGE] += (int64_t)inputs;
+    output->store = store;
 }
 
-void schedule_complete(struct arena *arena, struct schedule *schedule)
+static void count_cycles(struct schedule *schedule, const struct endpoints *endpoints)
 {
-    static const struct stream_schedule defaults = {UNKNOWN, UNKNOWN, UNKNOWN};
+    EACH (endpoint, *endpoints)
+        schedule->cycles = larger_of(schedule->cycles,
+                                     endpoint->store ? endpoint->store->cycles : endpoint->beats);
+}
+
+void schedule_complete(struct arena *arena, struct schedule *schedule,
+                       const struct measured_node *measured)
+{
     if (schedule->is_faulty || !has_all_beats(schedule)) {
         schedule->unknown = schedule->is_faulty
                                 ? "it has an error"
                                 : "its shapes and lanes do not give the beats in a frame";
         return;
     }
-    schedule->unknown = follow(arena, schedule);
-    if (schedule->unknown) {
-        forget_stores(&schedule->inputs);
-        forget_stores(&schedule->outputs);
-        schedule->beats = 0;
-        follow_stated(arena, schedule, &defaults);
+    if (!measured || !schedule_as_measured(arena, schedule, measured)) {
+        schedule->unknown = follow_graph(arena, schedule);
+        if (schedule->unknown) {
+            forget_stores(&schedule->inputs);
+            forget_stores(&schedule->outputs);
+            guess_schedule(arena, schedule);
+        }
+        int64_t depth = schedule->node->hardware.facts.output_depth;
+        EACH (output, schedule->outputs)
+            if (depth > 0)
+                add_output_depth(arena, output, depth);
     }
     count_cycles(schedule, &schedule->inputs);
     count_cycles(schedule, &schedule->outputs);

@@ -1,12 +1,13 @@
-/* When a hardware node takes and gives its beats.
+/* When a hardware node takes and gives its beats. docs/flow-design.md defines the terms.
  *
- * A node has one point at which its ports move together. A port may have a store between it and
- * that point; a port with none is only wires to it.
+ * A node's actor is the point at which its ports move together. A port may have a store between it
+ * and the actor; a port with none is only wires to it.
  */
 #ifndef HWGATE_FLOW_MODEL_SCHEDULE_H
 #define HWGATE_FLOW_MODEL_SCHEDULE_H
 
-#include "flow/model/pace.h"
+#include "flow/model/dependence.h"
+#include "ir/measurements.h"
 #include "ir/report.h"
 
 /* Real blocks hide some storage, so every figure has a worst and a best case. */
@@ -15,49 +16,62 @@ enum storage {
     MOST_STORAGE
 };
 
-/* Gives a beat no sooner than a cycle after taking the last one that it needs. While its output
- * is stalled it takes `holds` beats more than that output needs. */
+/* It offers output k once it has the beats that `needs` gives for k. While that output is stalled
+ * it takes the beats that `rooms` gives for k, and `holds` more. The arrays are by storage. */
 struct store {
-    const struct pace *paces[2]; /* by storage */
-    int64_t holds[2];
-    int64_t cycles; /* per frame */
+    const struct dependence *needs[2], *rooms[2];
+    const struct dependence *nominal; /* may be NULL; see store_need */
+    int64_t holds[2];         /* below 0 if it offers a beat before it has taken what that needs */
+    bool is_combinational[2]; /* a beat can leave in the cycle that the last it needs arrives */
     bool is_fifo;
-    bool may_be_wires; /* with the most storage, it is a buffer that delays nothing */
+    bool starves_with_least; /* while its join waits for another input, it has the least storage */
+    bool is_guess;           /* the two cases bound what nothing states, and are no library's */
+    int64_t cycles;          /* per frame */
+    int64_t latency;         /* in cycles, where it is more than one */
 };
 
+/* The need that rates are worked out with. A block of which nothing is known counts as a register.
+ */
+static inline const struct dependence *store_need(const struct store *store)
+{
+    return store->nominal ? store->nominal : store->needs[LEAST_STORAGE];
+}
+
 /* A port that carries a stream. */
-struct tap {
+struct endpoint {
     const struct port *port;
     int64_t beats;             /* per frame, or UNKNOWN */
     const struct store *store; /* may be NULL */
-    int64_t hidden;            /* beats that it may buffer besides, with the most storage */
+    int64_t hidden, unstated;  /* beats that it may buffer besides: a library's, and a user's */
 };
 
-struct taps {
-    struct tap *items;
+struct endpoints {
+    struct endpoint *items;
     size_t count, capacity;
 };
 
 struct schedule {
     const struct node *node;
-    struct taps inputs, outputs;
-    int64_t beats;  /* per frame, of the point where its ports move together */
+    struct endpoints inputs, outputs;
+    int64_t beats;  /* per frame, of its actor; 0 if they are not known */
     int64_t cycles; /* per frame */
 
-    /* Why it is unknown, or NULL. An unknown node has the default schedule of a user's block, or no
-     * beats and no cycles if even that cannot be had. */
-    const char *unknown;
-    bool is_faulty; /* it is unknown because an error names the node */
+    const char *unknown; /* why its stores are guesses, or it has no beats; or NULL */
+    bool is_faulty;      /* it is unknown because an error names the node */
 };
 
 /* Takes a schedule with its node, is_faulty, and its ports and their beats, and fills in the rest.
- */
-void schedule_complete(struct arena *arena, struct schedule *schedule);
+ * What is measured, which may be NULL, beats what is stated, which beats a library's figures. */
+void schedule_complete(struct arena *arena, struct schedule *schedule,
+                       const struct measured_node *measured);
 
 /* The width converter that a compiler has still to put between two ends. */
 const struct store *converter_store(struct arena *arena, int64_t in, int64_t out);
 
 /* Beats per frame by the port's own shape and lanes, or UNKNOWN. */
 int64_t port_beats(const struct port *port);
+
+/* The beats that a node is said to hold if it is a FIFO, or UNKNOWN. */
+int64_t fifo_node_depth(const struct node *node);
 
 #endif

@@ -25,11 +25,11 @@ static void close_block(struct search *s, const struct channel *entry)
     while (s->open[s->open_count] != entry->id);
 }
 
-/* Follows the hub's next channel. Returns the hub to go on from. */
+/* Follows the actor's next channel. Returns the actor to go on from. */
 static uint32_t advance(struct search *s, uint32_t at)
 {
     struct visit *visit = &s->visits[at];
-    const struct channel *channel = s->network->hubs.items[at].inputs[visit->next++];
+    const struct channel *channel = s->network->actors.items[at].inputs[visit->next++];
     uint32_t other = far_end(channel, at);
     struct visit *seen = &s->visits[other];
     if ((s->known_only && !channel->is_known) || channel == visit->entry ||
@@ -50,9 +50,9 @@ static void search_from(struct search *s, uint32_t at)
     s->found++;
     s->visits[at] = (struct visit){s->found, s->found};
     for (;;) {
-        const struct hub *hub = &s->network->hubs.items[at];
+        const struct actor *actor = &s->network->actors.items[at];
         const struct visit *visit = &s->visits[at];
-        if (visit->next < hub->input_count + hub->output_count) {
+        if (visit->next < actor->input_count + actor->output_count) {
             at = advance(s, at);
             continue;
         }
@@ -71,13 +71,13 @@ struct blocks network_blocks(struct arena *arena, const struct network *network,
     size_t channel_count = network->channels.count;
     struct search s = {network,
                        known_only,
-                       NEW_ARRAY(arena, struct visit, network->hubs.count),
+                       NEW_ARRAY(arena, struct visit, network->actors.count),
                        NEW_ARRAY(arena, uint32_t, channel_count),
                        NEW_ARRAY(arena, uint32_t, channel_count),
                        .last_block = LOOSE};
-    for (uint32_t hub = 0; hub < network->hubs.count; hub++)
-        if (!s.visits[hub].number)
-            search_from(&s, hub);
+    for (uint32_t actor = 0; actor < network->actors.count; actor++)
+        if (!s.visits[actor].number)
+            search_from(&s, actor);
 
     struct block *all = NEW_ARRAY(arena, struct block, s.last_block + 1);
     struct channel **slots = NEW_ARRAY(arena, struct channel *, channel_count);

@@ -5,7 +5,7 @@
 enum {
     MAX_REPEATS = 64,    /* each level that repeats at least halves a size */
     EASY_STEPS = 96,     /* allowed to any operation */
-    HARD_STEPS = 200000, /* the most that one operation takes from the allowance */
+    HARD_STEPS = 200000, /* the most that one operation takes from the budget */
 };
 
 /* f(n + period) = f(n) + rise, as long as both points lie from first to last. */
@@ -90,7 +90,7 @@ enum operation {
 };
 
 struct walk {
-    struct effort *effort;
+    struct budget *budget;
     enum operation operation;
     struct curve f, g; /* f is the outer one of a composition */
     int64_t steps_left;
@@ -102,21 +102,21 @@ struct leap {
     int64_t drift; /* of f - g, per period */
 };
 
-static struct walk walk_begin(struct effort *effort, enum operation operation, struct curve f,
+static struct walk walk_begin(struct budget *budget, enum operation operation, struct curve f,
                               struct curve g)
 {
-    return (struct walk){effort, operation, f, g,
-                         EASY_STEPS + smaller_of(larger_of(effort->allowance, 0), HARD_STEPS)};
+    return (struct walk){budget, operation, f, g,
+                         EASY_STEPS + smaller_of(larger_of(budget->steps, 0), HARD_STEPS)};
 }
 
 static bool take_step(struct walk *walk)
 {
     if (walk->steps_left <= 0) {
-        walk->effort->is_cut_short = true;
+        walk->budget->is_cut_short = true;
         return false;
     }
     walk->steps_left--;
-    walk->effort->allowance--;
+    walk->budget->steps--;
     return true;
 }
 
@@ -243,7 +243,7 @@ static void add_part(struct arena *arena, struct parts *parts, struct pattern pa
 /* The pattern of the result after `from`, up to `to`. */
 static struct pattern build(struct walk *walk, int64_t from, int64_t to)
 {
-    struct arena *arena = walk->effort->arena;
+    struct arena *arena = walk->budget->arena;
     struct parts parts = {0};
     int64_t level = result_at(walk, from);
     while (from < to) {
@@ -273,7 +273,7 @@ static struct curve build_curve(struct walk *walk)
 {
     struct pattern pattern = build(walk, 0, whole_period(walk));
     pattern.times = 1; /* the whole repeats anyway */
-    return (struct curve){arena_copy(walk->effort->arena, &pattern, 1, sizeof pattern), WAITING, 0,
+    return (struct curve){arena_copy(walk->budget->arena, &pattern, 1, sizeof pattern), WAITING, 0,
                           result_at(walk, 0)};
 }
 
@@ -282,7 +282,7 @@ static bool is_shift(struct curve f)
     return f.pattern->size[WAITING] == 1 && f.pattern->size[AWAITED] == 1;
 }
 
-struct curve curve_compose(struct effort *effort, struct curve outer, struct curve inner)
+struct curve curve_compose(struct budget *budget, struct curve outer, struct curve inner)
 {
     if (is_shift(inner)) {
         outer.shift += curve_at(inner, 0);
@@ -292,18 +292,18 @@ struct curve curve_compose(struct effort *effort, struct curve outer, struct cur
         inner.lift += curve_at(outer, 0);
         return inner;
     }
-    struct walk walk = walk_begin(effort, COMPOSE, outer, inner);
+    struct walk walk = walk_begin(budget, COMPOSE, outer, inner);
     return build_curve(&walk);
 }
 
-struct extremes curve_gap(struct effort *effort, struct curve f, struct curve g)
+struct extremes curve_gap(struct budget *budget, struct curve f, struct curve g)
 {
-    struct walk walk = walk_begin(effort, DIFFERENCE, f, g);
+    struct walk walk = walk_begin(budget, DIFFERENCE, f, g);
     return scan(&walk, 1, whole_period(&walk));
 }
 
-struct curve curve_max(struct effort *effort, struct curve f, struct curve g)
+struct curve curve_max(struct budget *budget, struct curve f, struct curve g)
 {
-    struct walk walk = walk_begin(effort, MAXIMUM, f, g);
+    struct walk walk = walk_begin(budget, MAXIMUM, f, g);
     return build_curve(&walk);
 }

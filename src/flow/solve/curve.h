@@ -8,7 +8,7 @@
 #define HWGATE_FLOW_SOLVE_CURVE_H
 
 #include "base/arena.h"
-#include "flow/model/pace.h"
+#include "flow/model/dependence.h"
 
 /* The two streams of a pattern. */
 enum side {
@@ -34,9 +34,9 @@ struct curve {
 };
 
 /* Limits the work of the operations below. Once it is spent they return lower bounds. */
-struct effort {
+struct budget {
     struct arena *arena;
-    int64_t allowance; /* steps left for hard cases; an easy one is always finished */
+    int64_t steps; /* left for hard cases; an easy one is always finished */
     bool is_cut_short;
 };
 
@@ -48,19 +48,19 @@ struct extremes {
 struct curve curve_shift(int64_t lift);
 
 /* The inputs that output n needs. */
-struct curve curve_of_need(struct arena *arena, const struct pace *pace);
+struct curve curve_of_need(struct arena *arena, const struct dependence *need);
 
 /* The outputs that must have left before input n is taken. */
-struct curve curve_of_room(struct arena *arena, const struct pace *pace, int64_t holds);
+struct curve curve_of_room(struct arena *arena, const struct dependence *need, int64_t holds);
 
 int64_t curve_at(struct curve f, int64_t n);
 
 /* outer(inner(n)). */
-struct curve curve_compose(struct effort *effort, struct curve outer, struct curve inner);
+struct curve curve_compose(struct budget *budget, struct curve outer, struct curve inner);
 
 /* The extremes of f - g, and the larger of the two at each n. They must rise at one rate. */
-struct extremes curve_gap(struct effort *effort, struct curve f, struct curve g);
-struct curve curve_max(struct effort *effort, struct curve f, struct curve g);
+struct extremes curve_gap(struct budget *budget, struct curve f, struct curve g);
+struct curve curve_max(struct budget *budget, struct curve f, struct curve g);
 
 /* Lays the parts end to end, which sets their starts. The result points at them. */
 struct pattern pattern_join(struct pattern *parts, size_t count);

@@ -3,7 +3,7 @@
 enum {
     ALWAYS_REMOVED = 3, /* links: the paths through such a vertex are no more than its links */
     NEVER_REMOVED = 12,
-    EASY_REGION = 24, /* links that a search may cover once the allowance is spent */
+    EASY_REGION = 24, /* links that a search may cover once the budget is spent */
     EASY_SWEEPS = 4
 };
 
@@ -26,14 +26,14 @@ static struct vertex *beyond(const struct link *link, const struct vertex *verte
 
 static uint32_t fork_at(const struct vertex *vertex)
 {
-    return vertex->is_fork ? vertex->hub : NO_HUB;
+    return vertex->is_fork ? vertex->actor : NO_ACTOR;
 }
 
 static struct link *find_link(struct frontier *frontier, const struct vertex *a,
                               const struct vertex *b)
 {
     const struct vertex *near = a->links.count < b->links.count ? a : b, *far = near == a ? b : a;
-    frontier->effort->allowance -= (int64_t)near->links.count / EASY_REGION;
+    frontier->budget->steps -= (int64_t)near->links.count / EASY_REGION;
     EACH (link, near->links)
         if (beyond(*link, near) == far)
             return *link;
@@ -43,7 +43,7 @@ static struct link *find_link(struct frontier *frontier, const struct vertex *a,
 void frontier_link(struct frontier *frontier, struct vertex *source, struct vertex *target,
                    struct wait starved, struct wait blocked)
 {
-    struct arena *arena = frontier->effort->arena;
+    struct arena *arena = frontier->budget->arena;
     struct link *link = find_link(frontier, source, target);
     if (!link) {
         link = NEW(arena, struct link);
@@ -52,8 +52,8 @@ void frontier_link(struct frontier *frontier, struct vertex *source, struct vert
         PUSH(arena, source->links, link);
         PUSH(arena, target->links, link);
     }
-    wait_merge(frontier->effort, &link->waits[end_at(link, source)], blocked);
-    wait_merge(frontier->effort, &link->waits[end_at(link, target)], starved);
+    wait_merge(frontier->budget, &link->waits[end_at(link, source)], blocked);
+    wait_merge(frontier->budget, &link->waits[end_at(link, target)], starved);
 }
 
 static void unlink_from(struct vertex *vertex, const struct link *link)
@@ -70,7 +70,7 @@ static bool is_removable(struct frontier *frontier, const struct vertex *vertex)
     size_t count = vertex->links.count, added = 0;
     if (vertex->pending || count <= ALWAYS_REMOVED)
         return !vertex->pending;
-    if (count >= NEVER_REMOVED || frontier->effort->allowance <= 0)
+    if (count >= NEVER_REMOVED || frontier->budget->steps <= 0)
         return false;
     struct link *const *links = vertex->links.items;
     for (size_t i = 0; i < count; i++)
@@ -82,13 +82,13 @@ static bool is_removable(struct frontier *frontier, const struct vertex *vertex)
 static struct wait through(struct frontier *frontier, const struct link *in,
                            const struct vertex *vertex, const struct link *out)
 {
-    return wait_then(frontier->effort, in->waits[!end_at(in, vertex)],
+    return wait_then(frontier->budget, in->waits[!end_at(in, vertex)],
                      out->waits[end_at(out, vertex)], fork_at(vertex));
 }
 
 void frontier_shrink(struct frontier *frontier, struct vertex *vertex)
 {
-    struct arena *arena = frontier->effort->arena;
+    struct arena *arena = frontier->budget->arena;
     frontier->queue.count = 0;
     PUSH(arena, frontier->queue, vertex);
     while (frontier->queue.count) {
@@ -107,7 +107,7 @@ void frontier_shrink(struct frontier *frontier, struct vertex *vertex)
     }
 }
 
-/* During a search the queue is a heap, with the latest hub on top. */
+/* During a search the queue is a heap, with the latest actor on top. */
 static void discover(struct frontier *frontier, struct vertex *vertex)
 {
     if (vertex->search == frontier->search)
@@ -116,10 +116,11 @@ static void discover(struct frontier *frontier, struct vertex *vertex)
     vertex->changes = 0;
     vertex->is_expanded = false;
     vertex->reached = (struct wait){0};
-    PUSH(frontier->effort->arena, frontier->queue, vertex);
+    vertex->arrivals.count = 0;
+    PUSH(frontier->budget->arena, frontier->queue, vertex);
     struct vertex **heap = frontier->queue.items;
     size_t at = frontier->queue.count - 1;
-    for (; at && heap[(at - 1) / 2]->hub < vertex->hub; at = (at - 1) / 2)
+    for (; at && heap[(at - 1) / 2]->actor < vertex->actor; at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = vertex;
 }
@@ -129,8 +130,8 @@ static struct vertex *take_latest(struct frontier *frontier)
     struct vertex **heap = frontier->queue.items, *latest = heap[0];
     size_t count = --frontier->queue.count, at = 0;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && heap[child + 1]->hub > heap[child]->hub;
-        if (heap[child]->hub < heap[count]->hub)
+        child += child + 1 < count && heap[child + 1]->actor > heap[child]->actor;
+        if (heap[child]->actor < heap[count]->actor)
             break;
         heap[at] = heap[child];
     }
@@ -144,18 +145,50 @@ void frontier_begin_search(struct frontier *frontier)
     frontier->queue.count = frontier->region.count = 0;
 }
 
-void frontier_reach(struct frontier *frontier, struct vertex *vertex, struct wait wait)
-{
-    discover(frontier, vertex);
-    vertex->changes += wait_merge(frontier->effort, &vertex->reached, wait);
-}
-
 static bool can_afford(struct frontier *frontier, bool is_easy)
 {
-    struct effort *effort = frontier->effort;
-    bool can = effort->allowance-- > 0 || is_easy;
-    effort->is_cut_short |= !can;
+    struct budget *budget = frontier->budget;
+    bool can = budget->steps-- > 0 || is_easy;
+    budget->is_cut_short |= !can;
     return can;
+}
+
+/* Returns whether the vertex now waits longer. */
+static bool arrive(struct frontier *frontier, struct vertex *vertex, const void *way,
+                   struct wait wait)
+{
+    bool changed = wait_merge(frontier->budget, &vertex->reached, wait);
+    if (frontier->avoids_turning_back && frontier->budget->steps > 0) {
+        size_t at = 0;
+        while (at < vertex->arrivals.count && vertex->arrivals.items[at].way != way)
+            at++;
+        frontier->budget->steps -= (int64_t)at / EASY_REGION;
+        if (at == vertex->arrivals.count)
+            PUSH(frontier->budget->arena, vertex->arrivals, (struct arrival){way});
+        changed = wait_merge(frontier->budget, &vertex->arrivals.items[at].wait, wait);
+    }
+    vertex->changes += changed;
+    return changed;
+}
+
+void frontier_reach(struct frontier *frontier, struct vertex *vertex, const void *arm,
+                    struct wait wait)
+{
+    discover(frontier, vertex);
+    arrive(frontier, vertex, arm, wait);
+}
+
+struct wait frontier_reached(struct frontier *frontier, const struct vertex *vertex,
+                             const void *arm)
+{
+    if (!frontier->avoids_turning_back || !can_afford(frontier, false))
+        return vertex->reached;
+    struct wait worst = {0};
+    frontier->budget->steps -= (int64_t)vertex->arrivals.count;
+    EACH (arrival, vertex->arrivals)
+        if (arrival->way != arm)
+            wait_merge(frontier->budget, &worst, arrival->wait);
+    return worst;
 }
 
 /* Once one vertex is left, all that lies beyond can be reached only through it, and is sized. */
@@ -172,7 +205,7 @@ static void find_region(struct frontier *frontier)
             if (!can_afford(frontier, frontier->region.count < EASY_REGION))
                 return;
             (*link)->changes[0] = (*link)->changes[1] = 0;
-            PUSH(frontier->effort->arena, frontier->region, *link);
+            PUSH(frontier->budget->arena, frontier->region, *link);
         }
     }
 }
@@ -183,11 +216,10 @@ static bool pass_on(struct frontier *frontier, struct link *link, int end)
     if (link->changes[end] == from->changes)
         return false;
     link->changes[end] = from->changes;
-    bool changed =
-        wait_merge(frontier->effort, &to->reached,
-                   wait_then(frontier->effort, from->reached, link->waits[end], fork_at(from)));
-    to->changes += changed;
-    return changed;
+    struct wait reached = frontier_reached(frontier, from, link);
+    return reached.curve.pattern &&
+           arrive(frontier, to, link,
+                  wait_then(frontier->budget, reached, link->waits[end], fork_at(from)));
 }
 
 /* Bellman and Ford's sweeps, up the region and down it by turns. They end because what has been
@@ -202,10 +234,11 @@ void frontier_finish_search(struct frontier *frontier)
             struct link *link = frontier->region.items[is_up ? i : count - 1 - i];
             if (!can_afford(frontier, sweep < EASY_SWEEPS))
                 return;
-            changed |= pass_on(frontier, link, (link->ends[1]->hub > link->ends[0]->hub) == is_up);
+            changed |=
+                pass_on(frontier, link, (link->ends[1]->actor > link->ends[0]->actor) == is_up);
         }
         quiet = changed ? 0 : quiet + 1;
-        if (frontier->effort->is_cut_short && sweep >= EASY_SWEEPS)
+        if (frontier->budget->is_cut_short && sweep >= EASY_SWEEPS)
             return;
     }
 }

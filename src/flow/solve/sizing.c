@@ -7,8 +7,8 @@
 #include "flow/solve/timetable.h"
 
 enum {
-    ALLOWANCE = 1500000, /* steps of arithmetic */
-    ALLOWANCE_PER_CHANNEL = 150
+    STEPS = 1500000, /* of arithmetic */
+    STEPS_PER_CHANNEL = 150
 };
 
 /* A run of channels with no fork or join between them. */
@@ -20,43 +20,47 @@ struct arm {
 struct site {
     uint32_t outputs; /* in this block */
     uint32_t fork;    /* the nearest at or before it */
-    struct arm *arm;  /* that ends here; of no length, if the hub is a vertex */
+    struct arm *arm;  /* that ends here; of no length, if the actor is a vertex */
 };
 
 struct sizer {
     const struct network *network;
     struct scenario scenario;
-    struct effort effort;
+    struct budget budget;
     struct frontier frontier;
-    struct site *sites; /* by hub */
+    struct site *sites; /* by actor */
     struct size *sizes;
 };
 
-static struct arm *start_arm(struct sizer *s, uint32_t hub)
+static struct arm *start_arm(struct sizer *s, uint32_t actor)
 {
-    struct site *site = &s->sites[hub];
-    struct vertex *vertex = NEW(s->effort.arena, struct vertex);
-    *vertex = (struct vertex){hub, site->outputs > 1, site->outputs};
-    site->arm = NEW(s->effort.arena, struct arm);
+    struct site *site = &s->sites[actor];
+    struct vertex *vertex = NEW(s->budget.arena, struct vertex);
+    *vertex = (struct vertex){actor, site->outputs > 1, site->outputs};
+    site->arm = NEW(s->budget.arena, struct arm);
     *site->arm = (struct arm){vertex, wait_on_wires(false), wait_on_wires(true)};
     return site->arm;
 }
 
 static struct wait then(struct sizer *s, struct wait first, struct wait second)
 {
-    return wait_then(&s->effort, first, second, NO_HUB);
+    return wait_then(&s->budget, first, second, NO_ACTOR);
 }
 
 static struct wait room_in(struct sizer *s, const struct channel *channel, enum place place)
 {
-    return wait_for_output(&s->effort, given_store(channel, place, s->scenario),
-                           s->scenario.storage);
+    const struct store *store = given_store(channel, place, s->scenario);
+    return wait_for_output(&s->budget, store, storage_of(store, s->scenario));
 }
 
 /* A buffer delays every beat alike, so its place along the arm does not matter. */
-static void delay_by_buffer(struct sizer *s, struct arm *arm, int64_t depth)
+static void delay_by_buffer(struct sizer *s, struct arm *arm, const struct channel *channel,
+                            int64_t depth)
 {
-    arm->starved = then(s, wait_for_buffered_beat(depth, s->scenario.storage), arm->starved);
+    bool falls_through = channel->latency == UNKNOWN || !channel->depth
+                             ? s->scenario.storage == MOST_STORAGE
+                             : channel->latency == 0;
+    arm->starved = then(s, wait_for_buffered_beat(!depth || falls_through), arm->starved);
 }
 
 /* The arm through a channel, but blocked only as far as the channel's buffer. */
@@ -68,53 +72,65 @@ static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
         const struct store *store = given_store(channel, place, s->scenario);
         if (!store)
             continue;
-        arm.starved = then(s, wait_for_input(&s->effort, store, s->scenario.storage), arm.starved);
+        arm.starved =
+            then(s, wait_for_input(&s->budget, store, storage_of(store, s->scenario)), arm.starved);
         if (place != AT_CONSUMER)
             arm.blocked = then(s, arm.blocked, room_in(s, channel, place));
     }
-    delay_by_buffer(s, &arm, given_depth(channel, s->scenario));
+    delay_by_buffer(s, &arm, channel, given_depth(channel, s->scenario));
     return arm;
 }
 
 static int64_t hidden_depth(const struct sizer *s, const struct channel *channel)
 {
-    return s->scenario.storage == MOST_STORAGE ? channel->hidden : 0;
+    return (s->scenario.storage == MOST_STORAGE ? channel->hidden : 0) +
+           (s->scenario.unknown == MOST_STORAGE ? channel->unstated : 0);
 }
 
 static void finish_arm(struct sizer *s, struct arm *arm, const struct channel *channel)
 {
     int64_t depth = larger_of(given_depth(channel, s->scenario), s->sizes[channel->id].depth);
-    delay_by_buffer(s, arm, depth);
+    delay_by_buffer(s, arm, channel, depth);
     /* No deadlock spans two frames, so more than one is of no use. */
     depth = smaller_of(depth + hidden_depth(s, channel), channel->beats);
     arm->blocked =
         then(s, then(s, arm->blocked, wait_for_buffer(depth)), room_in(s, channel, AT_CONSUMER));
 }
 
+static struct wait room_at_waiting_join(struct sizer *s, const struct channel *channel)
+{
+    const struct store *store = channel->stores[AT_CONSUMER];
+    return store && store->starves_with_least ? wait_for_output(&s->budget, store, LEAST_STORAGE)
+                                              : room_in(s, channel, AT_CONSUMER);
+}
+
 static void size_join(struct sizer *s, struct block inputs, const struct arm *arms)
 {
     frontier_begin_search(&s->frontier);
     for (size_t i = 0; i < inputs.count; i++)
-        frontier_reach(&s->frontier, arms[i].source, arms[i].starved);
+        frontier_reach(&s->frontier, arms[i].source, &arms[i], arms[i].starved);
     frontier_finish_search(&s->frontier);
 
     for (size_t i = 0; i < inputs.count; i++) {
         const struct channel *channel = inputs.items[i];
         const struct vertex *source = arms[i].source;
-        struct wait around = wait_then(&s->effort, source->reached, arms[i].blocked,
-                                       source->is_fork ? source->hub : NO_HUB);
-        struct wait loop = then(s, room_in(s, channel, AT_CONSUMER), around);
-        int64_t depth = wait_depth_needed(&s->effort, loop) - hidden_depth(s, channel);
+        struct wait reached = frontier_reached(&s->frontier, source, &arms[i]);
+        if (!reached.curve.pattern)
+            continue;
+        struct wait around = wait_then(&s->budget, reached, arms[i].blocked,
+                                       source->is_fork ? source->actor : NO_ACTOR);
+        struct wait loop = then(s, room_at_waiting_join(s, channel), around);
+        int64_t depth = wait_depth_needed(&s->budget, loop) - hidden_depth(s, channel);
         s->sizes[channel->id] =
             (struct size){larger_of(depth, 0), larger_of(-depth, 0),
-                          around.fork == NO_HUB ? s->sites[source->hub].fork : around.fork};
+                          around.fork == NO_ACTOR ? s->sites[source->actor].fork : around.fork};
     }
 }
 
 static void size_inputs(struct sizer *s, struct block inputs, bool is_last)
 {
-    uint32_t hub = inputs.items[0]->target;
-    struct arm *arms = NEW_ARRAY(s->effort.arena, struct arm, inputs.count);
+    uint32_t actor = inputs.items[0]->target;
+    struct arm *arms = NEW_ARRAY(s->budget.arena, struct arm, inputs.count);
     for (size_t i = 0; i < inputs.count; i++)
         arms[i] = arm_to_buffer(s, inputs.items[i]);
     if (inputs.count > 1)
@@ -123,12 +139,12 @@ static void size_inputs(struct sizer *s, struct block inputs, bool is_last)
         return;
     for (size_t i = 0; i < inputs.count; i++)
         finish_arm(s, &arms[i], inputs.items[i]);
-    if (inputs.count == 1 && s->sites[hub].outputs == 1) {
-        s->sites[hub].arm = arms;
+    if (inputs.count == 1 && s->sites[actor].outputs == 1) {
+        s->sites[actor].arm = arms;
         return;
     }
 
-    struct vertex *vertex = start_arm(s, hub)->source;
+    struct vertex *vertex = start_arm(s, actor)->source;
     for (size_t i = 0; i < inputs.count; i++) {
         frontier_link(&s->frontier, arms[i].source, vertex, arms[i].starved, arms[i].blocked);
         arms[i].source->pending--;
@@ -138,15 +154,29 @@ static void size_inputs(struct sizer *s, struct block inputs, bool is_last)
     frontier_shrink(&s->frontier, vertex);
 }
 
+static bool may_need_more_than_it_takes(const struct channel *channel, struct scenario scenario)
+{
+    for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
+        const struct store *store = channel->stores[place];
+        enum storage storage =
+            store && store->starves_with_least ? LEAST_STORAGE : storage_of(store, scenario);
+        if (store && (store->needs[storage] != store->rooms[storage] || store->holds[storage] < 0))
+            return true;
+    }
+    return false;
+}
+
 static void size_block(struct sizer *s, const struct block *block)
 {
-    arena_reset(s->effort.arena);
-    s->effort.is_cut_short = false;
-    s->frontier = (struct frontier){.effort = &s->effort};
+    arena_reset(s->budget.arena);
+    s->budget.is_cut_short = false;
+    s->frontier = (struct frontier){.budget = &s->budget};
     EACH (channel, *block)
         s->sites[(*channel)->source] = s->sites[(*channel)->target] = (struct site){0};
-    EACH (channel, *block)
+    EACH (channel, *block) {
         s->sites[(*channel)->source].outputs++;
+        s->frontier.avoids_turning_back |= may_need_more_than_it_takes(*channel, s->scenario);
+    }
     EACH (channel, *block) {
         struct site *source = &s->sites[(*channel)->source];
         source->fork = source->outputs > 1 ? (*channel)->source : source->fork;
@@ -154,7 +184,7 @@ static void size_block(struct sizer *s, const struct block *block)
     }
 
     for (size_t done = 0; done < block->count;) {
-        struct block inputs = channels_to_one_hub(block, done);
+        struct block inputs = channels_to_one_actor(block, done);
         done += inputs.count;
         size_inputs(s, inputs, done == block->count);
     }
@@ -165,21 +195,21 @@ struct size *size_channels(struct arena *arena, const struct network *network,
 {
     struct arena scratch;
     arena_begin_scratch(&scratch, arena->guard);
-    int64_t allowance = ALLOWANCE + ALLOWANCE_PER_CHANNEL * (int64_t)network->channels.count;
+    int64_t steps = STEPS + STEPS_PER_CHANNEL * (int64_t)network->channels.count;
     struct sizer s = {network,
                       scenario,
-                      {&scratch, allowance},
-                      .sites = NEW_ARRAY(arena, struct site, network->hubs.count),
+                      {&scratch, steps},
+                      .sites = NEW_ARRAY(arena, struct site, network->actors.count),
                       .sizes = NEW_ARRAY(arena, struct size, network->channels.count)};
     struct timetable *timetable = NULL;
     EACH (block, *blocks) {
         size_block(&s, block);
-        if (!s.effort.is_cut_short)
+        if (!s.budget.is_cut_short)
             continue;
         /* What was found is needed, but may not be enough. */
         EACH (channel, *block)
             s.sizes[(*channel)->id].is_bound = true;
-        if (scenario.storage == LEAST_STORAGE) {
+        if (scenario.storage == LEAST_STORAGE && scenario.unknown == LEAST_STORAGE) {
             timetable = timetable ? timetable : timetable_new(arena, network);
             timetable_safe_depths(timetable, block, scenario, s.sizes);
         }

@@ -12,9 +12,15 @@ enum baseline {
 };
 
 struct scenario {
-    enum storage storage;
+    enum storage storage; /* of a library's blocks */
+    enum storage unknown; /* of those whose figures nothing states */
     enum baseline baseline;
 };
+
+static inline enum storage storage_of(const struct store *store, struct scenario scenario)
+{
+    return store && store->is_guess ? scenario.unknown : scenario.storage;
+}
 
 struct size {
     int64_t depth; /* the least that is safe, once earlier joins have theirs */
@@ -43,7 +49,7 @@ static inline const struct store *given_store(const struct channel *channel, enu
 }
 
 /* The block's channels from `first` on that have the same target. */
-static inline struct block channels_to_one_hub(const struct block *block, size_t first)
+static inline struct block channels_to_one_actor(const struct block *block, size_t first)
 {
     assert(block->items && first < block->count);
     struct block group = {block->items + first, 1};

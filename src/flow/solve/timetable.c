@@ -3,11 +3,11 @@
 /* In beats: more than the rounding of the sums below, and less than any real difference. */
 #define TOLERANCE 1e-6L
 
-/* Times are in frames. A hub cannot start before `early`, and the storage on the way to it lets it
- * wait until `late`. */
+/* Times are in frames. An actor cannot start before `early`, and the storage on the way to it lets
+ * it wait until `late`. */
 struct slot {
     real early, late;
-    real stall; /* how far its own input may put it behind its even pace */
+    real stall; /* how far its own input may put it behind its even rate */
     real rigid; /* the part of that storage that cannot be given in a burst */
 };
 
@@ -18,7 +18,7 @@ struct timetable {
 
 struct timetable *timetable_new(struct arena *arena, const struct network *network)
 {
-    struct timetable timetable = {network, NEW_ARRAY(arena, struct slot, network->hubs.count)};
+    struct timetable timetable = {network, NEW_ARRAY(arena, struct slot, network->actors.count)};
     return arena_copy(arena, &timetable, 1, sizeof timetable);
 }
 
@@ -35,20 +35,22 @@ static struct slot arrival(const struct timetable *timetable, const struct chann
 {
     struct slot slot = timetable->slots[channel->source];
     /* A fork cannot wait for one arm without starving the others. */
-    if (timetable->network->hubs.items[channel->source].output_count > 1 && slot.late > slot.early)
+    if (timetable->network->actors.items[channel->source].output_count > 1 &&
+        slot.late > slot.early)
         slot = (struct slot){slot.early, slot.early, slot.stall};
     for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
         const struct store *store = given_store(channel, place, scenario);
         if (!store)
             continue;
-        const struct pace *pace = store->paces[LEAST_STORAGE];
-        struct stray stray = pace_stray(pace);
+        const struct dependence *need = cycle ? store_need(store) : store->needs[LEAST_STORAGE];
+        struct deviation deviation = dependence_deviation(need);
         int64_t holds = store->holds[LEAST_STORAGE];
-        slot.early += slot.stall + stray.ahead / pace->in + cycle;
-        slot.late += (stray.behind + holds + 1) / pace->in;
+        slot.early += slot.stall + deviation.ahead / need->in + cycle;
+        slot.late +=
+            (dependence_deviation(store->rooms[LEAST_STORAGE]).behind + holds + 1) / need->in;
         /* It takes at most a beat per cycle, and gives none while it fetches what the next needs.
          */
-        slot.stall = (stray.jump - holds) * cycle - 1.0L / pace->out;
+        slot.stall = (deviation.jump - holds) * cycle - 1.0L / need->out;
         slot.stall = slot.stall > 0 ? slot.stall : 0;
     }
     return slot;
@@ -78,7 +80,7 @@ void timetable_safe_depths(struct timetable *timetable, const struct block *bloc
 {
     clear_slots(timetable, block);
     for (size_t done = 0; done < block->count;) {
-        struct block inputs = channels_to_one_hub(block, done);
+        struct block inputs = channels_to_one_actor(block, done);
         done += inputs.count;
         real start = latest_start(timetable, inputs, scenario, 0);
         struct slot slot = {start, start};
@@ -111,7 +113,7 @@ static bool is_throttled(const struct channel *channel)
 {
     for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
         const struct store *store = channel->stores[place];
-        if (store && store->cycles > store->paces[LEAST_STORAGE]->out)
+        if (store && store->cycles > store->needs[LEAST_STORAGE]->out)
             return true;
     }
     return false;
@@ -120,7 +122,7 @@ static bool is_throttled(const struct channel *channel)
 static void time_inputs(struct timetable *timetable, struct block inputs, real cycle,
                         int64_t *depths)
 {
-    static const struct scenario bare = {LEAST_STORAGE, WITHOUT_EDGE_BUFFERS};
+    static const struct scenario bare = {.baseline = WITHOUT_EDGE_BUFFERS};
     struct slot joined = {0};
     for (size_t i = 0; i < inputs.count; i++) {
         const struct channel *channel = inputs.items[i];
@@ -155,7 +157,7 @@ int64_t *timetable_full_rate_depths(struct arena *arena, const struct network *n
     /* Streams that meet but never parted need not wait for each other, and the outside never waits.
      */
     EACH (channel, blocks.loose)
-        if (hub_node(network, (*channel)->source) && hub_node(network, (*channel)->target) &&
+        if (actor_node(network, (*channel)->source) && actor_node(network, (*channel)->target) &&
             (*channel)->beats != UNKNOWN)
             time_inputs(timetable, (struct block){channel, 1}, cycle, depths);
     EACH (block, blocks) {
@@ -164,7 +166,7 @@ int64_t *timetable_full_rate_depths(struct arena *arena, const struct network *n
             has_beats &= (*channel)->beats != UNKNOWN;
         clear_slots(timetable, block);
         for (size_t done = 0; has_beats && done < block->count;) {
-            struct block inputs = channels_to_one_hub(block, done);
+            struct block inputs = channels_to_one_actor(block, done);
             done += inputs.count;
             time_inputs(timetable, inputs, cycle, depths);
         }

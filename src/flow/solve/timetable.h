@@ -1,4 +1,4 @@
-/* Depths from a timetable in which every hub moves evenly through each frame, and starts as soon
+/* Depths from a timetable in which every actor moves evenly through each frame, and starts as soon
  * as its inputs allow. That takes linear time, and may ask for more than a freer one would. */
 #ifndef HWGATE_FLOW_SOLVE_TIMETABLE_H
 #define HWGATE_FLOW_SOLVE_TIMETABLE_H

@@ -1,4 +1,4 @@
-/* Which arms are too shallow at their stated depths. */
+/* Which arms are too shallow at their depths, and where that cannot be told. */
 #ifndef HWGATE_FLOW_SOLVE_VERDICT_H
 #define HWGATE_FLOW_SOLVE_VERDICT_H
 
@@ -12,12 +12,22 @@ struct shortfall {
     bool is_bound;
 };
 
+/* A block of channels in which a schedule or a depth is not known. */
+struct gap {
+    bool decides; /* whether the block deadlocks turns on that */
+    LIST(const struct schedule *) unknowns;
+    LIST(const struct channel *) unread;  /* with a buffer of unknown depth */
+    LIST(struct shortfall) shortfalls;    /* if the unknowns are at their worst */
+    LIST(const struct channel *) closing; /* the last channels of its arms */
+    bool is_on_arm;                       /* an unknown store lies inside it, not just after it */
+};
+
 struct verdict {
-    struct blocks blocks; /* of the channels with known schedules */
+    struct blocks blocks; /* of the channels with known beats */
     struct size *sizes;   /* at the stated depths, with the least storage */
     bool *is_unchecked;   /* by channel: it ends an arm that an unknown schedule may affect */
-    LIST(struct shortfall) shortfalls;
-    LIST(const struct schedule *) unknowns; /* that lie between a fork and a join */
+    LIST(struct shortfall) shortfalls; /* that hold whatever the unknowns are */
+    LIST(struct gap) gaps;
 };
 
 struct verdict flow_judge(struct arena *arena, const struct network *network);

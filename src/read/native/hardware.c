@@ -2,6 +2,7 @@
 
 #include "read/native/interface.h"
 #include "read/native/modules.h"
+#include "read/native/schedule.h"
 
 enum {
     PORT_PARAMETER_LIMIT = 20000000 /* several rules hold each port against each parameter */
@@ -81,18 +82,6 @@ static void read_files(struct native_reader *r, const struct tree_pair *field)
         hardware->files.items[i] = (struct word){list->items[i].text, list->items[i].loc};
 }
 
-static void read_stream_schedule(struct native_reader *r, const struct tree *fields)
-{
-    static const char *const keys[] = {"lookahead", "holds", "cycles", NULL};
-    static const char beats[] = "a count of beats, 0 or more";
-    fields_allow_only(r, fields, keys);
-    struct stream_schedule *stream = NEW(r->arena, struct stream_schedule);
-    stream->lookahead = field_count(r, field_find(r, fields, "lookahead", NULL), 0, beats);
-    stream->holds = field_count(r, field_find(r, fields, "holds", NULL), 0, beats);
-    stream->cycles = field_count(r, field_find(r, fields, "cycles", NULL), 1, "a count, 1 or more");
-    r->node->hardware.stream = stream;
-}
-
 /* A mapping of the node's, laid over that of its module. */
 static const struct tree *merged_mapping(struct native_reader *r, const struct tree *own,
                                          const struct tree *inherited, const char *key,
@@ -141,7 +130,7 @@ static void read_instance(struct native_reader *r, const struct tree *own)
         read_files(r, files);
     const struct tree *stream = merged_mapping(r, own, inherited, "stream", NULL);
     if (stream)
-        read_stream_schedule(r, stream);
+        native_read_schedule(r, stream);
     arena_reset(r->scratch);
 }
 

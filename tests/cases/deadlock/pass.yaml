@@ -41,6 +41,7 @@ nodes:
   hardware:
     toolchain: EXTERNAL_RTL
     module: adder
+    stream: {lookahead: 1, holds: 0}
     interface:
       data_in_1: {fifo_depth: 12}
 - name: out

@@ -20,7 +20,7 @@ nodes:
     verilog_parameters: {DATA_IN_0_PARALLELISM_DIM_0: 1}
 - name: slow
   common:
-    op: softmax
+    op: custom
     args:
       data_in_0: {from: split, type: fixed, precision: [8, 3], shape: [1, 16]}
     results:
@@ -28,20 +28,33 @@ nodes:
   hardware:
     toolchain: EXTERNAL_RTL
     module: slow
+    stream: {lookahead: 12}
+    verilog_parameters: {DATA_IN_0_PARALLELISM_DIM_0: 1, DATA_OUT_0_PARALLELISM_DIM_0: 1}
+- name: act
+  common:
+    op: tanh
+    args:
+      data_in_0: {from: split, from_result: data_out_1, type: fixed, precision: [8, 3], shape: [1, 16]}
+    results:
+      data_out_0: {type: fixed, precision: [8, 3], shape: [1, 16]}
+  hardware:
+    toolchain: INTERNAL_RTL
+    module: fixed_tanh
     verilog_parameters: {DATA_IN_0_PARALLELISM_DIM_0: 1, DATA_OUT_0_PARALLELISM_DIM_0: 1}
 - name: add
   common:
     op: add
     args:
       data_in_0: {from: slow, type: fixed, precision: [8, 3], shape: [1, 16]}
-      data_in_1: {from: split, from_result: data_out_1, type: fixed, precision: [8, 3], shape: [1, 16]}
+      data_in_1: {from: act, type: fixed, precision: [8, 3], shape: [1, 16]}
     results:
       data_out_0: {type: fixed, precision: [8, 3], shape: [1, 16]}
   hardware:
     toolchain: EXTERNAL_RTL
     module: adder
+    stream: {lookahead: 1, holds: 0}
     interface:
-      data_in_1: {fifo_depth: 14}  # expect-warning[possible-deadlock]: to 'fifo_depth: 16'
+      data_in_1: {fifo_depth: 10}  # expect-warning[possible-deadlock]: to 'fifo_depth: 11'
 - name: out
   common:
     op: output

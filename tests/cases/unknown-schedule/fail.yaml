@@ -40,8 +40,9 @@ nodes:
   hardware:
     toolchain: EXTERNAL_RTL
     module: adder
+    stream: {lookahead: 1, holds: 0}
     interface:
-      data_in_1: {fifo_depth: 12}
+      data_in_1: {fifo_depth: 16}
 - name: out
   common:
     op: output

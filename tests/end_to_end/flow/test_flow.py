@@ -3,7 +3,7 @@
 import json
 
 from support.flow_graphs import Design, StreamTest
-from support.harness import hwgate
+from support.harness import check, hwgate
 
 
 def residual(arm, shape=256, lanes=1):
@@ -101,16 +101,39 @@ class Exact(StreamTest):
         ends = [
             design.block(arm, lookahead=n) for arm, n in zip(arms, (1, 50, 20, 49), strict=True)
         ]
-        design.join(*ends, name="sum")
+        design.eager_join(*ends, name="sum")
         needs = {("sum", "data_in_0"): ("split", 48), ("sum", "data_in_2"): ("split", 29)}
         self.assert_needs(design, needs)
 
     def test_a_users_fork_is_wires(self):
         design = Design()
         long, *short = design.add("fork", [design.source(256)], [((1, 256), 1)] * 3, "split")
-        design.join(design.block(long, name="slow", lookahead=64), *short, name="sum")
+        design.eager_join(design.block(long, name="slow", lookahead=64), *short, name="sum")
         self.assert_needs(design, {("sum", f"data_in_{i}"): ("split", 63) for i in (1, 2)})
         self.assertEqual(self.sizing(design)["bottleneck"], "slow")
+
+    def test_each_input_can_have_its_own_schedule(self):
+        design = Design()
+        long, short = design.fork(design.source(256), "split")
+        inputs = {"data_in_0": {"lookahead": 40}, "data_in_1": {"holds": 9}}
+        design.join(long, short, name="sum", lookahead=1, inputs=inputs)
+        self.assert_bypass_needs(design, 30)
+
+    def test_a_forks_own_storage_counts(self):
+        design = Design()
+        source, form = design.source(256), ((1, 256), 1)
+        long, short = design.add("fork", [source], [form] * 2, "split", output_depth=3)
+        design.add("add", [design.block(long, lookahead=64), short], [form], "sum", "fixed_adder")
+        self.assert_bypass_needs(design, 61)
+
+    def test_a_fifo_modules_depth_is_read_in_its_unit(self):
+        for unit, beats in ("beats", 4), ("bytes", 2), ("address_bits", 16):
+            design = Design()
+            long, short = design.fork(design.source(256, 2), "split")
+            stated = {"depth": {"parameter": "N", "unit": unit}, "verilog_parameters": {"N": 4}}
+            ends = [design.block(long, lookahead=64), design.unary("custom", short, **stated)]
+            design.add("add", ends, [((1, 256), 2)], "sum", "fixed_adder")
+            self.assert_bypass_needs(design, 64 - beats)
 
     def test_a_module_of_mases_with_a_pipeline_needs_a_buffer_beside_it(self):
         self.assert_bypass_needs(residual(lambda d, s: d.unary("tanh", s, module="fixed_tanh")), 1)
@@ -121,12 +144,12 @@ class Doubt(StreamTest):
     def test_three_verdicts(self):
         design = Design()
         long, short = design.fork(design.source((4, 100)), "split")
-        ends = [design.linear(long, 100), design.unary("relu", short)]
+        ends = [design.linear(long, 100), design.unary("tanh", short, module="fixed_tanh")]
         design.add("add", ends, [((4, 100), 1)], "sum", "fixed_adder")
-        # A user's own relu holds from 1 to 17 beats.
+        # MASE's tanh holds from 1 to 4 beats.
         for depth, rule, severity in (
-            (82, "deadlock", "error"),
-            (83, "possible-deadlock", "warning"),
+            (95, "deadlock", "error"),
+            (96, "possible-deadlock", "warning"),
         ):
             design.deepen("sum", "data_in_1", depth)
             self.assert_only(self.check(design), rule, "sum", "'fifo_depth: 99'", severity)
@@ -138,13 +161,59 @@ class Doubt(StreamTest):
         design.deepen("sum", "data_in_1", 4)
         self.assert_only(self.check(design), "possible-deadlock", "sum", "'data_in_0'", "warning")
 
-    def test_an_unknown_schedule_is_counted(self):
+    def unchecked_schedules(self, outcome):
+        entries = json.loads(outcome.stdout)["unchecked"]
+        return {node for e in entries if e["check"] == "schedule" for node in e["nodes"]}
+
+    def test_a_users_module_has_no_schedule_whatever_its_operator(self):
+        for op in "custom", "relu", "softmax", "fifo":
+            with self.subTest(op):
+                design = residual(lambda d, stream, op=op: d.unary(op, stream, name="mine"))
+                design.deepen("sum", "data_in_1", 255)
+                finding = self.assert_only(self.check(design), "not-checked", "mine", "depth: 256")
+                self.assertCountEqual(finding["nodes"], ["split", "mine", "sum"])
+                sizing = self.sizing(design)
+                self.assertEqual(sizing["verdict"], "not-known")
+                depths = {e["min_depth"] for e in sizing["edges"] if e["to"] == "sum"}
+                self.assertEqual(depths, {None})
+
+    def test_a_bypass_of_a_whole_frame_runs_whatever_the_schedule_is(self):
         design = residual(lambda d, stream: d.unary("custom", stream, name="mine"))
+        design.deepen("sum", "data_in_1", 256)
         outcome = self.check(design)
         self.assert_only(outcome, "unknown-schedule", "mine", severity="note")
-        sizing = self.sizing(design)
-        self.assertEqual(sizing["verdict"], "not-known")
-        self.assertEqual({e["min_depth"] for e in sizing["edges"] if e["to"] == "sum"}, {None})
+        self.assertEqual(self.unchecked_schedules(outcome), {"mine"})
+
+    def test_a_deadlock_that_no_schedule_could_prevent_is_certain(self):
+        design = residual(lambda d, stream: d.unary("custom", d.block(stream, lookahead=64)))
+        self.assertIn(("error", "deadlock", ["split", "sum"]), self.check(design).brief)
+
+    def test_a_join_is_not_assumed_to_take_a_beat_while_it_waits(self):
+        design = Design()
+        long, short = design.fork(design.source(256), "split")
+        design.join(design.block(long, lookahead=64), short, name="sum", lookahead=1, holds=0)
+        for depth, rule in (62, "deadlock"), (63, "not-checked"):
+            design.deepen("sum", "data_in_1", depth)
+            self.assert_only(self.check(design), rule, "sum", "'fifo_depth: 64'")
+        design.deepen("sum", "data_in_1", 64)
+        self.assert_clean(self.check(design))
+
+    def test_a_users_adder_may_buffer_any_amount_or_nothing(self):
+        design = Design()
+        long, short = design.fork(design.source(256), "split")
+        design.add("add", [design.block(long, lookahead=64), short], [((1, 256), 1)], "sum")
+        self.assert_only(self.check(design), "not-checked", "sum", "'fifo_depth: 64'")
+        design.deepen("sum", "data_in_1", 64)
+        self.assert_clean(self.check(design))
+        self.assertEqual(self.unchecked_schedules(self.check(design)), {"sum"})
+
+    def test_an_error_holds_off_the_analysis_only_while_it_stands(self):
+        design = residual(waiting(lookahead=64))
+        design.nodes["slow"]["hardware"]["interface"]["data_in_0"]["lanes"] = 2
+        self.assert_only(self.check(design), "lane-mismatch", "slow")
+        self.assertIn("slow", self.unchecked_schedules(self.check(design)))
+        outcome = check("--no-rtl", "-Wno-lane-mismatch", self.saved(design))
+        self.assert_only(outcome, "deadlock", "sum")
 
     def test_an_unknown_schedule_on_no_arm_hides_nothing(self):
         design = residual(waiting(lookahead=64))

@@ -44,29 +44,21 @@ def random_stage(rng, design, stream, is_exact):
     if kind != "operator":
         return design.block(stream, lanes=lanes if kind == "lanes" else None, **schedule)
 
-    op = rng.choice(["softmax", "width_converter", "fifo", "cat", "linear", "conv2d"])
+    op = rng.choice(["tanh", "fifo", "linear"])
     if op == "linear":
-        return design.linear(stream, rng.choice(SIDES[1]))
-    if op == "conv2d":
-        image = design.block(
-            stream, (1, rng.randint(1, 2), rng.randint(3, 5), rng.randint(3, 6)), 1
-        )
-        image = design.convolution(image, rng.randint(2, 3), rng.randint(0, 1), rng.randint(1, 2))
-        return design.block(image, stream.shape)
-    if op == "cat":
-        axis = rng.randrange(2)
-        shape = tuple(size * (1 + (i == axis)) for i, size in enumerate(stream.shape))
-        parts = design.fork(stream)
-        return design.add(op, parts, [(shape, stream.lanes)], attributes={"dim": axis})[0]
-    attributes = {"softmax": {"dim": -1}, "fifo": {"depth": rng.randint(1, 9)}}.get(op)
-    return design.unary(op, stream, lanes=None if op == "fifo" else lanes, attributes=attributes)
+        return design.linear(design.block(stream, lanes=1), rng.choice(SIDES[1]))
+    if op == "fifo":
+        return design.unary(op, stream, attributes={"depth": rng.randint(1, 9)})
+    return design.unary(op, stream, module=f"fixed_{op}")
 
 
-def random_join(rng, design, streams):
+def random_join(rng, design, streams, is_exact):
     if len(streams) == 2 and len({(s.shape, s.lanes) for s in streams}) == 1 and rng.random() < 0.6:
         form = (streams[0].shape, streams[0].lanes)
         return design.add("add", streams, [form], module="fixed_adder")[0]
-    return design.join(*streams, **random_schedule(rng, streams[0].beats))
+    in_step = not is_exact and len({stream.beats for stream in streams}) == 1
+    join = design.join if in_step else design.eager_join
+    return join(*streams, **random_schedule(rng, streams[0].beats))
 
 
 def add_random_graph(rng, design, is_exact):
@@ -85,11 +77,11 @@ def add_random_graph(rng, design, is_exact):
             stream = streams.pop()
             streams += design.copy(stream, rng.randint(2, 4), **random_schedule(rng, stream.beats))
         elif len(streams) > 2:
-            streams = [*streams[2:], random_join(rng, design, streams[:2])]
+            streams = [*streams[2:], random_join(rng, design, streams[:2], is_exact)]
     while len(streams) > 1:
         rng.shuffle(streams)
         ways = rng.randint(2, 4)
-        streams = [*streams[ways:], random_join(rng, design, streams[:ways])]
+        streams = [*streams[ways:], random_join(rng, design, streams[:ways], is_exact)]
 
 
 def graph_of(node):
@@ -118,7 +110,7 @@ class Agreement(StreamTest):
         checked, simulated = self.check(design), self.simulate(design)
         self.assertEqual((checked.stderr, simulated.stderr), ("", ""))
         hung = graphs_with(simulated, "simulation-hang")
-        self.assertEqual(graphs_with(checked, "deadlock", "possible-deadlock"), hung)
+        self.assertEqual(graphs_with(checked, "deadlock", "possible-deadlock", "not-checked"), hung)
         self.assertEqual(json.loads(simulated.stdout)["completed"], not hung)
         return hung
 

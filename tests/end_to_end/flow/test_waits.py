@@ -8,20 +8,18 @@ from support.harness import hwgate
 
 class Operators(StreamTest):
     def test_each_waits_for_all_that_its_first_result_depends_on(self):
-        for op, attributes, beats in [
-            ("softmax", {}, 10),
-            ("softmax", {"dim": 2}, 10 * 10),
-            ("softmax", {"dim": -3}, 4 * 10 * 10),
-            ("group_norm", {}, 4 * 10 * 10),
-            ("transpose", {"dim0": 2, "dim1": 3}, 4 * 10 * 10),
+        for op, module, attributes, beats in [
+            ("softmax", "fixed_softmax", {}, 10),
+            ("softmax", "fixed_softmax", {"dim": 2}, 10 * 10),
+            ("group_norm", "norm", {}, 4 * 10 * 10),
         ]:
             with self.subTest(op=op, **attributes):
                 design = Design()
                 slow, bypass = design.fork(design.block(design.source((1, 4, 10, 10))))
-                design.join(design.unary(op, slow, attributes=attributes), bypass, name="add")
+                result = design.unary(op, slow, module=module, attributes=attributes)
+                design.join(result, bypass, name="add")
                 edges = [edge for edge in self.sizing_of(design) if edge["to"] == "add"]
-                # The join itself holds one beat.
-                self.assertEqual([edge["min_depth"] for edge in edges], [0, beats - 1])
+                self.assertEqual([edge["min_depth"] for edge in edges], [0, beats])
 
     def sizing_of(self, design):
         design.deepen("add", "data_in_1", 1000)

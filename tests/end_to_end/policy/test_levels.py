@@ -56,16 +56,15 @@ class Levels(ProjectTest):
 class AcceptedErrors(ProjectTest):
     def test_one_in_a_number_format_does_not_stop_the_figures(self):
         graph = self.write("g.yaml", DEADLOCKED.replace("[8, 3]", "[8, 5]", 1))
-        self.assertNotIn("min_depth", hwgate("fifo", "--format=json", graph).stdout)
-        for flag in ("-Wno-precision-mismatch", "-Wno-error=precision-mismatch"):
-            outcome = hwgate("fifo", "--format=json", flag, graph)
-            self.assertIn('"min_depth":12,', outcome.stdout)
+        outcome = hwgate("fifo", "--format=json", graph)
+        self.assertIn('"min_depth":12,', outcome.stdout)
+        self.assertIn("precision-mismatch", [finding["rule"] for finding in outcome.findings])
 
-    def test_missing_figures_are_no_success(self):
+    def test_an_ignored_gap_in_the_graph_is_no_verdict_that_it_runs(self):
         graph = self.write("g.yaml", DEADLOCKED.replace("from: slow", "from: gone"))
-        outcome = hwgate("fifo", "-Wno-dangling-input", graph)
-        self.assertEqual(outcome.status, 2)
-        self.assertIn("leave its streams in doubt", outcome.stderr)
+        outcome = hwgate("fifo", "--format=json", "-Wno-dangling-input", graph)
+        self.assertIn('"verdict":"not-known"', outcome.stdout)
+        self.assertIn("an edge is missing", outcome.stdout)
 
     def test_every_faulty_case_can_be_accepted(self):
         rules = [line.split()[0] for line in hwgate("rules").stdout.splitlines()]

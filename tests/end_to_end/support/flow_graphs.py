@@ -78,19 +78,23 @@ class Design:
             stream=schedule,
         )[0]
 
-    def weighted(self, op, stream, shape, weight, name=None, **attributes):
-        attributes["weight"] = {**stream.tensor, "shape": weight}
-        return self.unary(op, stream, shape, 1, name=name, attributes=attributes)
-
     def linear(self, stream, outputs, name=None):
+        """MASE's."""
         rows, inputs = stream.shape
-        return self.weighted("linear", stream, (rows, outputs), [outputs, inputs], name)
-
-    def convolution(self, stream, kernel, padding, stride=1):
-        _, channels, *sides = stream.shape
-        shape = (1, channels, *((side + 2 * padding - kernel) // stride + 1 for side in sides))
-        weight = [channels, channels, kernel, kernel]
-        return self.weighted("conv2d", stream, shape, weight, padding=padding, stride=stride)
+        weight = {**stream.tensor, "shape": [outputs, inputs]}
+        result = self.unary(
+            "linear",
+            stream,
+            (rows, outputs),
+            1,
+            name=name,
+            module="fixed_linear",
+            attributes={"weight": weight},
+        )
+        hardware = self.nodes[result.node]["hardware"]
+        hardware["verilog_parameters"]["HAS_BIAS"] = 0
+        hardware["interface"] = {"weight": {"storage": "BRAM"}}
+        return result
 
     def fork(self, stream, name=None):
         """MASE's, which is only wires."""
@@ -104,6 +108,11 @@ class Design:
     def join(self, *streams, name=None, **schedule):
         form = (streams[0].shape, streams[0].lanes)
         return self.add("custom", streams, [form], name, stream=schedule)[0]
+
+    def eager_join(self, *streams, name=None, **schedule):
+        """It takes beats on each input, whatever the others do."""
+        inputs = {f"data_in_{i}": {} for i in range(len(streams))}
+        return self.join(*streams, name=name, inputs=inputs, **schedule)
 
     def deepen(self, node, port, depth):
         interface = self.nodes[node]["hardware"].setdefault("interface", {})
@@ -134,7 +143,8 @@ class StreamTest(GateTest):
     def sizing(self, design):
         outcome = hwgate("fifo", "--format", "json", self.saved(design))
         sizing = json.loads(outcome.stdout)
-        self.assertEqual((outcome.status, outcome.stderr), (int(sizing["verdict"] == "hangs"), ""))
+        fails = sizing["verdict"] in ("hangs", "not-known")
+        self.assertEqual((outcome.status, outcome.stderr), (int(fails), ""))
         return sizing
 
     def simulate(self, design, *options, **rest):

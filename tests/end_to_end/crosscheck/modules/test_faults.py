@@ -231,7 +231,7 @@ class Faults(FlowTest):
                 del port["lanes"]
 
         def faults():
-            return [entry for entry in self.check().brief if entry[1] != "unknown-schedule"]
+            return [entry for entry in self.check().brief if entry[1] != "not-checked"]
 
         self.assertEqual(faults(), [])
         self.parameters("diff")["LANES"] = 2

@@ -98,36 +98,36 @@ struct curve curve_shift(int64_t lift)
     return (struct curve){&one_for_one, WAITING, 0, lift};
 }
 
-static struct curve uncapped_need(struct arena *arena, const struct pace *pace)
+static struct curve uncapped_need(struct arena *arena, const struct dependence *need)
 {
-    int64_t first = smaller_of(pace->first, pace->in);
-    return pace->in == pace->out
+    int64_t first = smaller_of(need->first, need->in);
+    return need->in == need->out
                ? curve_shift(first - 1)
-               : curve_of(arena, even_pattern(arena, pace->in, pace->out), -1, first);
+               : curve_of(arena, even_pattern(arena, need->in, need->out), -1, first);
 }
 
-static struct curve even_need(struct arena *arena, const struct pace *pace)
+static struct curve even_need(struct arena *arena, const struct dependence *need)
 {
-    struct curve uncapped = uncapped_need(arena, pace);
-    if (curve_at(uncapped, pace->out) <= pace->in)
+    struct curve uncapped = uncapped_need(arena, need);
+    if (curve_at(uncapped, need->out) <= need->in)
         return uncapped;
-    int64_t rest = larger_of(pace->in - pace->first, 0);
-    int64_t below_cap = (int64_t)(((wide)rest * pace->out + pace->in - 1) / pace->in);
+    int64_t rest = larger_of(need->in - need->first, 0);
+    int64_t below_cap = (int64_t)(((wide)rest * need->out + need->in - 1) / need->in);
     struct pattern frame = stretch(0, 0);
     if (below_cap)
-        frame = append(arena, stretch(pace->first, 1),
+        frame = append(arena, stretch(need->first, 1),
                        beginning(arena, *uncapped.pattern, below_cap - 1));
-    struct pattern capped = stretch(pace->in - frame.size[AWAITED], pace->out - below_cap);
+    struct pattern capped = stretch(need->in - frame.size[AWAITED], need->out - below_cap);
     return curve_of(arena, append(arena, frame, capped), 0, 0);
 }
 
 /* The pattern of a nest runs from its first output, whose need is kept apart, to its last. */
-static struct curve looped_need(struct arena *arena, const struct pace *pace)
+static struct curve looped_need(struct arena *arena, const struct dependence *need)
 {
     struct pattern nest = stretch(0, 1);
-    int64_t first = pace->first;
-    for (size_t level = pace->loop_count; level-- > 0;) {
-        const struct loop *loop = &pace->loops[level];
+    int64_t first = need->first;
+    for (size_t level = need->loop_count; level-- > 0;) {
+        const struct loop *loop = &need->loops[level];
         int64_t outputs = nest.size[WAITING];
         if (loop->count > 1) {
             struct pattern gap = stretch(loop->stride - nest.size[AWAITED], 0);
@@ -143,29 +143,62 @@ static struct curve looped_need(struct arena *arena, const struct pace *pace)
             nest = append(arena, nest,
                           stretch(loop->end - first - nest.size[AWAITED], loop->after * outputs));
     }
-    int64_t between_frames = pace->in - nest.size[AWAITED];
+    int64_t between_frames = need->in - nest.size[AWAITED];
     return curve_of(arena, append(arena, stretch(between_frames, 0), nest), 0,
                     first - between_frames);
 }
 
+/* The fewest outputs after which a table repeats. */
+static int64_t table_period(const struct dependence *need)
+{
+    int64_t repeats = common_divisor(need->in, need->out);
+    for (int64_t parts = repeats; parts > 1; parts--) {
+        int64_t period = need->out / parts, k = period;
+        if (repeats % parts)
+            continue;
+        while (k < need->out && need->table[k] == need->table[k - period] + need->in / parts)
+            k++;
+        if (k == need->out)
+            return period;
+    }
+    return need->out;
+}
+
+static struct curve tabled_need(struct arena *arena, const struct dependence *need)
+{
+    int64_t period = table_period(need), before = need->table[need->out - 1] - need->in;
+    LIST(struct pattern) parts = {0};
+    for (int64_t k = 0; k < period; k++) {
+        int64_t step = need->table[k] - (k ? need->table[k - 1] : before);
+        if (k && parts.items[parts.count - 1].size[AWAITED] == step)
+            parts.items[parts.count - 1].times++;
+        else
+            PUSH(arena, parts, stretch(step, 1));
+    }
+    return curve_of(arena, pattern_join(parts.items, parts.count), 0, before);
+}
+
 /* Equal rows, which are the usual nest, repeat with a shorter period than the frame. */
-static bool is_rows(const struct pace *pace)
+static bool is_rows(const struct dependence *need)
 {
-    const struct loop *rows = &pace->loops[0], *within = &pace->loops[1];
-    return pace->loop_count == 2 && !within->stride && rows->stride == pace->first &&
-           rows->count * within->count == pace->out && rows->count * rows->stride == pace->in;
+    const struct loop *rows = &need->loops[0], *within = &need->loops[1];
+    return need->loop_count == 2 && !within->stride && rows->stride == need->first &&
+           rows->count * within->count == need->out && rows->count * rows->stride == need->in;
 }
 
-struct curve curve_of_need(struct arena *arena, const struct pace *pace)
+struct curve curve_of_need(struct arena *arena, const struct dependence *need)
 {
-    if (is_rows(pace))
-        return curve_of(arena, stretch(pace->first, pace->loops[1].count), 0, 0);
-    return pace->loop_count ? looped_need(arena, pace) : even_need(arena, pace);
+    if (need->table)
+        return tabled_need(arena, need);
+    if (is_rows(need))
+        return curve_of(arena, stretch(need->first, need->loops[1].count), 0, 0);
+    return need->loop_count ? looped_need(arena, need) : even_need(arena, need);
 }
 
-struct curve curve_of_room(struct arena *arena, const struct pace *pace, int64_t holds)
+struct curve curve_of_room(struct arena *arena, const struct dependence *need, int64_t holds)
 {
     /* The cap only holds back the next frame's input, and no deadlock spans two frames. */
-    struct curve need = pace->loop_count ? curve_of_need(arena, pace) : uncapped_need(arena, pace);
-    return (struct curve){need.pattern, AWAITED, -need.lift - holds, -need.shift};
+    struct curve f =
+        need->loop_count || need->table ? curve_of_need(arena, need) : uncapped_need(arena, need);
+    return (struct curve){f.pattern, AWAITED, -f.lift - holds, -f.shift};
 }

@@ -1,0 +1,207 @@
+/* The schedules of FINN's layers, and the depths of the FIFOs that it has yet to insert.
+ *
+ * "Measured" rows come from running finn-rtllib of Xilinx/finn at 73ba5ed6 in Verilator: once a
+ * beat at a time, for what each output needs; once with each output refused in turn, for what it
+ * holds; and once freely, for the cycles. */
+#include "dialects/finn/derive.h"
+#include "dialects/finn/neighbours.h"
+#include "flow/model/access.h"
+
+enum {
+    SHALLOWEST_INSERTED_FIFO = 3,
+    SMALLEST_VENDOR_FIFO = 16
+};
+
+/* The parallel form holds nothing. The other may go on to drop the lines that no window covers. */
+static struct access sliding_in_rtl(const struct frame *frame)
+{
+    const struct image_window *window = &frame->known->window;
+    struct access access = access_sliding(frame);
+    if (!access.cycles)
+        access.unit = 0;
+    else if (window->stride[DOWN] > window->kernel[DOWN])
+        access.unit *= 2;
+    return access;
+}
+
+/* It fills whole lines, and reads the next ones in step with giving the windows of these. */
+static struct access sliding_by_lines(const struct frame *frame)
+{
+    struct access best = access_sliding(frame);
+    struct image in = channels_last(frame->input, frame->in);
+    struct image out = channels_last(frame->output, frame->out);
+    if (!best.need.in || in.size[DOWN] == 1 || in.size[ACROSS] == 1)
+        return best;
+    int64_t stride = frame->known->window.stride[DOWN];
+    struct image_window lines = {
+        {window_reach(&frame->known->window, DOWN) + 1 + stride, 1}, {stride, 1}, {1, 1}};
+    struct access access =
+        access_windows(frame, image_in(frame->in, in.batch, in.size[DOWN], 1),
+                       image_in(frame->out, out.batch, out.size[DOWN], 1), &lines, 1);
+    access.best = best.need;
+    access.cycles = best.cycles;
+    return access;
+}
+
+enum build {
+    ANY_BUILD,
+    IN_RTL, /* FINN's own, and not the vendor's */
+    IN_HLS
+};
+
+/* The first row that fits a layer applies. */
+static const struct row {
+    enum layer_kind kind;
+    enum build build;
+    struct library_schedule schedule;
+} rows[] = {
+    /* Measured, at depths 2, 3, 5 and 32. The vendor's is assumed to have up to 3 registers more.
+     */
+    {LAYER_FIFO, IN_RTL, {FIFO, access_through_fifo, {-1, 1}, {-1, 1}}},
+    {LAYER_FIFO, ANY_BUILD, {FIFO, access_through_fifo, {-1, 1}, {2, 1}}},
+    /* Measured, by 2, 3 and 8 each way. */
+    {LAYER_CONVERTER, IN_RTL, {SINGLE, access_converting, {0, 1}, {1}}},
+    /* Measured, with 1 and 2 beats to a pixel. */
+    {LAYER_PADDING, IN_RTL, {SINGLE, access_padding, {1}, {1}}},
+    /* Measured, in 16 forms: plain, depthwise, dilated and parallel, with strides of 1 to 3. The
+     * need is exact at the end of each window; the earlier beats of a window may come sooner. */
+    {LAYER_WINDOW, IN_RTL, {SINGLE, sliding_in_rtl, {0}, {1, 1}}},
+    /* Measured on thresholds: 3 with one step, and 18 with 255 steps in a deep pipeline. */
+    {LAYER_THRESHOLDING, IN_RTL, {SINGLE, access_evenly, {3}, {36}}},
+    {LAYER_REQUANT, IN_RTL, {SINGLE, access_evenly, {3}, {36}}},
+    /* Measured, in 14 foldings with its adder tree left out; it held from nothing to 2 rows + 5. */
+    {LAYER_MVAU, IN_RTL, {SINGLE, access_multiplying, {0}, {24, 2}}},
+
+    /* The rest are assumed: it takes the vendor's HLS to make RTL of most. */
+    {LAYER_WINDOW, IN_HLS, {SINGLE, sliding_by_lines, {0}, {8, 2}}},
+    {LAYER_WINDOW, ANY_BUILD, {SINGLE, access_sliding, {0}, {8, 2}}},
+    {LAYER_DUPLICATE, ANY_BUILD, {JOINED, access_evenly, {0}, {4}, 2}},
+    {LAYER_ADD, ANY_BUILD, {JOINED, access_evenly, {0}, {32}, 2}},
+    {LAYER_ELTWISE, ANY_BUILD, {JOINED, access_evenly, {0}, {32}, 2}},
+    {LAYER_ELEMENTWISE, ANY_BUILD, {JOINED, access_evenly, {0}, {32}, 2, .broadcasts = true}},
+    {LAYER_CONVERTER, ANY_BUILD, {SINGLE, access_converting, {0}, {4, 4}}},
+    {LAYER_MVAU, ANY_BUILD, {SINGLE, access_multiplying, {0}, {32, 3}}},
+    {LAYER_VVAU, ANY_BUILD, {SINGLE, access_converting, {0}, {64}}},
+    {LAYER_POOL, ANY_BUILD, {SINGLE, access_converting, {0}, {32}}},
+    {LAYER_SOFTMAX, ANY_BUILD, {SINGLE, access_by_rows, {0}, {64, 4}}},
+    {LAYER_LAYER_NORM, ANY_BUILD, {SINGLE, access_by_rows, {0}, {64, 4}}},
+    {LAYER_LABEL_SELECT, ANY_BUILD, {SINGLE, access_by_rows, {0}, {8, 1}}},
+    {LAYER_GLOBAL_POOL, ANY_BUILD, {SINGLE, access_by_batch, {0}, {8, 1}}},
+    {LAYER_SHUFFLE, ANY_BUILD, {SINGLE, access_reordering, {0}, {8, 2}}},
+    {LAYER_INNER_SHUFFLE, ANY_BUILD, {SINGLE, access_reordering, {0}, {8, 2}}},
+    {LAYER_PADDING, ANY_BUILD, {SINGLE, access_padding, {0}, {4}}},
+    {LAYER_UPSAMPLER, ANY_BUILD, {SINGLE, access_upsampling, {0}, {8, 2}}},
+    {LAYER_DOWNSAMPLER, ANY_BUILD, {SINGLE, access_sliding, {0}, {8, 2}}},
+    {LAYER_CROP, ANY_BUILD, {SINGLE, access_cropping, {0}, {8, 2}}},
+    {LAYER_MAX_POOL, ANY_BUILD, {SINGLE, access_pooling_lines, {0}, {8, 1}}},
+    {LAYER_LOOKUP, ANY_BUILD, {SINGLE, access_evenly, {0}, {16}}},
+    {LAYER_THRESHOLDING, ANY_BUILD, {SINGLE, access_evenly, {0}, {36}}},
+    {LAYER_CHANNELWISE, ANY_BUILD, {SINGLE, access_evenly, {0}, {36}}},
+    {LAYER_REQUANT, ANY_BUILD, {SINGLE, access_evenly, {0}, {36}}},
+    {LAYER_DMA, ANY_BUILD, {SINGLE, access_evenly, {0}, {1024}}},
+    {LAYER_CONCAT, ANY_BUILD, {CONCATENATED, NULL, {0}, {4}}},
+    {LAYER_SPLIT, ANY_BUILD, {SPLIT, NULL, {0}, {4}}},
+    {LAYER_LAST_MARKER, ANY_BUILD, {ELEMENTWISE, access_converting, {0}, {16}, 2}},
+    {LAYER_CHECKSUM, ANY_BUILD, {ELEMENTWISE, access_converting, {0}, {16}, 2}},
+};
+
+static const struct library_schedule *schedule_for(const struct node *node)
+{
+    static const struct library_schedule bare = {WIRES, access_evenly};
+    if (fifo_will_be_removed(node))
+        return &bare;
+    enum layer_form form = layer_form(node);
+    bool is_vendors = str_in_words(layer_word(node, "impl_style", ""), "vivado hls");
+    enum build build = form == FORM_HLS || form == FORM_OLD_HLS ? IN_HLS
+                       : form == FORM_RTL && !is_vendors        ? IN_RTL
+                                                                : ANY_BUILD;
+    for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (layer_is(node, row->kind) && (row->build == ANY_BUILD || row->build == build))
+            return &row->schedule;
+    return NULL;
+}
+
+/* A figure for each axis, from a list or one number. It leaves the pair alone if there is none. */
+static void read_pair(const struct node *node, const char *name, int64_t pair[2])
+{
+    const struct setting *setting = layer_setting(node, name);
+    for (uint32_t axis = DOWN; setting && setting->value.kind != VALUE_NULL && axis <= ACROSS;
+         axis++) {
+        const struct value *item = &setting->value;
+        if (item->kind == VALUE_LIST && item->count)
+            item = &item->items[axis < item->count ? axis : 0];
+        bool is_usable =
+            item->kind == VALUE_INTEGER && item->integer >= 0 && item->integer <= INT32_MAX;
+        pair[axis] = is_usable ? item->integer : UNKNOWN;
+    }
+}
+
+static void read_padding(const struct node *node, int64_t margin[2])
+{
+    const struct setting *sides = layer_setting(node, "Padding");
+    const struct port *input = node_input(node), *output = node_output(node);
+    margin[DOWN] = margin[ACROSS] = UNKNOWN;
+    read_pair(node, "Padding", margin);
+    if (!sides || (sides->value.kind == VALUE_LIST && sides->value.count > 1) || !input ||
+        !output || !input->shape.dims || !output->shape.dims)
+        return;
+    /* One number that is both sides' sum puts the odd pixel first. */
+    for (size_t axis = DOWN; axis <= ACROSS; axis++)
+        if (margin[axis] ==
+            shape_axis(&output->shape, 2 - axis) - shape_axis(&input->shape, 2 - axis))
+            margin[axis] = (margin[axis] + 1) / 2;
+}
+
+static struct image_window window_of(const struct node *node)
+{
+    struct image_window window = {
+        {1, 1},
+        {1, 1},
+        {1, 1},
+        {layer_integer(node, "CropNorth", 0), layer_integer(node, "CropWest", 0)},
+        layer_integer(node, "depthwise", 0) != 0};
+    read_pair(node, "ConvKernelDim", window.kernel);
+    read_pair(node, "Stride", window.stride);
+    read_pair(node, "Dilation", window.dilation);
+    if (layer_is(node, LAYER_PADDING))
+        read_padding(node, window.margin);
+    return window;
+}
+
+static int64_t built_depth(const struct node *node)
+{
+    int64_t depth = smaller_of(layer_integer(node, "depth", UNKNOWN), MAX_BEATS);
+    return depth >= 0 && str_equal(layer_word(node, "impl_style", ""), "vivado")
+               ? larger_of(INT64_C(1) << ceil_log2(depth), SMALLEST_VENDOR_FIFO)
+               : depth;
+}
+
+/* FINN makes its FIFOs from these lists, which afterwards only mirror them. */
+static int64_t listed_depth(const struct port *port)
+{
+    const struct setting *list =
+        layer_setting(port->node, port->is_output ? "outFIFODepths" : "inFIFODepths");
+    if (!list)
+        list = layer_setting(port->node, port->is_output ? "outFIFODepth" : "inFIFODepth");
+    const struct value *value = list ? &list->value : NULL;
+    if (value && value->kind == VALUE_LIST)
+        value = (uint32_t)port->index < value->count ? &value->items[port->index] : NULL;
+    bool is_built =
+        value && value->kind == VALUE_INTEGER && value->integer >= SHALLOWEST_INSERTED_FIFO;
+    return is_built ? value->integer : 0;
+}
+
+void finn_derive_schedule(struct arena *arena, struct node *node)
+{
+    EACH_PORT (port, node)
+        if (port->derivation)
+            port->derivation->planned_depth = listed_depth(port);
+    const struct library_schedule *row = schedule_for(node);
+    if (!row)
+        return;
+    struct library_schedule schedule = *row;
+    schedule.depth = built_depth(node);
+    schedule.axis = layer_integer(node, "axis", -1);
+    schedule.window = window_of(node);
+    node->hardware.schedule = arena_copy(arena, &schedule, 1, sizeof schedule);
+}

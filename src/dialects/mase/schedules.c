@@ -1,0 +1,77 @@
+/* The schedules of MASE's modules.
+ *
+ * "Measured" rows come from running the RTL of DeepWok/mase at ae4660b1 in Verilator: once a beat
+ * at a time, for what each output needs; once with each output refused in turn, for what it holds;
+ * and once freely, for the cycles. */
+#include "dialects/mase/dialect.h"
+#include "dialects/mase/naming.h"
+#include "flow/model/access.h"
+
+/* MASE builds a FIFO of depth 1 as a skid buffer, which holds as much as one of depth 0 would. */
+static struct access through_fifo_of(const struct frame *frame, int64_t depth)
+{
+    return (struct access){dependence_even(frame->in, frame->out), .unit = depth == 1 ? 0 : depth};
+}
+
+static struct access through_row_fifo(const struct frame *frame)
+{
+    return through_fifo_of(frame, beats_across(frame, 1));
+}
+
+static struct access through_matrix_fifo(const struct frame *frame)
+{
+    return through_fifo_of(frame, beats_across(frame, 2));
+}
+
+/* A batch norm's statistics are stored. */
+static struct access normalising(const struct frame *frame)
+{
+    return str_after(frame->node->op_name.text, "batch_norm") ? access_evenly(frame)
+                                                              : access_normalising(frame);
+}
+
+/* The first row that names a module applies. */
+static const struct row {
+    const char *modules;
+    struct library_schedule schedule;
+    bool is_of_2024;
+} rows[] = {
+    /* Measured: no register anywhere, and a fork moves only when all of its readers are ready. */
+    {"df_split fixed_relu fixed_leaky_relu fixed_hardshrink fixed_hardswish",
+     {WIRES, access_evenly}},
+    /* Read from source: pipelines of up to 4 stages. Measured between the library's fork and adder,
+     * selu and tanh hang beside bare wires and run beside a FIFO. */
+    {"fixed_selu fixed_tanh fixed_softplus fixed_softsign", {SINGLE, access_evenly, {0}, {3}}},
+    /* Measured, on rows of 1, 2 and 6 beats: a FIFO of one row, and a register. */
+    {"fixed_sigmoid fixed_logsigmoid fixed_silu fixed_elu fixed_gelu fixed_softshrink",
+     {SINGLE, through_row_fifo, {2, 1}, {2, 1}}},
+    /* Measured, on matrices of 1, 2, 5, 6 and 16 beats. */
+    {"buffer", {FIFO, through_matrix_fifo, {1, 1}, {1, 1}}},
+    /* Measured: one register. That it takes both inputs at once is read from source. */
+    {"fixed_adder", {JOINED, access_evenly}},
+    /* Measured, in 11 sizes with rows of 1 to 24 beats in and out; it held from 2 rows + 1 to
+     * 3 rows + 6. */
+    {"fixed_linear", {SINGLE, access_multiplying, {2, 1}, {24, 3}}, true},
+    /* The need is measured. Its RTL ignores a stall, so the storage is read from source. */
+    {"fixed_softmax", {SINGLE, access_by_rows, {0, 1}, {8, 2}}},
+    /* The rest are assumed. */
+    {"fixed_linear mxint_linear", {SINGLE, access_multiplying, {0}, {32, 3}}},
+    {"norm fixed_gqa_wrapper", {SINGLE, normalising, {0}, {32, 3}}},
+    {"fixed_difflogic_flatten fixed_difflogic_logic fixed_difflogic_groupsum",
+     {JOINED, access_evenly, {0}, {4}}},
+};
+
+void mase_derive_schedule(struct arena *arena, struct node *node)
+{
+    struct hardware *hardware = &node->hardware;
+    for (const struct row *row = rows; hardware->library && row < rows + COUNT_OF(rows); row++) {
+        if (!str_in_words(hardware->library->name, row->modules) ||
+            (row->is_of_2024 && hardware->naming == &naming_2023))
+            continue;
+        struct library_schedule schedule = row->schedule;
+        const struct setting *axis = settings_find(&node->attributes, "dim");
+        schedule.axis = axis && value_is_number(&axis->value) ? axis->value.integer : -1;
+        hardware->schedule = arena_copy(arena, &schedule, 1, sizeof schedule);
+        return;
+    }
+}

@@ -1,0 +1,21 @@
+/* The rules that flow_check runs on each graph. */
+#ifndef HWGATE_FLOW_RULES_H
+#define HWGATE_FLOW_RULES_H
+
+#include "flow/flow.h"
+#include "flow/model/network.h"
+
+struct flow_checker {
+    struct arena *scratch;
+    struct findings *findings;
+    const struct measurements *measured;
+    const struct graph *graph;
+    const struct network *network; /* NULL for the rules that need none */
+};
+
+void check_deadlocks(const struct flow_checker *c);
+
+/* Holds the stated schedules and depths against the real RTL's. It needs no network. */
+void check_stated_figures(const struct flow_checker *c);
+
+#endif
