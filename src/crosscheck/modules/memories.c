@@ -46,6 +46,9 @@ static void check_load(struct comparison *c, const struct node *node, struct loc
                          "%s loads a memory from '%s', which was not found", reader, name);
         finding_help(finding,
                      "generate the file first, add its folder with --rtl, or correct the name");
+        /* A flow writes its own library's tables when it emits, which is after the check. */
+        if (node && node->hardware.stub)
+            finding->severity = SEVERITY_WARNING;
     } else {
         finding = REPORT(c, RULE_RTL_SHORT_MEMORY_FILE, node, loc,
                          "%s loads a memory of %" PRId64 " word%s from '%s', which has %" PRId64,

@@ -10,7 +10,7 @@
 #include "rtl/verilator/cache.h"
 
 /* Changes whenever the entries, or what the netlist keeps, do. */
-#define ENTRY_FORMAT "hwgate netlist 5"
+#define ENTRY_FORMAT "hwgate netlist 6"
 
 /* Verilator writes a depfile only if it succeeds. This trace names each file that it reads. */
 #define TRACE_OPTION "--debugi-V3PreShell"
@@ -63,7 +63,7 @@ static struct bytes key_of(const struct run *run)
 {
     const struct design *design = run->design;
     struct text key = {.arena = run->arena};
-    text_addf(&key, ENTRY_FORMAT " %d %s\n", run->extent, design->top);
+    text_addf(&key, ENTRY_FORMAT " %d %d %s\n", FIELD_COUNT, run->extent, design->top);
     for (size_t i = 0; i < COUNT_OF(fixed_options); i++)
         add_string(&key, fixed_options[i]);
     EACH (option, design->options) {
