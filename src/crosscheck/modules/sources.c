@@ -97,6 +97,8 @@ struct probe_instance *probe_node(struct comparison *c, struct probe *probe,
     EACH (file, node->hardware.files)
         PUSH(c->arena, preferred, file->text);
     struct rtl_file *file = rtl_sources_find_module(sources, module.text, preferred);
+    if (!file && sources->has_user_rtl) /* so that the places where it could appear are noted */
+        search_path_find(c->arena, &sources->search, module.text, c->build->inputs);
     if (node->hardware.is_black_box && !file) {
         UNCHECKED(c, CHECK_RTL, node, module.loc, "the module '%s' is a black box", module.text);
         return NULL;
@@ -116,7 +118,7 @@ struct probe_instance *probe_node(struct comparison *c, struct probe *probe,
     }
     /* A macro may declare it in a file that Verilator reads in any case. */
     if (!file)
-        file = rtl_file_in_memory(c->arena, "", (struct bytes){"`include", strlen("`include")});
+        file = rtl_file_in_memory(c->arena, "", (struct bytes){"", 0});
     struct probe_instance *instance = probe_instance_for(probe, node, file);
     if (instance->node == node)
         instance->choices = rtl_choices_for(c->arena, sources, module.text, preferred);
@@ -146,6 +148,11 @@ static void report_rejection(struct comparison *c, const struct node *node,
 {
     struct word module = node->hardware.module;
     const char *advice = verilator_upgrade_advice(c->build->verilator);
+    /* Vendor IP may come as encrypted Verilog. */
+    if (node->hardware.is_black_box) {
+        UNCHECKED(c, CHECK_RTL, node, module.loc, "the module '%s' is a black box", module.text);
+        return;
+    }
     /* Verilator's limits are no fault of the design, and no reason to pass it. */
     if (message_is_beyond_verilator(error))
         guard_fail(c->arena->guard, "%s:%u: Verilator cannot elaborate '%s' for '%s': %s%s",

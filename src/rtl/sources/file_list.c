@@ -21,7 +21,7 @@ static const char skipped_with_value[] =
     "-CFLAGS -FI -LDFLAGS -MAKEFLAGS -Mdir -build-dep-bin -clk -no-clk -compiler -compiler-include "
     "-future0 -future1 -getenv -get-supported -hierarchical-block -hierarchical-params-file "
     "-l2-name -lib-create -libmap -main-top-name -make -mod-prefix -o -pipe-filter -prefix "
-    "-protect-key -protect-lib -top -top-module -unused-regexp -waiver-output -work -xml-output "
+    "-protect-key -protect-lib -unused-regexp -waiver-output -work -xml-output "
     "-json-only-output -json-only-meta-output -diagnostics-sarif-output";
 
 /* After these, a word is a file. After any other option that is not known, it may be a value. */
@@ -189,6 +189,8 @@ static void take_dash_option(struct list_reader *reader, const char *option)
         const char *folder = add_search_folder(reader, value_of_option(reader));
         if (path_is_folder(folder))
             rtl_sources_add_folder(sources, folder, FILE_BELOW_Y);
+    } else if (str_in_words(option, "-top -top-module")) {
+        sources->top_module = value_of_option(reader);
     } else if (str_in_words(option, kept_with_value)) {
         PUSH(arena, sources->options, option);
         PUSH(arena, sources->options, value_of_option(reader));

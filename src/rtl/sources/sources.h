@@ -20,6 +20,7 @@ struct rtl_sources {
     struct search_path search;
     struct strings options;        /* for Verilator; none has a path or starts a program */
     struct strings top_parameters; /* -G, for a top level only */
+    const char *top_module;        /* the one that they are for, if a list says */
     const char *unset_variable;    /* says which list names a folder by one; or NULL */
 
     struct rtl_files files;           /* all that offer their declarations */

@@ -63,6 +63,8 @@ class BlackBoxes(FlowTest):
         outcome = self.check()
         self.assert_clean(outcome)
         self.assertEqual(self.reasons(outcome), ["the module 'axis_gain' is a black box"])
+        self.write(GAIN, "module axis_gain;\n`pragma protect begin_protected\nq83v+/==")
+        self.assert_clean(self.check())
 
     def test_widths_are_those_of_synthesis(self):
         self.edit(GAIN, "[WIDTH-1:0] s_axis", "[WIDTH `ifndef SYNTHESIS -1 `endif :0] s_axis")

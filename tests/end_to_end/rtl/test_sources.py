@@ -288,6 +288,8 @@ class Sources(FlowTest):
         self.write("all.f", "--GG=2 top.sv")
         outcome = self.check("--rtl", "rtl", "-f", "all.f", "--top", "./top.sv")
         self.assert_only(outcome, "top-stale-parameter", "gain")
+        self.write("all.f", "--top-module bench -GCYCLES=9 -GG=2")
+        self.assert_clean(self.check("--rtl", "rtl", "-f", "all.f", "--top", "top.sv"))
 
     def test_a_list_cannot_make_verilator_run_or_write_anything(self):
         self.write("all.f", "--pipe-filter ./filter --waiver-output made.vlt --build -Mdir made")
