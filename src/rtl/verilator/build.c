@@ -1,5 +1,6 @@
 #include "rtl/verilator/build.h"
 
+#include "base/file.h"
 #include "rtl/sources/selection.h"
 
 #define STUB_HEADER "stub.svh"
@@ -116,7 +117,8 @@ static bool learn_files(struct rtl_build *build, const struct design *design,
     bool matters = false;
     for (size_t i = 0; i < result->files.count - design->files.count; i++) {
         struct rtl_file *file = result->files.items[i];
-        if (map_add(&build->files_read_by_path, file->path, file))
+        bool is_verilators_own = str_after(path_name(file->path), "verilated_std");
+        if (is_verilators_own || map_add(&build->files_read_by_path, file->path, file))
             continue;
         rtl_file_insist_on_utf8(build->arena, file);
         PUSH(build->arena, build->files_read, file);

@@ -2,15 +2,6 @@
 
 #include "rtl/sources/sv_tokens.h"
 
-/* NULL for a place that a `line directive has moved to a file which Verilator did not read. */
-static struct rtl_file *file_at(const struct elaboration *result, struct rtl_place place)
-{
-    EACH (file, result->files)
-        if (str_equal((*file)->path, place.file))
-            return *file;
-    return NULL;
-}
-
 static bool add_once(struct arena *arena, struct rtl_files *files, struct rtl_file *file)
 {
     EACH (known, *files)
@@ -114,6 +105,11 @@ const struct message *repair_cause(const struct repair *repair, const struct mes
     const struct message *first = path ? map_get(&repair->made->verilog_2005, path) : NULL;
     if (first && first->place.line >= error->place.line)
         error = first;
+    /* An interface that Verilator rejects has become a module. */
+    const char *subject = message_subject(repair->arena, error);
+    const struct black_box *box = subject ? map_get(&repair->made->boxes.by_module, subject) : NULL;
+    if (box && box->fault)
+        return box->fault;
     const struct rtl_file *file = path ? map_get(&repair->sources->by_path, path) : NULL;
     const char *missing = message_missing_name(repair->arena, error);
     if (file) {
@@ -145,6 +141,37 @@ static bool set_aside(const struct repair *repair, const struct rtl_file *file,
     return !map_add(&repair->made->left_out, file->path, cause);
 }
 
+struct fault {
+    const struct message *error;
+    const struct rtl_file *file, *outermost;
+};
+
+struct faults {
+    struct fault *items;
+    size_t count, capacity;
+};
+
+/* The first error in each file, since the rest may be only its echoes. They end at one that is no
+ * file's own, for the same reason. */
+static struct faults first_faults(const struct repair *repair, const struct elaboration *failed)
+{
+    struct faults faults = {0};
+    struct map files = {.arena = repair->arena}, seen = {.arena = repair->arena};
+    EACH (file, failed->files)
+        map_add(&files, (*file)->path, *file);
+    EACH (error, failed->errors) {
+        /* A `line directive may name a file that Verilator did not read. */
+        struct fault fault = {error, error->place.file ? map_get(&files, error->place.file) : NULL,
+                              error->includer.file ? map_get(&files, error->includer.file) : NULL};
+        if (!fault.file || !fault.outermost || fault.file->path[0] == '<' || error->instance ||
+            message_is_users(error))
+            break;
+        if (!map_add(&seen, fault.outermost->path, error))
+            PUSH(repair->arena, faults, fault);
+    }
+    return faults;
+}
+
 bool repair_design(const struct repair *repair, const struct elaboration *failed)
 {
     bool supplied = false;
@@ -153,14 +180,15 @@ bool repair_design(const struct repair *repair, const struct elaboration *failed
     if (supplied)
         return true;
 
-    /* After a syntax error, what else Verilator says is not to be trusted. */
-    const struct message *error = failed->errors.items;
-    const struct rtl_file *file = file_at(failed, error->place);
-    const struct rtl_file *outermost = file_at(failed, error->includer);
-    if (!file || !outermost || file->path[0] == '<' || error->instance || message_is_users(error))
-        return false;
-    if (supply_preludes(repair, file, error->place.line, outermost) ||
-        try_verilog_2005(repair, outermost, error))
+    /* A file that only lacked something may be why the others fail, so none is set aside yet. */
+    struct faults faults = first_faults(repair, failed);
+    EACH (fault, faults)
+        supplied |= supply_preludes(repair, fault->file, fault->error->place.line, fault->outermost) ||
+                    try_verilog_2005(repair, fault->outermost, fault->error);
+    if (supplied)
         return true;
-    return outermost != repair->root && set_aside(repair, outermost, error);
+    bool changed = false;
+    EACH (fault, faults)
+        changed |= fault->outermost != repair->root && set_aside(repair, fault->outermost, fault->error);
+    return changed;
 }

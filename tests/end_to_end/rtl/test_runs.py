@@ -184,6 +184,12 @@ class SharedFaults(RunTest):
     def test_a_missing_module(self):
         self.assertEqual(self.plant("absent inner ();")[1], {"gain", *self.NAMES})
 
+    def test_many_files_that_verilator_rejects(self):
+        for i in range(8):
+            self.write(f"rtl/part{i}.sv", f"module part{i}; wire = ; endmodule")
+        _, named = self.plant("".join(f"part{i} p{i} ();" for i in range(8)))
+        self.assertEqual(named, {"gain", *self.NAMES})
+
     def test_an_elaboration_time_error_names_just_the_nodes_that_meet_it(self):
         _, named = self.plant('if (GAIN > 102) begin : g\n$error("loud");\nend')
         self.assertEqual(named, set(self.NAMES[2:]))

@@ -194,6 +194,13 @@ class Sources(FlowTest):
         finding = self.assert_only(self.check(), "rtl-elaboration", "clip", "syntax error")
         self.assert_points_at(finding, "rtl/inner.sv", "wire = ;")
 
+    def test_a_faulty_interface_is_blamed_and_not_its_user(self):
+        self.write("rtl/bus.sv", "interface bus;\nwire = ;\nendinterface\n")
+        self.write("rtl/inner.sv", "module inner (bus b);\nendmodule\n")
+        self.edit(CLIP, "endmodule", "bus b ();\ninner i (b);\nendmodule")
+        finding = self.assert_only(self.check(), "rtl-elaboration", "clip", "syntax error")
+        self.assert_points_at(finding, "rtl/bus.sv", "wire = ;")
+
     def test_an_unused_module_beside_a_used_one(self):
         self.edit(
             GAIN, "endmodule", "endmodule\nmodule spare; absent a (); wire w = x.y; endmodule"
