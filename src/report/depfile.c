@@ -28,7 +28,7 @@ static void add_path(struct text *out, const char *path, bool is_target)
         }
         if (*at == '$')
             text_add(out, "$");
-        else if (strchr(" #:*?[", *at) || *at == (is_target ? '%' : '|'))
+        else if (strchr(" #:*?[", *at) || (*at == '%' && is_target))
             text_add(out, "\\");
         text_add_bytes(out, at, 1);
     }
@@ -39,7 +39,8 @@ static const char *name_of(struct arena *arena, const struct input *input)
 {
     const char *path = input->is_folder ? path_join(arena, input->path, ".") : input->path;
     path = path_without_dot(path);
-    return can_be_spelt(path) ? path : always;
+    /* For make these two are escaped in one place and not in another, which Ninja refuses. */
+    return can_be_spelt(path) && !strpbrk(path, "%|") ? path : always;
 }
 
 struct bytes depfile_text(struct arena *arena, const struct inputs *inputs, const char *target)

@@ -88,7 +88,8 @@ struct design rtl_build_design(struct rtl_build *build, const struct rtl_target 
         PUSH(arena, design.options, "-DSYNTHESIS");
     EACH (option, sources->options)
         PUSH(arena, design.options, *option);
-    if (target->is_users_top && (!sources->top_module || str_equal(sources->top_module, target->top)))
+    if (target->is_users_top &&
+        (!sources->top_module || str_equal(sources->top_module, target->top)))
         EACH (option, sources->top_parameters)
             PUSH(arena, design.options, *option);
     if (selection.needs_relative_includes)

@@ -105,11 +105,6 @@ const struct message *repair_cause(const struct repair *repair, const struct mes
     const struct message *first = path ? map_get(&repair->made->verilog_2005, path) : NULL;
     if (first && first->place.line >= error->place.line)
         error = first;
-    /* An interface that Verilator rejects has become a module. */
-    const char *subject = message_subject(repair->arena, error);
-    const struct black_box *box = subject ? map_get(&repair->made->boxes.by_module, subject) : NULL;
-    if (box && box->fault)
-        return box->fault;
     const struct rtl_file *file = path ? map_get(&repair->sources->by_path, path) : NULL;
     const char *missing = message_missing_name(repair->arena, error);
     if (file) {
@@ -119,6 +114,10 @@ const struct message *repair_cause(const struct repair *repair, const struct mes
                 unit ? map_get(&repair->made->left_out, unit->file->path) : NULL;
             if (cause && (missing ? str_equal(missing, use->name) : use->kind == UNIT_PACKAGE))
                 return cause;
+            /* An interface that Verilator rejects has become a module. */
+            const struct black_box *box = map_get(&repair->made->boxes.by_module, use->name);
+            if (box && box->fault && strcasestr(error->text, "interface"))
+                return box->fault;
         }
     }
     return error;
@@ -168,6 +167,10 @@ static struct faults first_faults(const struct repair *repair, const struct elab
             break;
         if (!map_add(&seen, fault.outermost->path, error))
             PUSH(repair->arena, faults, fault);
+        /* What a file leaves open runs on into the next. */
+        if (strstr(error->text, "EOF") || strcasestr(error->text, "unterminated") ||
+            strstr(error->text, "end of file"))
+            break;
     }
     return faults;
 }
@@ -183,12 +186,14 @@ bool repair_design(const struct repair *repair, const struct elaboration *failed
     /* A file that only lacked something may be why the others fail, so none is set aside yet. */
     struct faults faults = first_faults(repair, failed);
     EACH (fault, faults)
-        supplied |= supply_preludes(repair, fault->file, fault->error->place.line, fault->outermost) ||
-                    try_verilog_2005(repair, fault->outermost, fault->error);
+        supplied |=
+            supply_preludes(repair, fault->file, fault->error->place.line, fault->outermost) ||
+            try_verilog_2005(repair, fault->outermost, fault->error);
     if (supplied)
         return true;
     bool changed = false;
     EACH (fault, faults)
-        changed |= fault->outermost != repair->root && set_aside(repair, fault->outermost, fault->error);
+        changed |=
+            fault->outermost != repair->root && set_aside(repair, fault->outermost, fault->error);
     return changed;
 }

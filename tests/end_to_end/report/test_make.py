@@ -1,9 +1,11 @@
 """The stamp and the depfile, as make itself reads them."""
 
 import os
+import shutil
 import signal
 import subprocess
 import time
+import unittest
 
 from support.harness import HWGATE, ROOT
 from support.own_flow import FlowTest
@@ -116,7 +118,7 @@ class Depfile(ProjectTest):
         )
 
     def test_any_path(self):
-        names = [f"a{c}b" for c in " #$%:=*?[]|&'\"(~é"] + ["define", "a[0] $(b)/c (1).yaml"]
+        names = [f"a{c}b" for c in " #$:=*?[]&'\"(~é"] + ["define", "a[0] $(b)/c (1).yaml"]
         for name in names:
             self.write(name, CLEAN)
         self.assert_clean(self.check(*FILES, *names))
@@ -129,10 +131,30 @@ class Depfile(ProjectTest):
                 (self.folder / "aside").rename(self.folder / name)
 
     def test_a_path_that_make_cannot_name_is_always_checked(self):
-        for name in ("a;b", "a\nb", "a\\ b", "a(b)"):
+        for name in ("a;b", "a%b", "a|b", "a\nb", "a\\ b", "a(b)"):
             with self.subTest(name):
                 self.assert_clean(self.check(*FILES, self.write(name, CLEAN)))
                 self.assertTrue(would_check_again(self.folder))
+
+    @unittest.skipUnless(shutil.which("ninja"), "needs Ninja")
+    def test_ninja_reads_it_too(self):
+        def ninja(*options):
+            run = subprocess.run(
+                ["ninja", *options], cwd=self.folder, capture_output=True, text=True, check=True
+            )
+            return run.stdout
+
+        command = f"command = '{HWGATE}' check --no-rtl graphs/* {' '.join(FILES)}"
+        self.write("build.ninja", f"rule gate\n  {command}\n  depfile = ok.d\nbuild ok: gate\n")
+        graphs = [self.write(f"graphs/a{c}b", CLEAN) for c in " #$:é"]
+        ninja()
+        self.assertIn("no work", ninja("-n"))
+        os.utime(graphs[0], (4e9, 4e9))
+        self.assertNotIn("no work", ninja("-n"))
+        for c in "%|=*?[&'\";":
+            self.write(f"graphs/a{c}b", CLEAN)
+        ninja()
+        self.assertNotIn("no work", ninja("-n"))
 
     def test_the_folding_file(self):
         self.write("folding.json", "{}")
