@@ -59,6 +59,14 @@ static const char *digest_of(const struct run *run, struct rtl_file *file)
     return file->digest;
 }
 
+static bool has_relative_includes(const struct design *design)
+{
+    EACH (option, design->options)
+        if (str_ends_with(*option, "-relative-includes"))
+            return true;
+    return false;
+}
+
 static struct bytes key_of(const struct run *run)
 {
     const struct design *design = run->design;
@@ -66,12 +74,11 @@ static struct bytes key_of(const struct run *run)
     text_addf(&key, ENTRY_FORMAT " %d %d %s\n", FIELD_COUNT, run->extent, design->top);
     for (size_t i = 0; i < COUNT_OF(fixed_options); i++)
         add_string(&key, fixed_options[i]);
-    EACH (option, design->options) {
+    EACH (option, design->options)
         add_string(&key, *option);
-        /* Verilator then gives absolute paths, which say nothing of another copy of the project. */
-        if (str_ends_with(*option, "-relative-includes"))
-            add_string(&key, path_absolute(run->arena, "."));
-    }
+    /* Verilator then gives absolute paths, which say nothing of another copy of the project. */
+    if (has_relative_includes(design))
+        add_string(&key, path_absolute(run->arena, "."));
     EACH (folder, design->search.folders)
         add_string(&key, str_format(run->arena, "-I%s", *folder));
     EACH (extension, design->search.extensions)
@@ -260,6 +267,9 @@ static bool add_dependencies(struct run *run, const struct staging *stage, struc
             add_string(entry, *path);
             add_string(entry, found ? digest_of(run, found) : "");
             search_path_names_of(scratch, &run->design->search, *path, &names);
+            /* One that was found beside its includer comes with an absolute path. */
+            if (has_relative_includes(run->design))
+                PUSH(scratch, names, path_name(*path));
             file = found;
         }
         is_sure &= file && (file->is_copied || is_unchanged_since(file, start));

@@ -158,6 +158,16 @@ class Sources(FlowTest):
         self.write("rtl/include/width.svh", "localparam LIMIT = 02;\n")
         self.assert_only(self.check(), "rtl-assertion", "clip")
 
+    def test_two_files_each_have_a_header_of_one_name_beside_them(self):
+        for node, width in (("gain", 12), ("clip", 10)):
+            self.write(f"rtl/{node}/own.svh", f"localparam OWN = {width};")
+            text = f'module {node}_part #(W = 0);\n`include "own.svh"\ninitial assert (W == OWN);'
+            self.write(f"rtl/{node}/part.sv", f"{text} endmodule")
+            self.edit(f"rtl/axis_{node}.sv", "endmodule", f"{node}_part #({width}) p (); endmodule")
+        self.assert_all_checked(self.check("--rtl", "rtl", "-Ifirst"))
+        self.write("first/own.svh", "localparam OWN = 12;")
+        self.assert_only(self.check("--rtl", "rtl", "-Ifirst"), "rtl-assertion", "clip")
+
     def test_a_file_may_choose_its_own_keywords(self):
         self.write(
             "rtl/old.v", "module old (bit, do); input bit; output do; assign do = bit; endmodule\n"
