@@ -36,6 +36,8 @@ void infer_resize(struct inference *in)
     struct argument mode = argument(in, "coordinate_transformation_mode");
     bool by_size = sizes.present && sizes.count != 0;
     const struct argument *list = by_size ? &sizes : &scales;
+    if (opset_of(in) && (by_size ? scales.count > 0 : !scales.present))
+        bad_argument(in, &scales, "give either 'scales' or 'sizes'");
 
     int64_t *dims = give_like(in, 0, input);
     int first = has_channels_last(in) && input.rank > 2;

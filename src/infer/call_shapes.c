@@ -97,6 +97,68 @@ void infer_loop(struct inference *in)
     }
 }
 
+static int scan_axis(struct inference *in, const char *name, size_t index, int64_t count, int rank)
+{
+    struct argument axes = argument(in, name);
+    if (!axes.present)
+        return 0;
+    return has_count(in, &axes, count) ? axis_in(in, &axes, (int64_t)index, rank) : -1;
+}
+
+/* Holds an operand against what the body declares. Returns the size of the axis that it lacks. */
+static int64_t check_round(struct inference *in, struct tensor whole, int dropped,
+                           struct shape each)
+{
+    bool fits = !each.dims || (int)each.rank == whole.rank - (dropped >= 0);
+    for (int axis = 0; fits && each.dims && axis < (int)each.rank; axis++)
+        fits =
+            !counts_differ(each.dims[axis], whole.dims[axis + (dropped >= 0 && axis >= dropped)]);
+    if (!fits)
+        misfit(
+            in, whole, (struct tensor){0},
+            str_format(in->arena, "the body takes %s in each round", shape_text(in->arena, &each)));
+    return dropped < 0 ? UNKNOWN : whole.dims[dropped];
+}
+
+/* The carried values come first, and then those that the body takes, or gives, a slice of. */
+void infer_scan(struct inference *in)
+{
+    struct call call = call_of(in->arena, in->graph, in->node);
+    const struct graph *body = call.callees[0];
+    struct argument stated = argument(in, "num_scan_inputs");
+    int64_t scanned = size_in(in, &stated, 0), rounds = UNKNOWN;
+    size_t results = in->node->outputs.count, carried = call.count - (size_t)scanned;
+    if (scanned == UNKNOWN || call.count != body->inputs.count)
+        return;
+    if (scanned > (int64_t)call.count || carried > results) {
+        bad_argument(in, &stated, "each of the other operands is carried, and has a result");
+        return;
+    }
+    for (size_t i = 0; i < call.count; i++) {
+        struct tensor whole = tensor_of(in, call.operands[i]);
+        if (!has_rank(in, whole, i >= carried, MAX_RANK))
+            continue;
+        int axis =
+            i < carried ? -1 : scan_axis(in, "scan_input_axes", i - carried, scanned, whole.rank);
+        if ((i < carried || axis >= 0) &&
+            !unify(&rounds, check_round(in, whole, axis, input_shape(in->doubts, body, i))))
+            misfit(in, whole, (struct tensor){0}, "all scanned operands must have one length");
+    }
+    for (size_t i = 0; i < results; i++) {
+        struct shape each = output_shape(in->doubts, body, i);
+        if (i < carried)
+            give_either(in, i, shape_of(in->doubts, call.operands[i]), each);
+        if (i < carried || !each.dims)
+            continue;
+        int rank = (int)each.rank + 1;
+        int added =
+            scan_axis(in, "scan_output_axes", i - carried, (int64_t)(results - carried), rank);
+        int64_t *dims = give(in, i, rank);
+        for (int axis = 0; added >= 0 && axis < rank; axis++)
+            dims[axis] = axis == added ? rounds : each.dims[axis - (axis > added)];
+    }
+}
+
 void infer_call(struct inference *in)
 {
     struct call call = call_of(in->arena, in->graph, in->node);

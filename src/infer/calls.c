@@ -376,6 +376,9 @@ bool check_call(struct deriver *d, const struct node *node, const struct call *c
             report_missing_subgraph(d, node, call->keys[i]);
         else if (d->callers[callee->index] == 1)
             check_captures(d, node, callee);
+        else if (d->has_captures[callee->index])
+            UNCHECKED(d, CHECK_SHAPES, node, node->name.loc,
+                      "its subgraph has several callers, so its captures were not checked");
         /* A subgraph that could not be read may have lost inputs or outputs. */
         is_whole &= callee && (!callee->unlinked || callee->outputs.count > 0);
     }

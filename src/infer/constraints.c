@@ -1,15 +1,6 @@
 /* A node meets the constraints in its operator's row. They also give a result its type. */
-#include "infer/deriver.h"
 #include "infer/inference.h"
-
-struct judge {
-    struct deriver *d;
-    struct arena *scratch;
-    struct node *node;
-    const struct constraint *constraint;
-    bool is_mistyped; /* one wrong type breaks several constraints, so only the first counts */
-    bool is_broken;   /* it makes no sense to infer its shapes */
-};
+#include "infer/judge.h"
 
 #define FAULT(j, rule, loc, ...)                                                                   \
     REPORT((j)->d, (j)->constraint->profile ? restriction_of((j)->constraint->profile) : (rule),   \
@@ -35,10 +26,11 @@ static const struct port *port_meant(const struct node *node, unsigned code)
                                  : node_result_at(node, code - FIRST_RESULT);
 }
 
-/* ELEMENT_NONE for a type that is unknown, in dispute or a hardware format. */
-static unsigned element_of(const struct judge *j, const struct port *port)
+static struct examined *examined(const struct judge *j, const struct port *port)
 {
-    return port && !format_rival(j->d->doubts, port) ? port->format.element : ELEMENT_NONE;
+    bool counts = port && !port->is_output && !j->constraint->profile;
+    return counts ? &j->d->examined[port - j->node->inputs.items]
+                  : NEW(j->scratch, struct examined);
 }
 
 static void propose(const struct judge *j, const struct port *port, unsigned element)
@@ -60,24 +52,26 @@ static struct finding *report_type(struct judge *j, const struct port *port, con
     return finding;
 }
 
-static void check_type(struct judge *j, const struct port *port)
+struct finding *require_types(struct judge *j, const struct port *port, element_set types)
 {
-    element_set types = j->constraint->types;
+    examined(j, port)->type = true;
     if ((types & (types - 1)) == 0)
         propose(j, port, (unsigned)__builtin_ctzll(types));
     if (j->is_mistyped || !element_of(j, port) || element_in(element_of(j, port), types))
-        return;
+        return NULL;
     struct arena *arena = j->d->arena;
-    advise(
-        j,
+    struct finding *finding =
         report_type(j, port,
                     str_format(arena, "%s %s %s", j->node->op_name.text,
-                               port->is_output ? "gives" : "takes", elements_text(arena, types))),
-        "correct the type, or put a cast %s the node", port->is_output ? "after" : "before");
+                               port->is_output ? "gives" : "takes", elements_text(arena, types)));
+    advise(j, finding, "correct the type, or put a cast %s the node",
+           port->is_output ? "after" : "before");
+    return finding;
 }
 
-static void check_same_type(struct judge *j, const struct port *port, const struct port *other)
+void require_same_type(struct judge *j, const struct port *port, const struct port *other)
 {
+    examined(j, port)->type = examined(j, other)->type = true;
     unsigned own = element_of(j, port), wanted = element_of(j, other);
     bool has_choice = false;
     for (size_t i = 0; i < COUNT_OF(j->constraint->exceptions); i++) {
@@ -98,35 +92,59 @@ static void check_same_type(struct judge *j, const struct port *port, const stru
            j->node->op_name.text, port->is_output ? "after" : "before");
 }
 
+static void check_same_width(struct judge *j, const struct port *port, const struct port *other)
+{
+    if (j->is_mistyped || !element_of(j, port) || !element_of(j, other) ||
+        port->format.width == other->format.width)
+        return;
+    advise(j,
+           report_type(j, port,
+                       str_format(j->d->arena, "its '%s' is %s", other->name, other->format.name)),
+           "%s keeps the bits, so the two types must be equally wide", j->node->op_name.text);
+}
+
 static void check_named_type(struct judge *j, const struct port *port, const struct port *other)
 {
-    struct argument stated =
-        node_argument(j->scratch, j->d->doubts, j->node, j->constraint->attribute);
-    unsigned wanted = element_named(stated.word);
-    if (!stated.present)
-        check_same_type(j, port, other);
+    const char *name = j->constraint->attribute ? j->constraint->attribute : "dtype";
+    struct argument stated = node_argument(j->scratch, j->d->doubts, j->node, name);
+    if (!stated.present || (stated.is_default && other)) {
+        require_same_type(j, port, other);
+        return;
+    }
+    unsigned wanted = j->constraint->attribute ? onnx_element_type(argument_number(&stated))
+                                               : element_named(stated.word);
+    if (!wanted && element_of(j, port))
+        UNCHECKED(j->d, CHECK_SHAPES, j->node, stated.loc, "the type that it names is not known");
     propose(j, port, wanted);
     if (j->is_mistyped || !wanted || !element_of(j, port) || element_of(j, port) == wanted)
         return;
-    advise(
-        j,
-        report_type(j, port, str_format(j->d->arena, "its '%s' is %s", stated.name, stated.word)),
-        "make the two agree");
+    advise(j,
+           report_type(
+               j, port,
+               str_format(j->d->arena, "its '%s' is %s", stated.name, element_type_name(wanted))),
+           "make the two agree");
 }
 
+/* Torch promotes other operands by rules that hwgate does not follow. */
 static void check_float_kept(struct judge *j, const struct port *port)
 {
     const struct port *first = NULL;
+    bool is_alike = true;
     EACH_INPUT (input, j->node) {
         if (!port_is_operand(input))
             continue;
         first = first ? first : input;
-        if (element_of(j, input) != element_of(j, first))
-            return;
+        is_alike &= element_of(j, input) == element_of(j, first);
+        examined(j, input)->type = true;
     }
-    if (element_in(element_of(j, first), j->constraint->types) &&
-        !node_argument(j->scratch, j->d->doubts, j->node, "dtype").present)
-        check_same_type(j, port, first);
+    struct argument named = node_argument(j->scratch, j->d->doubts, j->node, "dtype");
+    if (named.present)
+        check_named_type(j, port, NULL);
+    else if (is_alike && element_in(element_of(j, first), j->constraint->types))
+        require_same_type(j, port, first);
+    else if (element_of(j, first))
+        UNCHECKED(j->d, CHECK_SHAPES, j->node, port->loc,
+                  "the result's type follows only from operands of one floating-point type");
 }
 
 static bool quantisations_differ(const struct quantisation *a, const struct quantisation *b)
@@ -217,17 +235,21 @@ static const char *shape_required(const struct judge *j, const struct shape *sha
     if (shape->rank >= constraint->low && shape->rank <= constraint->high)
         return NULL;
     return constraint->low == constraint->high
-               ? str_format(j->scratch, "%" PRId64 " dimensions", constraint->low)
+               ? str_format(j->scratch, "%" PRId64 " dimension%s", constraint->low,
+                            plural(constraint->low))
            : constraint->high == INT64_MAX
-               ? str_format(j->scratch, "at least %" PRId64 " dimensions", constraint->low)
+               ? str_format(j->scratch, "at least %" PRId64 " dimension%s", constraint->low,
+                            plural(constraint->low))
                : str_format(j->scratch, "%" PRId64 " to %" PRId64 " dimensions", constraint->low,
                             constraint->high);
 }
 
 static void check_shape(struct judge *j, const struct port *port)
 {
-    const char *required =
-        shape_is_trusted(j->d->doubts, port) ? shape_required(j, &port->shape) : NULL;
+    examined(j, port)->shape = true;
+    const char *required = shape_is_trusted(j->d->doubts, port) && !j->is_broken
+                               ? shape_required(j, &port->shape)
+                               : NULL;
     if (!required)
         return;
     advise(j,
@@ -252,9 +274,18 @@ static void check_axis(struct judge *j, const struct port *port)
 {
     struct argument stated =
         node_argument(j->scratch, j->d->doubts, j->node, j->constraint->attribute);
-    int64_t axis = argument_number(&stated), rank = larger_of(port->shape.rank, 1);
-    if (shape_is_trusted(j->d->doubts, port) && axis != UNKNOWN_VALUE &&
-        (axis < -rank || axis >= rank))
+    /* Torch gives a scalar the axis 0. */
+    int64_t rank = larger_of(port->shape.rank, 1);
+    int64_t end = larger_of(rank, port->shape.rank + j->constraint->high);
+    if (stated.present && !argument_is_known(&stated) && j->node->implicit)
+        UNCHECKED(j->d, CHECK_SHAPES, j->node, stated.loc, "an axis is not known");
+    if (stated.port)
+        examined(j, stated.port)->shape = true;
+    bool fits = true;
+    for (int64_t i = 0; i < stated.count; i++)
+        fits &= stated.values[i] == UNKNOWN_VALUE ||
+                (stated.values[i] >= -rank && stated.values[i] < end);
+    if (!fits && !j->is_broken && shape_is_trusted(j->d->doubts, port))
         reject(j, &stated,
                str_format(j->scratch, "its input is %s", shape_text(j->scratch, &port->shape)));
 }
@@ -263,10 +294,13 @@ static void check_port(struct judge *j, const struct port *port, const struct po
 {
     switch (j->constraint->kind) {
     case CONSTRAINT_TYPE:
-        check_type(j, port);
+        require_types(j, port, j->constraint->types);
         break;
     case CONSTRAINT_SAME_TYPE:
-        check_same_type(j, port, other);
+        require_same_type(j, port, other);
+        break;
+    case CONSTRAINT_SAME_WIDTH:
+        check_same_width(j, port, other);
         break;
     case CONSTRAINT_NAMED_TYPE:
         check_named_type(j, port, other);
@@ -339,12 +373,21 @@ static bool is_true(const struct argument *argument)
     return argument_number(argument) != UNKNOWN_VALUE && argument_number(argument) != 0;
 }
 
+void report_missing_argument(struct judge *j, const char *name, const char *noun)
+{
+    advise(
+        j,
+        FAULT(j, RULE_MISSING_FIELD, j->node->name.loc, "'%s' has no '%s'", j->node->label, name),
+        "add the %s '%s'", noun, name);
+    j->is_broken = true;
+}
+
 static void check_attribute(struct judge *j)
 {
     const struct constraint *constraint = j->constraint;
     struct argument stated =
         node_argument(j->scratch, j->d->doubts, j->node, constraint->attribute);
-    if (stated.is_default || (j->is_broken && constraint->profile))
+    if (stated.is_default || (j->is_broken && (constraint->profile || j->has_bad_signature)))
         return;
     if (constraint->kind == CONSTRAINT_RANGE) {
         check_range(j, &stated);
@@ -357,13 +400,9 @@ static void check_attribute(struct judge *j)
         if (is_true(&stated) && is_true(&other))
             reject(j, &stated, str_format(j->scratch, "it excludes '%s'", other.name));
     } else if (!stated.present) {
-        advise(j,
-               FAULT(j, RULE_MISSING_FIELD, j->node->name.loc, "'%s' has no '%s'", j->node->label,
-                     stated.name),
-               "add the %s '%s'",
-               op_operand_position(j->node->op, stated.name) < 0 ? "attribute" : "operand",
-               stated.name);
-        j->is_broken = true;
+        report_missing_argument(j, stated.name,
+                                op_operand_position(j->node->op, stated.name) < 0 ? "attribute"
+                                                                                  : "operand");
     } else if (constraint->kind == CONSTRAINT_STATED && stated.word) {
         reject(j, &stated, "it must be an integer");
     } else if (constraint->kind == CONSTRAINT_WORD &&
@@ -414,12 +453,21 @@ bool apply_constraints(struct deriver *d, struct arena *scratch, struct node *no
     static const struct constraint none, keeps_type = {CONSTRAINT_SAME_TYPE, FIRST_RESULT, 0},
                                          copies_type = {CONSTRAINT_SAME_TYPE, EVERY_RESULT, 0};
     const struct constraint *first = node->op->constraints ? node->op->constraints : &none;
-    struct judge j = {d, scratch, node};
+    struct judge j = {d, scratch, node, &none};
+    struct signatures *signatures = signatures_of(&d->signatures, node->op_name.text);
+    int opset = signatures ? check_signature(&j, signatures) : ANY_OPSET;
+    j.has_bad_signature = j.is_broken;
+    if (opset != ANY_OPSET)
+        check_signature_types(&j, signatures, opset, false);
     for (const struct constraint *constraint = first; constraint->kind; constraint++)
         if (!constraint->profile)
             apply(&j, constraint);
     if (node->op->traits & OP_KEEPS_TYPE)
         apply(&j, node_is(node, OP_FORK) ? &copies_type : &keeps_type);
+    /* The constraints come first, since they may give a result the type that an attribute names. */
+    j.constraint = &none;
+    if (opset != ANY_OPSET)
+        check_signature_types(&j, signatures, opset, true);
     for (const struct constraint *constraint = first; constraint->kind; constraint++)
         if (constraint->profile & d->profiles)
             apply(&j, constraint);

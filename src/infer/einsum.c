@@ -87,6 +87,8 @@ static void give_term(struct inference *in, const struct equation *e, const char
         if (*term == '.')
             continue;
         *size++ = e->sizes[(unsigned char)*term];
+        if (strchr(term + 1, *term))
+            bad_argument(in, &e->argument, "the result has the label '%c' twice", *term);
         if (!e->uses[(unsigned char)*term])
             bad_argument(in, &e->argument, "no operand has the label '%c'", *term);
     }

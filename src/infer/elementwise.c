@@ -1,6 +1,10 @@
 /* Shape rules for operators that keep their operands' shape, or drop axes from it. */
 #include "infer/inference.h"
 
+enum {
+    BATCH_NORM_WITH_TRAINING_MODE = 14 /* an opset */
+};
+
 void infer_same(struct inference *in)
 {
     const struct port *input = node_operand_at(in->node, 0);
@@ -30,11 +34,26 @@ void infer_all_same(struct inference *in)
     }
 }
 
+/* Before opset 7, ONNX fitted the second operand to the first at any axis. */
+static void broadcast_at_axis(struct inference *in)
+{
+    struct tensor whole = tensor_of(in, node_operand_at(in->node, 0));
+    struct tensor part = tensor_of(in, node_operand_at(in->node, 1));
+    if (!give_like(in, 0, whole) || !part.dims || element_count(part) == 1)
+        return;
+    struct argument at = argument(in, "axis");
+    int first = at.present ? axis_in(in, &at, 0, whole.rank) : whole.rank - part.rank;
+    if (at.present && first < 0)
+        return;
+    if (first < 0 || first + part.rank > whole.rank ||
+        !broadcasts_to(part, (struct tensor){NULL, whole.dims + first, part.rank}))
+        misfit(in, part, whole, "it must have the first operand's sizes, from 'axis' on");
+}
+
 void infer_broadcast(struct inference *in)
 {
-    /* Before opset 7, ONNX fitted the second operand to the first at any axis. */
     if (number(in, "broadcast", 0) != 0) {
-        infer_same(in);
+        broadcast_at_axis(in);
         return;
     }
     int64_t from_last[MAX_RANK];
@@ -62,33 +81,91 @@ void infer_broadcast(struct inference *in)
         dims[axis] = from_last[rank - 1 - axis];
 }
 
-static int64_t channel_count(struct inference *in, struct tensor input)
+/* The further operands, such as a quantiser's scale, may not make the input larger. */
+void infer_scaled(struct inference *in)
 {
-    struct argument along = argument(in, "axis");
-    if (!along.present)
-        return input.rank > 1 ? input.dims[1] : 1;
-    int axis = axis_in(in, &along, 0, input.rank);
-    return axis < 0 ? UNKNOWN : input.dims[axis];
+    struct tensor input = operand(in, "input");
+    if (!give_like(in, 0, input))
+        return;
+    EACH_INPUT (port, in->node) {
+        struct tensor factor = tensor_of(in, port);
+        for (; factor.rank > input.rank && !counts_differ(*factor.dims, 1); factor.rank--)
+            factor.dims++;
+        if (port_is_operand(port) && !broadcasts_to(factor, input))
+            misfit(in, factor, input, "it must broadcast to the input");
+    }
 }
 
-/* Also for a quantiser, which may instead have one scale for all, or one for each block. */
+void infer_threshold(struct inference *in)
+{
+    struct tensor input = operand(in, "input"), thresholds = operand(in, "thresholds");
+    struct argument layout = argument(in, "data_layout");
+    if (!give_like(in, 0, input) || !has_rank(in, input, 1, MAX_RANK) ||
+        !has_rank(in, thresholds, 2, 2) || !counts_differ(thresholds.dims[0], 1))
+        return;
+    bool is_stated = layout.word && *layout.word;
+    bool fits_last = !counts_differ(thresholds.dims[0], input.dims[input.rank - 1]);
+    bool fits_second = !counts_differ(thresholds.dims[0], input.dims[input.rank > 1]);
+    /* With no layout, QONNX's releases take three axes to be NCW or NWC. */
+    if (is_stated && str_ends_with(layout.word, "C")
+            ? !fits_last
+            : !fits_second && !(fits_last && !is_stated && input.rank == 3))
+        misfit(in, thresholds, input,
+               "thresholds have one row, or one for each channel; 'data_layout' says which axis "
+               "has the channels");
+}
+
+/* A scale and a zero point for the whole tensor, for each entry of an axis, or for each block. */
+void infer_linear_quantiser(struct inference *in)
+{
+    struct tensor input = operand(in, "input");
+    struct argument along = argument(in, "axis"), blocks = argument(in, "block_size");
+    int64_t block = blocks.present ? size_in(in, &blocks, 0) : 0;
+    if (!give_like(in, 0, input))
+        return;
+    EACH_INPUT (port, in->node) {
+        struct tensor scale = tensor_of(in, port);
+        if (port == input.port || !port_is_operand(port) || !scale.dims ||
+            (block == 0 && !counts_differ(element_count(scale), 1)))
+            continue;
+        int axis = axis_in(in, &along, 0, input.rank);
+        if (axis < 0 || block == UNKNOWN) {
+            in->unchecked = "an axis or a block size is not known";
+            return;
+        }
+        if (block == 0 && counts_differ(element_count(scale), input.dims[axis]))
+            misfit(in, scale, input, "it must have an entry for each channel");
+        bool fits = scale.rank == input.rank;
+        for (int i = 0; fits && i < input.rank; i++)
+            fits =
+                !counts_differ(scale.dims[i], count_ceil_div(input.dims[i], i == axis ? block : 1));
+        if (block > 0 && !fits)
+            misfit(in, scale, input, "it must have an entry for each block");
+    }
+}
+
 void infer_channel_norm(struct inference *in)
 {
     struct tensor input = operand(in, "input");
-    if (!give_like(in, 0, input) || number(in, "spatial", 1) != 1 ||
-        number(in, "block_size", 0) != 0)
+    if (!give_like(in, 0, input))
         return;
-    bool may_share = number(in, "per_tensor", 0) == 1;
+    /* Before opset 9, each element of an image could have statistics of its own. */
+    int end = number(in, "spatial", 1) == 1 ? (int)smaller_of(2, input.rank) : input.rank;
+    int64_t channels = product(input, 1, end);
     EACH_INPUT (port, in->node) {
         struct tensor statistic = tensor_of(in, port);
-        int64_t count = element_count(statistic);
-        if (port == input.port || !port_is_operand(port) || (may_share && !counts_differ(count, 1)))
-            continue;
-        if (counts_differ(count, channel_count(in, input)))
+        if (port != input.port && port_is_operand(port) &&
+            counts_differ(element_count(statistic), channels))
             misfit(in, statistic, input, "it must have an entry for each channel");
+        else if (port != input.port && opset_of(in) && end <= 2)
+            has_rank(in, statistic, 1, 1);
     }
-    for (size_t i = 1; i < in->node->outputs.count; i++)
-        give(in, i, 1)[0] = channel_count(in, input);
+    struct argument training = argument(in, "training_mode");
+    if (opset_of(in) >= BATCH_NORM_WITH_TRAINING_MODE &&
+        in->node->outputs.count != (number(in, "training_mode", 0) ? 3 : 1))
+        bad_argument(in, &training, "there are three results in training, and otherwise one");
+    for (size_t i = 1; end <= 2 && i < in->node->outputs.count; i++)
+        give(in, i, 1)[0] = channels;
 }
 
 void infer_layer_norm(struct inference *in)
@@ -114,21 +191,6 @@ void infer_layer_norm(struct inference *in)
     }
 }
 
-/* With n tensors, the results are those and then their state: all operands but n gradients. */
-void infer_optimiser(struct inference *in)
-{
-    const int first = 2;
-    int results = (int)in->node->outputs.count;
-    int tensors = (int)node_operand_count(in->node) - first - results;
-    for (int i = 0; tensors > 0 && i < results; i++) {
-        const struct port *port =
-            ports_at(&in->node->inputs, first + i + (i < tensors ? 0 : tensors));
-        if (!port)
-            return;
-        give_like(in, (size_t)i, tensor_of(in, port));
-    }
-}
-
 void infer_reduce(struct inference *in)
 {
     struct tensor input = operand(in, "input");
@@ -142,10 +204,12 @@ void infer_reduce(struct inference *in)
         return;
     }
     int64_t keeps = number(in, "keepdims", UNKNOWN_VALUE);
-    if (!is_all && input.rank > 0 && !mark_axes(in, &axes, input.rank, reduced)) {
+    /* Torch and TFLite let a scalar have the axis 0. */
+    bool has_axes = input.rank > 0 || number(in, "exact", 0) == 1;
+    if (!is_all && has_axes && !mark_axes(in, &axes, input.rank, reduced)) {
         /* Of several axes that are not known, two may be the same. */
         if (keeps == 1 || (keeps == 0 && axes.count == 1))
-            give(in, 0, input.rank - !keeps);
+            give(in, 0, larger_of(input.rank - !keeps, 0));
         return;
     }
     if (keeps == UNKNOWN_VALUE && !declared(in).dims)

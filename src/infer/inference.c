@@ -6,6 +6,8 @@ struct tensor tensor_of(const struct inference *in, const struct port *port)
 {
     if (!port)
         return (struct tensor){0};
+    if (port->node == in->node && !port->is_output)
+        in->examined[port - in->node->inputs.items].shape = true;
     const struct shape *shape = &port->shape;
     for (size_t i = 0; i < RIVALS_TRIED; i++)
         if (in->swapped[i] == port)
@@ -20,13 +22,20 @@ struct tensor operand(const struct inference *in, const char *name)
 
 struct argument argument(const struct inference *in, const char *name)
 {
-    return node_argument(in->arena, in->doubts, in->node, name);
+    struct argument found = node_argument(in->arena, in->doubts, in->node, name);
+    tensor_of(in, found.port);
+    return found;
 }
 
 int64_t number(const struct inference *in, const char *name, int64_t fallback)
 {
     struct argument found = argument(in, name);
     return found.present ? argument_number(&found) : fallback;
+}
+
+int64_t opset_of(const struct inference *in)
+{
+    return str_after(in->node->op_name.text, "onnx.") ? in->graph->model->onnx_opset : 0;
 }
 
 bool has_word(const struct argument *argument, const char *word)
@@ -132,9 +141,11 @@ int axis_in(struct inference *in, const struct argument *argument, int64_t index
     int64_t axis = index < argument->count ? argument->values[index] : UNKNOWN_VALUE;
     if (axis >= -rank && axis < rank)
         return (int)(axis < 0 ? axis + rank : axis);
-    if (axis != UNKNOWN_VALUE && rank == 0)
+    if (axis == UNKNOWN_VALUE)
+        in->unchecked = argument->present ? "an axis is not known" : in->unchecked;
+    else if (rank == 0)
         bad_argument(in, argument, "a scalar has no axes");
-    else if (axis != UNKNOWN_VALUE)
+    else
         bad_argument(in, argument, "with %d dimension%s, an axis is from %d to %d", rank,
                      plural(rank), -rank, rank - 1);
     return -1;

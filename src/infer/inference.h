@@ -3,6 +3,7 @@
 #ifndef HWGATE_INFER_INFERENCE_H
 #define HWGATE_INFER_INFERENCE_H
 
+#include "infer/deriver.h"
 #include "ir/arguments.h"
 
 enum {
@@ -21,13 +22,15 @@ struct inference {
     const struct doubts *doubts;
     const struct graph *graph;
     const struct node *node;
+    struct examined *examined;                /* of each input; tensor_of and argument mark them */
     const struct port *swapped[RIVALS_TRIED]; /* those that are taken to have their rival's shape */
 
     struct shape *results;  /* by position */
     int64_t count;          /* of the first result's elements if only that follows, else UNKNOWN */
     struct integers values; /* of the first result */
 
-    const char *reason; /* of the fault; NULL if there is none */
+    const char *unchecked; /* why the operands could not be held to all of the rule, or NULL */
+    const char *reason;    /* of the fault; NULL if there is none */
     const struct port *misfit, *other;
     struct argument argument; /* at fault, if there is no misfit */
 };
@@ -48,6 +51,10 @@ struct argument argument(const struct inference *in, const char *name);
 
 /* An argument's one number: the fallback if it is absent, UNKNOWN_VALUE if it is not known. */
 int64_t number(const struct inference *in, const char *name, int64_t fallback);
+
+/* The opset of an ONNX operator in a model that is tied to one, or else 0. Such a node may use none
+ * of the native format's short forms. */
+int64_t opset_of(const struct inference *in);
 bool has_word(const struct argument *argument, const char *word);
 
 /* What the graph declares of the first result, for where formats allow more than one answer. */

@@ -1,6 +1,10 @@
 /* Shape rules for operators that join tensors, or part one. */
 #include "infer/inference.h"
 
+enum {
+    SPLIT_WITH_COUNT = 18 /* an opset */
+};
+
 /* Torch passes over an operand of shape [0], whatever the rank of the others. */
 static bool is_ignored(struct tensor tensor)
 {
@@ -147,6 +151,8 @@ void infer_split(struct inference *in)
     struct tensor input = operand(in, "input");
     struct argument along = argument(in, "axis"), parts = argument(in, "split");
     int64_t count = (int64_t)in->node->outputs.count;
+    if (opset_of(in) >= SPLIT_WITH_COUNT && parts.is_default != argument(in, "num_outputs").present)
+        bad_argument(in, &parts, "give either the sizes in 'split', or 'num_outputs'");
     if (!input.dims)
         return;
     int axis = axis_in(in, &along, 0, input.rank);
@@ -158,7 +164,9 @@ void infer_split(struct inference *in)
     int64_t size = input.dims[axis], each = count_ceil_div(size, count);
     bool is_even = parts.word || parts.count == 0,
          is_listed = !is_even && has_count(in, &parts, count);
-    if (has_word(&parts, "equal") && counts_differ(count_mul(each, count), size))
+    bool must_divide = has_word(&parts, "equal") ||
+                       (parts.is_default && opset_of(in) && opset_of(in) < SPLIT_WITH_COUNT);
+    if (must_divide && counts_differ(count_mul(each, count), size))
         misfit(
             in, input, (struct tensor){0},
             str_format(in->arena, "axis %d must divide into %" PRId64 " equal parts", axis, count));

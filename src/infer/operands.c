@@ -52,7 +52,8 @@ static size_t data_input_count(const struct node *node)
                                        : input->role == PORT_DATA;
     EACH (attribute, node->attributes)
         count += str_after(attribute->name, "data_in_") && attribute->value.kind != VALUE_NULL;
-    return count;
+    const struct setting *factor = node_has(node, OP_TAKES_FACTOR) ? node_value_at(node, 1) : NULL;
+    return count - (factor && count == 3 && ports_at(&node->inputs, 2));
 }
 
 /* Only optional operands, which come after those that the operator needs, may be left out. */

@@ -6,7 +6,7 @@
  *   2     that size                                ()    a scalar
  *   name  the value of that argument               #     the rank of the first operand
  *   In an operand, 4N is four times N, and N=name is an N that equals that argument, if given.
- *   An operand with no terms may have any shape, and of such a result nothing follows.
+ *   An operand with no terms is not looked at, and of such a result nothing follows.
  *
  * "A | name=value: B" uses B if the argument has that value, and "A | B" if only B fits.
  */
@@ -77,8 +77,9 @@ static bool read_size(const struct inference *in, const char **term, int64_t *si
     *term = rest;
     if (!in || !is_letter(rest) || rest[1] != '=')
         return true;
-    int64_t stated =
-        number(in, str_copy(in->arena, rest + 2, strcspn(rest + 2, " ,")), UNKNOWN_VALUE);
+    struct argument named = argument(in, str_copy(in->arena, rest + 2, strcspn(rest + 2, " ,")));
+    /* A recurrent layer's direction stands for the number of its passes. */
+    int64_t stated = named.word ? 1 + has_word(&named, "bidirectional") : argument_number(&named);
     return stated < 0 || unify(size, stated);
 }
 
@@ -140,7 +141,7 @@ static int64_t size_of_term(struct inference *in, const struct bindings *bound, 
         return UNKNOWN;
     if (*term == '#') {
         struct tensor first = tensor_of(in, node_operand_at(in->node, 0));
-        return first.dims ? first.rank : UNKNOWN;
+        return first.rank > 0 ? first.rank : UNKNOWN; /* runtimes give a scalar 0 or 1 */
     }
     struct argument named = argument(in, str_copy(in->arena, term, strcspn(term, " ,")));
     return size_in(in, &named, 0);
@@ -168,9 +169,9 @@ static const char *match_operands(const struct inference *in, const char *at,
     for (int position = 0; *at && *at != '-'; position++, at += *at == ',') {
         struct terms terms;
         at = read_terms(at, &terms);
-        *odd = tensor_of(in, node_operand_at(in->node, position));
+        *odd = tensor_of(in, terms.is_any ? NULL : node_operand_at(in->node, position));
         *other = (struct tensor){0};
-        if (!terms.is_any && odd->dims && !match(in, bound, &terms, *odd, other))
+        if (odd->dims && !match(in, bound, &terms, *odd, other))
             return NULL;
     }
     return at + strspn(at, "->");

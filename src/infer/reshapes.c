@@ -27,7 +27,9 @@ static void fill_free_size(struct inference *in, const struct argument *target, 
 void infer_reshape(struct inference *in)
 {
     struct tensor input = keep_count(in);
-    struct argument target = argument(in, "shape");
+    /* TFLite's option, which its reader keeps only where the runtime ignores the operand. */
+    struct argument option = argument(in, "new_shape"), target = argument(in, "shape");
+    target = option.present ? option : target;
     if (target.count == UNKNOWN || (target.port && target.port->shape.rank != 1))
         return;
     bool zero_copies = number(in, "allowzero", 1) == 0;

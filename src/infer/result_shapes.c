@@ -1,7 +1,6 @@
 /* A result has the shape that its operator's rule gives. Where it states none, it gets that one. */
 #include <assert.h>
 
-#include "infer/deriver.h"
 #include "infer/inference.h"
 
 static void (*const shape_rules[SHAPE_RULE_COUNT])(struct inference *) = {
@@ -60,7 +59,8 @@ static bool is_settled_by_rivals(const struct inference *failed)
             disputed[count++] = port;
     }
     for (unsigned chosen = 1; chosen < 1U << count; chosen++) {
-        struct inference trial = {failed->arena, failed->doubts, failed->graph, failed->node};
+        struct inference trial = {failed->arena, failed->doubts, failed->graph, failed->node,
+                                  failed->examined};
         for (unsigned i = 0; i < count; i++)
             trial.swapped[i] = chosen >> i & 1 ? disputed[i] : NULL;
         if (infer(&trial))
@@ -147,12 +147,17 @@ static void keep_values(struct deriver *d, struct port *result, struct integers 
     port_add_details(d->arena, result)->folded = values;
 }
 
-static bool has_known_size(const struct shape *shape)
+/* Whether a size was inferred, as was each that the result states. */
+static bool is_partly_inferred(const struct shape *inferred, const struct shape *stated)
 {
-    for (uint32_t axis = 0; shape->dims && axis < shape->rank; axis++)
-        if (shape->dims[axis] != UNKNOWN)
-            return true;
-    return false;
+    bool has_size = false;
+    for (uint32_t axis = 0; inferred->dims && axis < inferred->rank; axis++) {
+        if (inferred->dims[axis] == UNKNOWN && stated->dims && stated->rank == inferred->rank &&
+            stated->dims[axis] != UNKNOWN)
+            return false;
+        has_size |= inferred->dims[axis] != UNKNOWN;
+    }
+    return has_size;
 }
 
 /* Some sizes may stay unknown, but only because those of an operand are. */
@@ -162,8 +167,9 @@ static bool is_covered(struct deriver *d, const struct inference *in)
     EACH_INPUT (input, in->node)
         is_dynamic |= input->shape.dims && !shape_is_known(&input->shape);
     for (size_t i = 0; i < in->node->outputs.count; i++)
-        is_inferred &=
-            shape_is_known(&in->results[i]) || (is_dynamic && has_known_size(&in->results[i]));
+        is_inferred &= shape_is_known(&in->results[i]) ||
+                       (is_dynamic &&
+                        is_partly_inferred(&in->results[i], &node_result_at(in->node, i)->shape));
     d->graph->model->inferred_nodes += is_inferred && in->node->position != NO_POSITION;
     if (is_inferred)
         return true;
@@ -194,9 +200,11 @@ static void doubt_sizes(struct deriver *d, struct finding *cause, const struct n
 
 bool infer_result_shapes(struct deriver *d, struct arena *scratch, struct node *node)
 {
-    struct inference in = {scratch, d->doubts, d->graph, node};
+    struct inference in = {scratch, d->doubts, d->graph, node, d->examined};
     if (infer(&in)) {
         pass_on(d, &in, node);
+        if (in.unchecked)
+            UNCHECKED(d, CHECK_SHAPES, node, node->name.loc, "%s", in.unchecked);
         return is_covered(d, &in);
     }
     if (is_settled_by_rivals(&in))

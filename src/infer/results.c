@@ -53,17 +53,16 @@ static void take_operands(struct deriver *d, struct node *node)
     }
 }
 
-static bool has_no_shapes(const struct node *node)
+static bool gives_only_handles(const struct node *node)
 {
-    const element_set shapeless =
-        ELEMENT_BIT(SEQUENCE) | ELEMENT_BIT(OPTIONAL) | ELEMENT_BIT(MAP) | ELEMENT_BIT(RESOURCE);
     EACH_OUTPUT (result, node)
-        if (!element_in(result->format.element, shapeless))
+        if (result->format.element != ELEMENT_RESOURCE)
             return false;
     return node->outputs.count > 0;
 }
 
-/* Returns whether its results were held against its operands, or there is nothing to hold. */
+/* Returns whether its results were held against its operands, there is nothing to hold, or
+ * it has been listed as unchecked. */
 static bool infer_node(struct deriver *d, struct arena *scratch, struct node *node,
                        const struct call *call)
 {
@@ -73,12 +72,16 @@ static bool infer_node(struct deriver *d, struct arena *scratch, struct node *no
     if (node->incomplete || !node->op_name.text)
         return rule == SHAPE_FREE;
 
+    d->examined = NEW_ARRAY(scratch, struct examined, node->inputs.count);
     bool is_sound = !node->op || apply_constraints(d, scratch, node);
     is_sound = is_sound && (!call->keys || check_call(d, node, call));
-    if (rule == SHAPE_FREE ||
-        (is_sound && rule != SHAPE_UNCHECKED && infer_result_shapes(d, scratch, node)))
+    bool follows = rule == SHAPE_FREE ||
+                   (is_sound && rule != SHAPE_UNCHECKED && infer_result_shapes(d, scratch, node));
+    if (node->op && list_containers(d, node))
         return true;
-    return node->op && has_no_shapes(node);
+    if (follows && !call->keys)
+        list_unexamined_operands(d, node);
+    return follows || (node->op && gives_only_handles(node));
 }
 
 /* Where the walk through a graph has got to. */
@@ -175,8 +178,10 @@ static void step(struct walk *w)
 static void count_callers(struct walk *w, const struct model *model)
 {
     w->d->callers = NEW_ARRAY(w->d->arena, size_t, model->graphs.count);
+    w->d->has_captures = NEW_ARRAY(w->d->arena, bool, model->graphs.count);
     EACH (graph, model->graphs) {
         EACH_NODE (node, *graph) {
+            w->d->has_captures[(*graph)->index] |= node_is(node, OP_CAPTURE);
             struct call call = call_of(&w->scratch, *graph, node);
             for (size_t i = 0; i < MOST_CALLEES; i++)
                 if (call.callees[i])

@@ -77,11 +77,17 @@ void infer_slice(struct inference *in)
     }
     has_count(in, &starts, count);
     has_count(in, &ends, count);
+    if (!steps.is_default)
+        has_count(in, &steps, count);
     int64_t *dims = give_like(in, 0, input);
+    bool is_sliced[MAX_RANK] = {0};
     for (int64_t i = 0; i < count; i++) {
         int axis = in_order ? (int)i : axis_in(in, &axes, i, input.rank);
         if (axis < 0)
             return;
+        if (is_sliced[axis])
+            bad_argument(in, &axes, "it names an axis twice");
+        is_sliced[axis] = true;
         int64_t start = entry(&starts, i), end = entry(&ends, i), step = step_in(in, &steps, i);
         struct picks picks = picks_of(input.dims[axis], start, end, step);
         if (is_disputed(input.dims[axis], start, end, step))
@@ -219,6 +225,20 @@ void infer_strided_slice(struct inference *in)
     give_like(in, 0, (struct tensor){NULL, dims, rank});
 }
 
+/* A start that would put the update over the edge is moved back, so any will do. */
+void infer_update_slice(struct inference *in)
+{
+    struct tensor input = operand(in, "input"), update = operand(in, "update");
+    struct argument starts = argument(in, "starts");
+    if (!give_like(in, 0, input))
+        return;
+    has_count(in, &starts, input.rank);
+    bool has_same_rank = has_rank(in, update, input.rank, input.rank);
+    for (int axis = 0; has_same_rank && axis < input.rank; axis++)
+        if (input.dims[axis] != UNKNOWN && update.dims[axis] > input.dims[axis])
+            misfit(in, update, input, "an update cannot be larger than the input on any axis");
+}
+
 static int64_t *append(int64_t *dims, struct tensor tensor, int64_t first, int64_t end)
 {
     for (int64_t axis = first; axis < end; axis++)
@@ -253,6 +273,10 @@ static void finish_scatter(struct inference *in)
     struct tensor updates = operand(in, "updates");
     if (!updates.port)
         return;
+    struct argument reduction = argument(in, "reduction");
+    if (has_word(&reduction, "mean") &&
+        element_in(updates.port->format.element, ELEMENT_BIT(BOOL) | ELEMENT_BIT(STRING)))
+        bad_argument(in, &reduction, "only numbers have a mean");
     const struct shape *read = &in->results[0];
     if (shapes_differ(read, &(struct shape){.dims = updates.dims, .rank = (uint32_t)updates.rank}))
         misfit(in, updates, operand(in, "indices"),

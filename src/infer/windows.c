@@ -3,6 +3,10 @@
 
 #include "infer/inference.h"
 
+enum {
+    POOL_WITHOUT_EMPTY_WINDOW = 22 /* an opset */
+};
+
 /* Where an image's axes are. */
 struct image {
     struct tensor tensor;
@@ -41,12 +45,12 @@ static bool find_image(struct inference *in, struct image *image)
 /* A short list repeats its last entry. */
 static int64_t per_axis(struct inference *in, const struct argument *list, int axis, int count)
 {
-    if (list->count > count)
+    if (list->count > count || (opset_of(in) && !list->is_default))
         has_count(in, list, count);
     return list->count < 1 ? UNKNOWN : size_in(in, list, smaller_of(axis, list->count - 1));
 }
 
-static struct window find_window(const struct inference *in, int count)
+static struct window find_window(struct inference *in, int count)
 {
     struct argument mode = argument(in, "auto_pad");
     struct window window = {argument(in, "strides"), argument(in, "dilations"),
@@ -54,7 +58,13 @@ static struct window find_window(const struct inference *in, int count)
     const char *word = mode.word ? mode.word : window.pads.word;
     window.is_same = word && strncasecmp(word, "same", strlen("same")) == 0;
     window.is_valid = word && strcasecmp(word, "valid") == 0;
-    if (has_word(&window.strides, "kernel") || window.strides.count == 0)
+    if (word && *word &&
+        !str_in_words(str_upper(in->arena, word), "SAME SAME_UPPER SAME_LOWER VALID NOTSET"))
+        bad_argument(in, mode.word ? &mode : &window.pads,
+                     "use SAME_UPPER, SAME_LOWER, VALID or NOTSET");
+    if (opset_of(in) && !window.pads.is_default)
+        has_count(in, &window.pads, (int64_t)count * 2);
+    if (has_word(&window.strides, "kernel") || (window.strides.count == 0 && !opset_of(in)))
         window.strides = argument(in, "kernel_shape");
     return window;
 }
@@ -76,8 +86,23 @@ static int64_t both_paddings(struct inference *in, const struct window *window, 
 /* How many elements the dilated kernel reaches over. */
 static int64_t reach(struct inference *in, const struct window *window, int axis, int64_t kernel)
 {
-    int64_t dilation = kernel == 1 ? 1 : per_axis(in, &window->dilations, axis, window->count);
-    return kernel < 1 ? UNKNOWN : count_add(count_mul(kernel - 1, dilation), 1);
+    int64_t dilation = per_axis(in, &window->dilations, axis, window->count);
+    return kernel < 1 ? UNKNOWN : count_add(count_mul(kernel - 1, kernel == 1 ? 1 : dilation), 1);
+}
+
+static int64_t declared_size(const struct inference *in, const struct image *image, int axis)
+{
+    struct tensor result = declared(in);
+    return result.rank == image->tensor.rank ? result.dims[image->first + axis] : UNKNOWN;
+}
+
+/* For a pool's window that is larger than its input, ONNX's text rounds down to no place at all.
+ * Its shape inference and ONNX Runtime round towards zero, which may leave one. */
+static int64_t overhanging(const struct inference *in, const struct image *image, int axis,
+                           bool has_place)
+{
+    int64_t stated = declared_size(in, image, axis);
+    return stated == 0 ? 0 : has_place ? 1 : stated == UNKNOWN ? UNKNOWN : 0;
 }
 
 /* The number of places that the window takes along one axis. */
@@ -86,14 +111,19 @@ static int64_t slide(struct inference *in, const struct image *image, const stru
 {
     int64_t size = image->tensor.dims[image->first + axis];
     int64_t stride = per_axis(in, &window->strides, axis, window->count);
+    int64_t span = reach(in, window, axis, kernel), rounds_up = number(in, "ceil_mode", 0);
     if (window->is_same)
         return count_ceil_div(size, stride);
     int64_t padded = count_add(size, both_paddings(in, window, axis));
-    int64_t span = reach(in, window, axis, kernel), rounds_up = number(in, "ceil_mode", 0);
     if (padded == UNKNOWN || span == UNKNOWN || stride < 1 || rounds_up == UNKNOWN_VALUE)
         return UNKNOWN;
     if (padded < span) {
-        if (!rounds_up && size > 0)
+        int64_t overhang = span - padded;
+        if (rounds_up && overhang < stride)
+            return 1;
+        if (number(in, "may_overhang", 0) == 1 && overhang / 2 < stride)
+            return overhanging(in, image, axis, overhang < stride);
+        if (size > 0)
             misfit(in, image->tensor, (struct tensor){0},
                    str_format(in->arena,
                               "the window spans %" PRId64 " elements, but an axis has %" PRId64
@@ -104,12 +134,13 @@ static int64_t slide(struct inference *in, const struct image *image, const stru
     if (!rounds_up)
         return (padded - span) / stride + 1;
 
-    /* Torch, and ONNX from opset 22, drop a last window that starts in the padding. */
+    /* Torch, and later opsets of ONNX, drop a last window that starts in the padding. */
     int64_t steps = count_ceil_div(padded - span, stride);
     if (count_mul(steps, stride) < count_add(size, padding(in, window, axis, false)))
         return steps + 1;
-    struct tensor result = declared(in);
-    int64_t stated = result.rank == image->tensor.rank ? result.dims[image->first + axis] : UNKNOWN;
+    if (opset_of(in) >= POOL_WITHOUT_EMPTY_WINDOW)
+        return steps;
+    int64_t stated = declared_size(in, image, axis);
     return stated == steps + 1 || stated == UNKNOWN ? stated : steps;
 }
 
@@ -229,11 +260,33 @@ static int64_t spread(struct inference *in, const struct window *window, int axi
     int64_t scaled = count_mul(size, stride);
     if (window->is_same)
         return full != UNKNOWN && full < scaled ? UNKNOWN : scaled;
-    int64_t cut = both_paddings(in, window, axis);
+    /* A stated shape takes the place of the padding. */
+    int64_t cut = argument(in, "output_shape").present ? 0 : both_paddings(in, window, axis);
     if (full != UNKNOWN && cut > full)
         bad_argument(in, &window->pads, "it cuts off more than the %" PRId64 " elements there are",
                      full);
     return cut == UNKNOWN || cut > full ? UNKNOWN : full - cut;
+}
+
+/* TensorFlow pads as the convolution would that leads from the result back to the input. */
+static void check_way_back(struct inference *in, const struct image *image,
+                           const struct window *window, const struct kernel *kernel,
+                           const struct argument *wanted, const int64_t *dims)
+{
+    if (counts_differ(size_in(in, wanted, 0), image->tensor.dims[0]))
+        bad_argument(in, wanted, "the input has a batch of %" PRId64, image->tensor.dims[0]);
+    for (int axis = 0; axis < image->count; axis++) {
+        int64_t size = image->tensor.dims[image->first + axis], given = dims[image->first + axis];
+        int64_t stride = per_axis(in, &window->strides, axis, image->count);
+        int64_t least =
+            count_add(count_mul(size - 1, stride), window->is_same ? 1 : kernel->sizes[axis]);
+        int64_t end = count_add(least, stride);
+        if (size > 0 && given != UNKNOWN && end != UNKNOWN && (given < least || given >= end))
+            bad_argument(in, wanted,
+                         "with this stride and padding, the %" PRId64 " elements of axis %d give "
+                         "from %" PRId64 " to %" PRId64,
+                         size, image->first + axis, least, end - 1);
+    }
 }
 
 void infer_transposed_convolution(struct inference *in)
@@ -257,7 +310,30 @@ void infer_transposed_convolution(struct inference *in)
         bad_argument(in, &wanted, "the weight gives %" PRId64 " channels", dims[image.channel]);
     for (int axis = 0; axis < image.count; axis++) {
         int64_t *size = &dims[image.first + axis];
-        *size = wanted.present ? size_in(in, &wanted, axis + (is_whole_shape ? image.first : 0))
-                               : spread(in, &window, axis, *size, kernel.sizes[axis]);
+        *size = spread(in, &window, axis, *size, kernel.sizes[axis]);
+        if (wanted.present)
+            *size = size_in(in, &wanted, axis + (is_whole_shape ? image.first : 0));
     }
+    if (is_whole_shape && number(in, "exact", 0) == 1)
+        check_way_back(in, &image, &window, &kernel, &wanted, dims);
+}
+
+void infer_unpool(struct inference *in)
+{
+    struct image image;
+    if (!find_image(in, &image))
+        return;
+    struct window window = find_window(in, image.count);
+    struct argument kernel = argument(in, "kernel_shape"), wanted = argument(in, "output_shape");
+    struct tensor indices = operand(in, "indices");
+    if (has_rank(in, indices, image.tensor.rank, image.tensor.rank) &&
+        counts_differ(element_count(indices), element_count(image.tensor)))
+        misfit(in, indices, image.tensor, "it must have an index for each element");
+    has_count(in, &wanted, image.tensor.rank);
+    int64_t *dims = give_like(in, 0, image.tensor);
+    for (int axis = 0; axis < image.count; axis++)
+        dims[image.first + axis] = spread(in, &window, axis, dims[image.first + axis],
+                                          per_axis(in, &kernel, axis, image.count));
+    for (int axis = 0; wanted.present && axis < image.tensor.rank; axis++)
+        dims[axis] = size_in(in, &wanted, axis);
 }

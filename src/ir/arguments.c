@@ -10,7 +10,7 @@ enum {
 
 /* The names are ONNX's, and the other spellings torch's. */
 static const struct spellings {
-    const char *name, *others[3];
+    const char *name, *others[4]; /* ended by NULL */
 } spellings[] = {
     {"axis", {"dim"}},
     {"axes", {"axis", "dim"}},
@@ -27,6 +27,15 @@ static const struct spellings {
     {"group", {"groups"}},
     {"blocksize", {"block_size"}},
 };
+
+bool are_spellings_of_one(const char *a, const char *b)
+{
+    for (const struct spellings *row = spellings; row < spellings + COUNT_OF(spellings); row++)
+        if ((str_equal(a, row->name) || str_in(a, row->others)) &&
+            (str_equal(b, row->name) || str_in(b, row->others)))
+            return true;
+    return false;
+}
 
 /* In a method call the object comes first, and data_in_0 is the operand after it. */
 static int index_of_position(const struct node *node, int position)

@@ -20,6 +20,9 @@ struct argument {
 struct argument node_argument(struct arena *arena, const struct doubts *doubts,
                               const struct node *node, const char *name);
 
+/* Whether the two are names for the same argument, as stride and strides are. */
+bool are_spellings_of_one(const char *a, const char *b);
+
 /* Its one number, or UNKNOWN_VALUE. */
 int64_t argument_number(const struct argument *argument);
 

@@ -18,7 +18,8 @@ enum constraint_kind {
     /* On the subject port */
     CONSTRAINT_TYPE,         /* is among the types */
     CONSTRAINT_SAME_TYPE,    /* as the other port, or the two make one of the exceptions */
-    CONSTRAINT_NAMED_TYPE,   /* is the attribute dtype, or else that of the other port */
+    CONSTRAINT_SAME_WIDTH,   /* in bits, as the other port */
+    CONSTRAINT_NAMED_TYPE,   /* is what the attribute (dtype) names, or else the other port's */
     CONSTRAINT_FLOAT_KEPT,   /* is the float type that all operands have, barring a dtype */
     CONSTRAINT_QUANTISATION, /* is that of the other port, if both have one of the types */
     CONSTRAINT_SYMMETRIC,    /* has zero points of 0, if it is a constant of one of the types */
@@ -27,7 +28,7 @@ enum constraint_kind {
     CONSTRAINT_RANK,   /* is from low to high */
     CONSTRAINT_SHAPED, /* has the sizes in the text, with _ for any */
     CONSTRAINT_ONE_ELEMENT,
-    CONSTRAINT_AXIS, /* has the axis that the attribute names */
+    CONSTRAINT_AXIS, /* has the axes that the attribute names; with a high of 1, or ends there */
     /* On the attribute */
     CONSTRAINT_STATED,
     CONSTRAINT_RANGE,    /* each of its numbers is from low to high */

@@ -52,6 +52,7 @@ struct data {
     int64_t count, bytes; /* as the file tells it; UNKNOWN if it does not, as for sparse data */
     struct integers integers;
     struct reals reals; /* instead of the integers, if any is not one */
+    struct reals many;  /* instead of either, if a native file lists more than VALUES_KEPT */
     struct value_source source;
     struct statistics statistics; /* zeroed where nothing has been measured or stated */
 };

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "ir/tensor.h"
 
 static const struct format formats[ELEMENT_COUNT] = {
@@ -41,4 +43,26 @@ struct format format_of_element(enum element_type element, struct loc loc)
     struct format format = formats[element];
     format.name_loc = format.loc = loc;
     return format;
+}
+
+bool element_holds(const struct format *format, double value)
+{
+    /* What is larger rounds to infinity, or for a type with none to NaN or the largest value. */
+    static const double limits[ELEMENT_COUNT] = {
+        [ELEMENT_FLOAT16] = 0x1.ffep15,    [ELEMENT_FLOAT32] = 0x1.ffffffp127,
+        [ELEMENT_BFLOAT16] = 0x1.ffp127,   [ELEMENT_FLOAT8_E4M3FN] = 464,
+        [ELEMENT_FLOAT8_E4M3FNUZ] = 248,   [ELEMENT_FLOAT8_E5M2] = 61440,
+        [ELEMENT_FLOAT8_E5M2FNUZ] = 61440, [ELEMENT_FLOAT8_E8M0] = 0x1.8p127,
+        [ELEMENT_FLOAT6_E2M3] = 7.75,      [ELEMENT_FLOAT6_E3M2] = 30,
+        [ELEMENT_FLOAT4_E2M1] = 7};
+    const element_set quantised = ELEMENT_BIT(QINT8) | ELEMENT_BIT(QUINT8) | ELEMENT_BIT(QINT32);
+    if (format->element == ELEMENT_BOOL)
+        return value == 0 || value == 1;
+    if (limits[format->element] > 0)
+        return !isfinite(value) || fabs(value) < limits[format->element];
+    if (format->kind != FORMAT_FIXED && !element_in(format->element, quantised))
+        return true;
+    /* As a double, the largest 64-bit integer is the next power of two. */
+    double end = ldexp(1, format->width - format->is_signed);
+    return value == floor(value) && value >= (format->is_signed ? -end : 0) && value <= end - 1;
 }

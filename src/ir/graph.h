@@ -170,6 +170,7 @@ struct model {
     uint32_t node_count;   /* of those with a position */
     size_t inferred_nodes; /* the shapes of whose results followed from their operands */
     size_t file_bytes;
+    int64_t onnx_opset;            /* that its ONNX operators are held to; 0 for any */
     bool is_native;                /* its file is in the native format */
     struct word flow;              /* as the file names it, if it does */
     const char *operator_key;      /* the other spelling of 'op', if the file uses one */

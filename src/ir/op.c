@@ -32,12 +32,12 @@
     (INT2 | INT4 | I8 | I16 | INDEX | U8 | ELEMENT_BIT(UINT16) | U32 | ELEMENT_BIT(UINT64) |       \
      ELEMENT_BIT(QINT8) | ELEMENT_BIT(QUINT8) | ELEMENT_BIT(QINT32))
 #define GGML (ELEMENT_BIT(GGML_Q4_0) | ELEMENT_BIT(GGML_Q8_0))
+#define PACKED                                                                                     \
+    (INT2 | INT4 | I8 | U8 | F8 | GGML | ELEMENT_BIT(GGML_Q4_1) | ELEMENT_BIT(GGML_Q8_1) |         \
+     ELEMENT_BIT(MXFP4) | ELEMENT_BIT(MXINT8))
 #define BOOL ELEMENT_BIT(BOOL)
 #define STRING ELEMENT_BIT(STRING)
-#define OTHER ELEMENT_BIT(OTHER)
 #define COMPLEX (ELEMENT_BIT(COMPLEX64) | ELEMENT_BIT(COMPLEX128))
-#define SEQUENCE ELEMENT_BIT(SEQUENCE)
-#define OPTIONAL ELEMENT_BIT(OPTIONAL)
 #define RESOURCE ELEMENT_BIT(RESOURCE)
 
 #define OXFUSE .profile = PROFILE_OXFUSE
@@ -50,10 +50,16 @@
 #define UNLESS(...) .exceptions = {__VA_ARGS__}
 #define TYPE(port, ...) {CONSTRAINT_TYPE, port, .types = __VA_ARGS__}
 #define SAME(port, ...) {CONSTRAINT_SAME_TYPE, port, __VA_ARGS__}
+#define SAME_WIDTH(port, other) {CONSTRAINT_SAME_WIDTH, port, other}
 #define KEEPS SAME(OUT(0), IN(0))
 #define ALIKE SAME(EACH_IN, IN(0))
+/* TFLite's: floats may meet packed weights, and integers have a bias as wide as their sums. */
+#define WEIGHT_AND_BIAS(input, weight, bias) \
+    SAME(IN(weight), IN(input), UNLESS({PACKED | F16 | BF16, FLOATS}, {PACKED | I16, INTEGERS})), \
+    SAME(IN(bias), IN(input), UNLESS({FLOATS, FLOATS}, {INDEX | I16, INTEGERS}))
 #define KEEPS_FLOAT {CONSTRAINT_FLOAT_KEPT, OUT(0), .types = FLOATS}
-#define NAMED_TYPE_OR(port, other) {CONSTRAINT_NAMED_TYPE, port, other, .attribute = "dtype"}
+#define NAMED_TYPE_OR(port, other) {CONSTRAINT_NAMED_TYPE, port, other}
+#define NUMBERED_TYPE(port, name) {CONSTRAINT_NAMED_TYPE, port, NO_PORT, .attribute = (name)}
 #define NAMED_TYPE(port) NAMED_TYPE_OR(port, NO_PORT)
 #define QUANTISED_LIKE(port, other, set) {CONSTRAINT_QUANTISATION, port, other, .types = (set)}
 #define SYMMETRIC(port, set) {CONSTRAINT_SYMMETRIC, port, .types = (set)}
@@ -63,13 +69,20 @@
 #define SHAPED(port, ...) {CONSTRAINT_SHAPED, port, .text = __VA_ARGS__}
 #define ONE_ELEMENT(port) {CONSTRAINT_ONE_ELEMENT, port}
 #define AXIS_OF(port) {CONSTRAINT_AXIS, port, .attribute = "axis"}
+#define AXES_OF(port) {CONSTRAINT_AXIS, port, .attribute = "axes"}
+#define AXIS_OR_END_OF(port) {CONSTRAINT_AXIS, port, .attribute = "axis", .high = 1}
+#define VECTOR(port) RANK(port, 1, 1)
+#define NO_SCALAR(port) RANK(port, 1, INT64_MAX)
 #define STATED(name) {CONSTRAINT_STATED, .attribute = (name)}
 #define BETWEEN(name, least, ...) \
     {CONSTRAINT_RANGE, .attribute = (name), .low = (least), .high = __VA_ARGS__}
 #define AT_LEAST(name, ...) \
     {CONSTRAINT_RANGE, .attribute = (name), .high = INT64_MAX, .low = __VA_ARGS__}
+/* Tools disagree on whether any other number is true. */
+#define FLAG(name) BETWEEN(name, 0, 1)
 #define STEPS_POSITIVE AT_LEAST("strides", 1), AT_LEAST("dilations", 1)
 #define WORD(name, words) {CONSTRAINT_WORD, .attribute = (name), .text = (words)}
+#define DIRECTED .defaults = "direction=forward", REQUIRES(FLAG("layout"))
 #define NOT_BOTH(name, other) {CONSTRAINT_NOT_BOTH, .attribute = (name), .text = (other)}
 #define COUNTS_INPUTS(name) {CONSTRAINT_COUNTS_OPERANDS, .attribute = (name)}
 #define COUNTS_RESULTS(name) {CONSTRAINT_COUNTS_RESULTS, .attribute = (name)}

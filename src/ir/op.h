@@ -14,6 +14,7 @@ enum op_trait {
     OP_REORDERS = 1 << 5,
     OP_SELECTS = 1 << 6,       /* one input of several is live, under any index */
     OP_READS_NO_DATA = 1 << 7, /* looks at its operand's metadata only */
+    OP_TAKES_FACTOR = 1 << 8,  /* a number may stand between its two operands: add(x, 2, y) */
     OP_COPIES = OP_ELEMENTWISE | OP_KEEPS_TYPE | OP_KEEPS_PRECISION
 };
 
@@ -63,6 +64,7 @@ struct op {
     const char *operands;              /* their names by position; "input" if NULL */
     const char *defaults;              /* name=value, for attributes left out under those names */
     const char *pattern;               /* of SHAPE_PATTERN: see infer/pattern.c */
+    const char *unchecked; /* what no rule holds against its operands, such as "axes"; or NULL */
     const struct constraint *constraints; /* NULL, or ended by CONSTRAINT_END */
 };
 

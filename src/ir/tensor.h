@@ -39,6 +39,9 @@ enum format_difference {
 
 struct format format_of_element(enum element_type element, struct loc loc);
 
+/* Whether the value is in the range of the element type, and is whole if that holds integers. */
+bool element_holds(const struct format *format, double value);
+
 enum format_difference format_compare(const struct format *a, const struct format *b);
 
 /* Entry index of the precision as a number, or UNKNOWN. */

@@ -191,6 +191,10 @@ void write_model(struct writer *w)
     out_integer(out, 1);
     out_text_entry(out, "flow", model->flow.text);
     out_flag_entry(out, "stitched", model->is_stitched);
+    if (model->onnx_opset) {
+        out_text(out, "onnx_opset");
+        out_integer(out, model->onnx_opset);
+    }
     write_graph(w, model->graphs.items[0]);
     if (model->graphs.count > 1) {
         out_text(out, "subgraphs");

@@ -57,7 +57,9 @@ static void read_values(struct native_reader *r, struct data *data, const struct
     struct value list = listed(r, field);
     if (data->count == UNKNOWN && data->bytes == UNKNOWN)
         data->count = list.count;
-    if (list.count <= VALUES_KEPT && !to_integers(r->arena, &list, INT64_MIN, &data->integers))
+    if (list.count > VALUES_KEPT)
+        to_reals(r->arena, &list, &data->many);
+    else if (!to_integers(r->arena, &list, INT64_MIN, &data->integers))
         to_reals(r->arena, &list, &data->reals);
 }
 

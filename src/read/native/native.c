@@ -10,8 +10,9 @@ enum {
 };
 
 static const char *const graph_keys[] = {
-    "version",   "name",   "flow",    "nodes",    "inputs",     "outputs", "output_names",
-    "subgraphs", "limits", "defects", "stitched", "incomplete", "modules", NULL};
+    "version",  "name",         "flow",      "nodes",      "inputs",
+    "outputs",  "output_names", "subgraphs", "limits",     "defects",
+    "stitched", "incomplete",   "modules",   "onnx_opset", NULL};
 static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",     "outputs",
                                             "output_names", "defects", "incomplete", NULL};
 
@@ -116,6 +117,8 @@ static void take_root(void *reader, const struct tree *root)
     r->graph->name = field_word(r, field_find(r, root, "name", NULL));
     native_read_limits(r, root);
     r->graph->model->is_stitched = field_bool(r, field_find(r, root, "stitched", NULL), false);
+    r->graph->model->onnx_opset = larger_of(
+        field_count(r, field_find(r, root, "onnx_opset", NULL), 1, "an integer from 1 up"), 0);
     finish_graph(r, root, "the graph");
 
     const struct tree_pair *field = field_find(r, root, "subgraphs", NULL);

@@ -284,11 +284,11 @@ static struct onnx_graph *defer_graph(const struct walk *w)
 /* A value that is zero or empty may be left out, and only its kind written. */
 static void fill_omitted_value(struct arena *arena, struct onnx_attribute *attribute)
 {
-    if (attribute->kind == ONNX_A_FLOAT && attribute->floats.count == 0)
+    if (attribute->kind == KIND_FLOAT && attribute->floats.count == 0)
         PUSH(arena, attribute->floats, 0);
-    else if (attribute->kind == ONNX_AN_INT && attribute->integers.count == 0)
+    else if (attribute->kind == KIND_INT && attribute->integers.count == 0)
         PUSH(arena, attribute->integers, 0);
-    else if (attribute->kind == ONNX_A_STRING && attribute->strings.count == 0)
+    else if (attribute->kind == KIND_STRING && attribute->strings.count == 0)
         PUSH(arena, attribute->strings, "");
 }
 
@@ -296,7 +296,6 @@ static struct onnx_attribute decode_attribute(struct walk w)
 {
     struct arena *arena = w.decoder->arena;
     struct onnx_attribute attribute = {.name = ""};
-    int64_t kind_seen = ONNX_NO_VALUE;
     while (next(&w)) {
         switch (w.field.number) {
         case ATTRIBUTE_NAME:
@@ -331,10 +330,11 @@ static struct onnx_attribute decode_attribute(struct walk w)
         default:
             continue;
         }
-        kind_seen = w.field.number - ATTRIBUTE_FLOAT + ONNX_A_FLOAT; /* they run side by side */
+        attribute.kind_held =
+            w.field.number - ATTRIBUTE_FLOAT + KIND_FLOAT; /* they run side by side */
     }
-    if (attribute.kind == ONNX_NO_VALUE)
-        attribute.kind = kind_seen;
+    if (attribute.kind == KIND_NONE)
+        attribute.kind = attribute.kind_held;
     fill_omitted_value(arena, &attribute);
     return attribute;
 }

@@ -2,7 +2,7 @@
 #ifndef HWGATE_READ_ONNX_MODEL_H
 #define HWGATE_READ_ONNX_MODEL_H
 
-#include "base/text.h"
+#include "ir/signature.h"
 
 enum {
     ONNX_NESTING_LIMIT = 32 /* of subgraphs */
@@ -22,7 +22,9 @@ enum onnx_element {
     ONNX_FLOAT16,
     ONNX_DOUBLE,
     ONNX_UINT32,
-    ONNX_UINT64
+    ONNX_UINT64,
+    ONNX_COMPLEX64,
+    ONNX_COMPLEX128
 };
 
 typedef LIST(int64_t) onnx_integers;
@@ -61,22 +63,11 @@ struct onnx_value_info {
     onnx_integers dims; /* UNKNOWN where symbolic or absent; a stated negative size is kept */
 };
 
-enum onnx_attribute_kind {
-    ONNX_NO_VALUE,
-    ONNX_A_FLOAT,
-    ONNX_AN_INT,
-    ONNX_A_STRING,
-    ONNX_A_TENSOR,
-    ONNX_A_GRAPH,
-    ONNX_FLOATS,
-    ONNX_INTS,
-    ONNX_STRINGS
-};
-
 /* A single number or string is a list of one. */
 struct onnx_attribute {
     const char *name;
-    int64_t kind; /* an onnx_attribute_kind, or one whose value is not read */
+    int64_t kind;      /* an attribute_kind, or one whose value is not read */
+    int64_t kind_held; /* by the field that has the value, if one has */
     onnx_integers integers;
     LIST(float) floats;
     onnx_strings strings;

@@ -58,20 +58,26 @@ static int64_t packed_count(struct bytes packed, pb_wire_type_t wire_type)
     return last_bytes;
 }
 
+/* Of a type whose values are not read, only the field is told. */
+static struct onnx_encoding typed_encoding(int64_t element)
+{
+    if (element == ONNX_STRING)
+        return (struct onnx_encoding){.field = STRING_DATA, .wire_type = PB_WT_STRING};
+    if (element == ONNX_COMPLEX64 || element == ONNX_COMPLEX128)
+        return encodings[element == ONNX_COMPLEX64 ? ONNX_FLOAT : ONNX_DOUBLE];
+    return encodings[(uint64_t)element < COUNT_OF(encodings) ? element : ONNX_INT32];
+}
+
 int64_t onnx_typed_count(const struct onnx_tensor *tensor)
 {
-    static const struct onnx_encoding strings = {.field = STRING_DATA, .wire_type = PB_WT_STRING};
-    struct onnx_numbers numbers = onnx_numbers_of(tensor);
-    const struct onnx_encoding *encoding =
-        tensor->element == ONNX_STRING ? &strings : numbers.encoding;
-    if (!encoding)
-        return UNKNOWN;
+    struct onnx_encoding encoding = typed_encoding(tensor->element);
+    struct proto_cursor fields = {.rest = tensor->message};
     int64_t count = 0;
-    for (struct proto_field field; proto_next_field(&numbers.fields, &field);)
-        if (field.number == encoding->field)
-            count += field.wire_type == encoding->wire_type
+    for (struct proto_field field; proto_next_field(&fields, &field);)
+        if (field.number == encoding.field)
+            count += field.wire_type == encoding.wire_type
                          ? 1
-                         : packed_count(field.bytes, encoding->wire_type);
+                         : packed_count(field.bytes, encoding.wire_type);
     return count;
 }
 
@@ -103,6 +109,22 @@ static bool next_typed(struct onnx_numbers *numbers, uint64_t *bits)
         numbers->packed.rest = field.bytes;
     }
     return true;
+}
+
+bool onnx_has_oversized_entry(const struct onnx_tensor *tensor, int64_t *entry)
+{
+    struct onnx_numbers numbers = onnx_numbers_of(tensor);
+    const struct onnx_encoding *encoding = numbers.encoding;
+    if (!encoding || encoding->size == sizeof *entry)
+        return false;
+    int64_t span = INT64_C(1) << 8 * encoding->size,
+            least = encoding->kind == SIGNED ? -span / 2 : 0;
+    for (uint64_t bits; next_typed(&numbers, &bits);) {
+        *entry = encoding->field == INT32_DATA ? (int32_t)bits : (int64_t)bits;
+        if (*entry < least || *entry >= least + span)
+            return true;
+    }
+    return false;
 }
 
 static double half_value(uint64_t bits)
@@ -142,6 +164,7 @@ bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number)
         int64_t integer = (int64_t)(bits << spare) >> spare;
         *number = (struct onnx_number){(double)integer, integer};
     } else {
+        bits &= UINT64_MAX >> (64 - 8 * encoding->size);
         *number = (struct onnx_number){(double)bits, (int64_t)bits};
     }
     return true;

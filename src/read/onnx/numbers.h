@@ -19,8 +19,11 @@ struct onnx_numbers {
 
 struct onnx_numbers onnx_numbers_of(const struct onnx_tensor *tensor);
 
-/* How many values a tensor with no raw_data holds; UNKNOWN for a type that is not read. */
+/* The entries of a tensor with no raw_data. One may be several elements, or half a complex one. */
 int64_t onnx_typed_count(const struct onnx_tensor *tensor);
+
+/* Finds an entry of such a tensor of integers that has more bits than its type. */
+bool onnx_has_oversized_entry(const struct onnx_tensor *tensor, int64_t *entry);
 
 /* Returns false after the last value that the file really holds, which may be too soon. */
 bool onnx_next_number(struct onnx_numbers *numbers, struct onnx_number *number);

@@ -19,7 +19,7 @@ struct onnx_reader {
     dialect_table dialects;
     struct external_data external;
     struct map ops;
-    int64_t opset;
+    struct standard_opset opset;
     bool is_qonnx;
     struct onnx_scope *scope;
     struct graph *graph;
@@ -121,7 +121,7 @@ static onnx_strings read_operator(struct onnx_reader *r, struct node *node,
         r->graph->has_hardware = true;
         return source->inputs;
     }
-    struct onnx_operator op = onnx_operator_of(r->arena, source, r->opset);
+    struct onnx_operator op = onnx_operator_of(r->findings, &r->opset, node, source);
     node_set_operator(node, &r->ops, (struct word){op.name});
     node->attributes = op.attributes;
     if (!op.name)
@@ -213,7 +213,16 @@ static void read_one_graph(struct onnx_reader *r)
                                .port = onnx_name_in(r->scope, output->name)->producer});
 }
 
-static int64_t standard_opset(struct findings *findings, const struct onnx_model *model)
+static bool has_standard_node(const struct onnx_graph *graph)
+{
+    EACH (node, graph->nodes)
+        if (onnx_is_standard_domain(node->domain))
+            return true;
+    return false;
+}
+
+/* INT64_MAX if there is none. */
+static int64_t standard_version(struct findings *findings, const struct onnx_model *model)
 {
     EACH (opset, model->opsets)
         if (onnx_is_standard_domain(opset->domain))
@@ -221,9 +230,10 @@ static int64_t standard_opset(struct findings *findings, const struct onnx_model
     if (model->ir_version > 0 && model->ir_version < FIRST_IR_WITH_OPSETS)
         return 1;
     /* The list follows the graph, so this is also how a file looks that is cut off there. */
-    if (model->opsets.count == 0 && model->ir_version > 0)
+    if ((model->opsets.count == 0 || has_standard_node(model->graphs.items[0])) &&
+        model->ir_version > 0)
         finding_help(findings_add(findings, RULE_MISSING_FIELD, (struct loc){0},
-                                  "the model imports no opset"),
+                                  "the model imports no opset of ONNX's own"),
                      "its operators mean nothing without one; is the file complete?");
     return INT64_MAX;
 }
@@ -247,15 +257,20 @@ void onnx_read(struct findings *findings, struct graph *graph, dialect_table dia
                             dialects,
                             {findings, file, {.arena = arena}},
                             {.arena = arena},
-                            standard_opset(findings, model)};
+                            {standard_version(findings, model), .signatures = {.arena = arena}},
+                            .graph = graph};
     ops_index(&r.ops);
 
     struct onnx_scope *scopes = onnx_scopes(arena, model);
+    EACH (source, model->graphs)
+        r.is_qonnx |= is_qonnx(&r, *source);
+    /* FINN's and QONNX's transformations add nodes with no regard to the model's opset. */
+    r.opset.is_binding = !r.is_qonnx && r.opset.version > 0 && r.opset.version < INT64_MAX;
+    graph->model->onnx_opset = r.opset.is_binding ? r.opset.version : 0;
 
     for (size_t i = 0; i < model->graphs.count; i++) {
         r.scope = &scopes[i];
         r.graph = i ? graph_add_subgraph(arena, graph, (struct word){0}) : graph;
-        r.is_qonnx |= is_qonnx(&r, r.scope->source);
         read_one_graph(&r);
     }
     struct words *keys = &graph->model->metadata_keys;

@@ -2,8 +2,8 @@
 #ifndef HWGATE_READ_ONNX_OPERATOR_H
 #define HWGATE_READ_ONNX_OPERATOR_H
 
+#include "ir/report.h"
 #include "read/onnx/model.h"
-#include "syntax/value.h"
 
 struct onnx_operator {
     const char *name; /* onnx.Conv, onnx.qonnx.Quant or constant; NULL if the node has none */
@@ -11,9 +11,16 @@ struct onnx_operator {
     onnx_strings inputs; /* in the order of the latest opset; empty where one is left out */
 };
 
-/* opset is the model's version of the standard domain. */
-struct onnx_operator onnx_operator_of(struct arena *arena, const struct onnx_node *node,
-                                      int64_t opset);
+/* The model's version of the standard domain. */
+struct standard_opset {
+    int64_t version;
+    bool is_binding;       /* else the form that an operator has in any opset will do */
+    struct map signatures; /* see signatures_of */
+};
+
+/* Reports the faults of attributes that only the file shows, such as a float for an int. */
+struct onnx_operator onnx_operator_of(struct findings *findings, struct standard_opset *opset,
+                                      const struct node *node, const struct onnx_node *source);
 
 static inline bool onnx_is_standard_domain(const char *domain)
 {

@@ -4,38 +4,6 @@
 #include "read/onnx/numbers.h"
 #include "read/shapes.h"
 
-enum element_type onnx_element_type(int64_t element)
-{
-    static const uint8_t types[] = {ELEMENT_NONE,
-                                    ELEMENT_FLOAT32,
-                                    ELEMENT_UINT8,
-                                    ELEMENT_INT8,
-                                    ELEMENT_UINT16,
-                                    ELEMENT_INT16,
-                                    ELEMENT_INT32,
-                                    ELEMENT_INT64,
-                                    ELEMENT_STRING,
-                                    ELEMENT_BOOL,
-                                    ELEMENT_FLOAT16,
-                                    ELEMENT_FLOAT64,
-                                    ELEMENT_UINT32,
-                                    ELEMENT_UINT64,
-                                    ELEMENT_COMPLEX64,
-                                    ELEMENT_COMPLEX128,
-                                    ELEMENT_BFLOAT16,
-                                    ELEMENT_FLOAT8_E4M3FN,
-                                    ELEMENT_FLOAT8_E4M3FNUZ,
-                                    ELEMENT_FLOAT8_E5M2,
-                                    ELEMENT_FLOAT8_E5M2FNUZ,
-                                    ELEMENT_UINT4,
-                                    ELEMENT_INT4,
-                                    ELEMENT_NONE /* float4 */,
-                                    ELEMENT_NONE /* float8_e8m0 */,
-                                    ELEMENT_UINT2,
-                                    ELEMENT_INT2};
-    return (uint64_t)element < COUNT_OF(types) ? types[element] : ELEMENT_NONE;
-}
-
 static struct format format_of(enum element_type element)
 {
     return element ? format_of_element(element, (struct loc){0}) : (struct format){0};
@@ -61,10 +29,22 @@ static struct shape shape_of(const onnx_integers *dims)
     return (struct shape){dims->count ? dims->items : no_dims, (uint32_t)dims->count};
 }
 
+static void report_unknown_type(struct findings *findings, const struct port *port,
+                                const char *name, int64_t element)
+{
+    finding_help(node_report(findings, RULE_UNKNOWN_TYPE, port->node, port->loc,
+                             "the tensor '%s' has the type number %" PRId64
+                             ", which ONNX does not define",
+                             name, element),
+                 "the file is damaged, or its schema is newer than this hwgate");
+}
+
 void onnx_describe_value(struct findings *findings, struct port *port,
                          const struct onnx_value_info *info)
 {
     port->format = declared_format(info);
+    if (!port->format.element && info->element != ONNX_UNDEFINED)
+        report_unknown_type(findings, port, info->name, info->element);
     if (info->has_shape)
         port_accept_shape(findings, port, shape_of(&info->dims));
 }
@@ -97,10 +77,31 @@ static void keep_values(struct arena *arena, struct data *data, const struct for
             (struct integers){arena_copy(arena, integers, count, sizeof *integers), count};
 }
 
+/* Elements of under 32 bits lie in int32_data, whose entries can hold more than they do. */
+static void measure_typed_data(struct findings *findings, const struct port *port,
+                               struct data *data, const struct onnx_tensor *tensor)
+{
+    int64_t entries = onnx_typed_count(tensor), misfit;
+    if (port->format.width > 0 && port->format.width < 8 && 8 % port->format.width == 0)
+        data->bytes = entries;
+    else if (element_in(port->format.element, ELEMENT_BIT(COMPLEX64) | ELEMENT_BIT(COMPLEX128)))
+        data->bytes = entries * port->format.width / 16;
+    else
+        data->count = entries;
+    if (port->format.kind == FORMAT_FIXED && onnx_has_oversized_entry(tensor, &misfit))
+        finding_help(node_report(findings, RULE_CONSTANT_RANGE, port->node, port->loc,
+                                 "the constant '%s' has the value %" PRId64
+                                 ", which %s cannot hold",
+                                 port->node->label, misfit, port->format.name),
+                     "correct the type or the data");
+}
+
 void onnx_describe_constant(struct findings *findings, struct port *port,
                             const struct onnx_tensor *tensor)
 {
     port->format = format_of(onnx_element_type(tensor->element));
+    if (!port->format.element)
+        report_unknown_type(findings, port, port->node->label, tensor->element);
     port_accept_shape(findings, port, shape_of(&tensor->dims));
     if (port->shape.dims && shape_count_from(&port->shape, 0) == UNKNOWN)
         finding_help(node_report(findings, RULE_INVALID_SHAPE, port->node, port->loc,
@@ -116,7 +117,7 @@ void onnx_describe_constant(struct findings *findings, struct port *port,
     else if (tensor->raw.size)
         data->bytes = (int64_t)tensor->raw.size;
     else
-        data->count = onnx_typed_count(tensor);
+        measure_typed_data(findings, port, data, tensor);
     if (count != UNKNOWN && count <= VALUES_KEPT &&
         (data->count == count || data->bytes * 8 == count * port->format.width))
         keep_values(findings->arena, data, &port->format, tensor, (size_t)count);
@@ -129,7 +130,7 @@ static void describe_listed(struct arena *arena, struct port *port,
     int64_t size = (int64_t)count;
     port->format = format_of(element);
     port->shape = (struct shape){arena_copy(arena, &size, 1, sizeof size),
-                                 attribute->kind >= ONNX_FLOATS ? 1 : 0};
+                                 attribute->kind >= KIND_FLOATS ? 1 : 0};
     struct data *data = add_data(arena, port, size);
     if (count > VALUES_KEPT || element == ELEMENT_STRING)
         return;

@@ -5,9 +5,6 @@
 #include "ir/report.h"
 #include "read/onnx/model.h"
 
-/* ELEMENT_NONE for a number that this release does not know. */
-enum element_type onnx_element_type(int64_t element);
-
 void onnx_describe_value(struct findings *findings, struct port *port,
                          const struct onnx_value_info *info);
 

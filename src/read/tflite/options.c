@@ -63,7 +63,7 @@ static const struct tflite_options tables[] = {
     {"ADD", 11, {ACTIVATION(0)}},
     {"RESIZE_BILINEAR", 15, {FLAG("align_corners", 2), FLAG("half_pixel_centers", 3)}},
     {"CALL", 16, {INTEGER("callee", 0)}},
-    {"RESHAPE", 17, {{"shape", OPTION_NEW_SHAPE, {0}}}},
+    {"RESHAPE", 17, {{"new_shape", OPTION_NEW_SHAPE, {0}}}},
     {"SPACE_TO_DEPTH", 19, {INTEGER("blocksize", 0)}},
     {"MUL", 21, {ACTIVATION(0)}},
     {"GATHER", 23, {INTEGER("axis", 0), INTEGER("batch_dims", 1)}},
@@ -131,17 +131,31 @@ static struct value read_choice(struct tflite_reader *r, const struct node *node
     return name && name != activations[0] ? value_of_string(name) : (struct value){0};
 }
 
+/* The runtime goes by the operand only if that is a vector of int32. */
+static bool has_shape_operand(struct tflite_reader *r, const struct node *node, bool has_option)
+{
+    const struct port *operand = ports_at(&node->inputs, 1);
+    const struct port *shape = operand ? operand->producer : NULL;
+    if (!shape || (shape->shape.dims && shape->shape.rank != 1))
+        return false;
+    if (shape->format.element == ELEMENT_INT32 || !shape->format.element)
+        return true;
+    if (!has_option && !r->is_circle)
+        finding_help(node_report(r->findings, RULE_OPERAND_TYPE, node, operand->loc,
+                                 "'%s' of '%s' is %s, but %s takes int32", operand->name,
+                                 node->label, shape->format.name, node->op_name.text),
+                     "correct the type, or give the shape in the option 'new_shape'");
+    return !has_option;
+}
+
 static struct value read_list(struct tflite_reader *r, const struct node *node,
                               const struct option *option, struct flat_table table)
 {
     struct flat_vector list = flat_vector(table, option->fields[0], 4, "an operator's options");
     if (option->kind == OPTION_NEW_SHAPE) {
-        /* The runtime prefers an operand that is a vector, and takes [0] for a scalar. */
-        const struct port *operand = ports_at(&node->inputs, 1);
-        const struct shape *shape = operand && operand->producer ? &operand->producer->shape : NULL;
-        if (shape && (!shape->dims || shape->rank == 1))
+        if (has_shape_operand(r, node, list.count > 0))
             return (struct value){0};
-        if (list.count == 1 && flat_integer_at(list, 0) == 0)
+        if (list.count == 1 && flat_integer_at(list, 0) == 0) /* a scalar */
             return value_of_integers(r->arena, (struct integers){0});
     }
     if (list.count == 0)

@@ -1,4 +1,6 @@
 /* A tensor's data, quantisation, strides, view and name fit its shape and its graph. */
+#include <math.h>
+
 #include "rules/checker.h"
 
 struct survey {
@@ -35,12 +37,40 @@ static struct finding *PRINTF_LIKE(5, 6)
     return REPORT(s->c, rule, node, loc, "'%s' of '%s' %s", port->name, node->label, fault);
 }
 
+static void list(struct survey *s, const struct port *port, struct loc loc, const char *reason)
+{
+    const struct node *node = port->node;
+    UNCHECKED(s->c, CHECK_SHAPES, node->position == NO_POSITION ? first_reader(s, node) : node, loc,
+              "%s", reason);
+}
+
+static const struct format *element_format(const struct survey *s, const struct port *port)
+{
+    return port->format.element && !format_rival(s->c->doubts, port) ? &port->format : NULL;
+}
+
+static void check_values(struct survey *s, const struct port *port, const struct data *data)
+{
+    const struct format *format = element_format(s, port);
+    const char *misfit = NULL;
+    EACH (value, data->integers)
+        if (format && !misfit && !element_holds(format, (double)*value))
+            misfit = str_format(&s->scratch, "%" PRId64, *value);
+    struct reals reals = data->many.items ? data->many : data->reals;
+    EACH (value, reals)
+        if (format && !misfit && !element_holds(format, *value))
+            misfit = str_format(&s->scratch, "%.15g", *value);
+    if (misfit)
+        finding_help(report(s, RULE_CONSTANT_RANGE, port, data->loc,
+                            "has the value %s, which %s cannot hold", misfit, format->name),
+                     "correct the type or the data");
+}
+
 static void check_data(struct survey *s, const struct port *port, const struct data *data)
 {
     int64_t count =
         shape_is_trusted(s->c->doubts, port) ? shape_count_from(&port->shape, 0) : UNKNOWN;
-    int64_t bits =
-        port->format.element && !format_rival(s->c->doubts, port) ? port->format.width : 0;
+    int64_t bits = element_format(s, port) ? port->format.width : 0;
     if (counts_differ(data->count, count)) {
         finding_help(report(s, RULE_CONSTANT_SIZE, port, data->loc,
                             "holds %" PRId64 " element%s, but its shape %s has %" PRId64,
@@ -49,18 +79,48 @@ static void check_data(struct survey *s, const struct port *port, const struct d
                      "correct the shape or the data");
         return;
     }
-    if (data->bytes == UNKNOWN || count == UNKNOWN || bits == 0)
+    if (data->bytes == UNKNOWN || count == UNKNOWN || bits == 0) {
+        if (data->count == UNKNOWN || count == UNKNOWN)
+            list(s, port, data->loc,
+                 "a constant's data is sparse, compressed or not in the file, or its shape is not "
+                 "known, so its size was not checked");
         return;
-    /* Elements under a byte are packed, or else take a byte each. */
-    int64_t per_byte = larger_of(8 / bits, 1);
-    int64_t bytes = count_mul(count_ceil_div(count, per_byte), larger_of(bits / 8, 1));
-    if (data->bytes != bytes && (per_byte == 1 || data->bytes != count))
+    }
+    /* Elements under a byte are packed. TFLite may give them a byte each instead. */
+    int64_t bytes =
+        bits < 8 ? count_ceil_div(count_mul(count, bits), 8) : count_mul(count, bits / 8);
+    bool may_be_unpacked = bits < 8 && !s->c->graph->model->onnx_opset;
+    if (data->bytes != bytes && !(may_be_unpacked && data->bytes == count))
         finding_help(
             report(s, RULE_CONSTANT_SIZE, port, data->loc,
                    "holds %" PRId64 " byte%s, but %s %s takes %s", data->bytes, plural(data->bytes),
                    port->format.name, shape_text(&s->scratch, &port->shape),
                    bytes == UNKNOWN ? "far more" : str_format(&s->scratch, "%" PRId64, bytes)),
             "correct the type, the shape or the data");
+}
+
+/* Converters give a scale of 0 to a channel whose weights are all 0. */
+static void check_quantisation_values(struct survey *s, const struct port *port,
+                                      const struct quantisation *quantisation)
+{
+    EACH (scale, quantisation->scales) {
+        if (*scale >= 0 && isfinite(*scale))
+            continue;
+        finding_help(report(s, RULE_INVALID_QUANTISATION, port, quantisation->loc,
+                            "has the scale %.9g", *scale),
+                     "a scale is the step between two values, so it is finite and not negative");
+        break;
+    }
+    const struct format *format = element_format(s, port);
+    EACH (point, quantisation->zero_points) {
+        if (!format || element_holds(format, (double)*point))
+            continue;
+        finding_help(report(s, RULE_INVALID_QUANTISATION, port, quantisation->loc,
+                            "has the zero point %" PRId64 ", which %s cannot hold", *point,
+                            format->name),
+                     "a zero point is the stored value that stands for 0; correct it, or the type");
+        break;
+    }
 }
 
 static void check_quantisation(struct survey *s, const struct port *port,
@@ -74,6 +134,8 @@ static void check_quantisation(struct survey *s, const struct port *port,
                      "give a zero point for each scale, or one for all");
         return;
     }
+    if (!quantisation->scales.items || (scales > 1 && !shape_is_known(&port->shape)))
+        list(s, port, quantisation->loc, "a quantised tensor's scales or sizes are not known");
     if (scales <= 1 || !shape_is_trusted(s->c->doubts, port))
         return;
     /* Old TFLite converters gave a bias the axis of its weight. */
@@ -89,6 +151,8 @@ static void check_quantisation(struct survey *s, const struct port *port,
 static void check_strides(struct survey *s, const struct port *port, const struct details *details)
 {
     size_t count = details->strides.count;
+    if (count > 1 && !port->shape.dims)
+        list(s, port, details->strides_loc, "a tensor has strides, but its rank is not known");
     if (count > 1 && shape_is_trusted(s->c->doubts, port) && count != port->shape.rank)
         finding_help(report(s, RULE_INVALID_STRIDES, port, details->strides_loc,
                             "is %s, but has %zu strides", shape_text(&s->scratch, &port->shape),
@@ -112,7 +176,8 @@ static int64_t span_of(const struct survey *s, const struct port *port)
     return span;
 }
 
-/* The offset is one number, or an index on each of the buffer's axes. Anything else counts as 0. */
+/* The offset is one number, or an index on each of the buffer's axes. Anything else counts as 0,
+ * which is the least that it can be. */
 static int64_t start_of(const struct view *view, const struct shape *buffer)
 {
     struct integers offset = view->offset;
@@ -126,17 +191,20 @@ static int64_t start_of(const struct view *view, const struct shape *buffer)
 /* Where the two types differ, the offset is taken to count the narrower. */
 static void check_extent(struct survey *s, const struct port *port, const struct port *buffer)
 {
-    if (!buffer || !port->format.element || !buffer->format.element ||
-        format_rival(s->c->doubts, port) || format_rival(s->c->doubts, buffer) ||
-        span_of(s, port) < 1 || span_of(s, buffer) == UNKNOWN)
-        return;
     const struct view *view = port->details->view;
+    bool is_sized = buffer && element_format(s, port) && element_format(s, buffer) &&
+                    port->format.width > 0 && buffer->format.width > 0 &&
+                    span_of(s, port) != UNKNOWN && span_of(s, buffer) != UNKNOWN;
+    if (!is_sized || (view->offset.count > 1 && view->offset.count != buffer->shape.rank))
+        list(s, port, view->loc, "the size or the place of a view in its buffer is not known");
+    if (!is_sized || span_of(s, port) == 0)
+        return;
     int64_t width = port->format.width, buffer_width = buffer->format.width;
     int64_t size = larger_of(span_of(s, buffer), shape_count_from(&buffer->shape, 0));
     int64_t start = start_of(view, &buffer->shape), room = count_mul(size, buffer_width);
     int64_t end = count_add(count_mul(start, smaller_of(width, buffer_width)),
                             count_mul(span_of(s, port), width));
-    if (width < 1 || buffer_width < 1 || room == UNKNOWN || end <= room)
+    if (room == UNKNOWN || end <= room)
         return;
     struct finding *finding =
         report(s, RULE_VIEW_OVERRUN, port, view->loc,
@@ -161,8 +229,8 @@ static void check_view(struct survey *s, const struct port *port, struct word bu
         finding_help(report(s, RULE_FORWARD_REFERENCE, port, buffer.loc,
                             "is a view of '%s', which is not listed before it", buffer.text),
                      "list a buffer before the nodes that write into it");
-    else if (owner->outputs.count == 1)
-        check_extent(s, port, owner->outputs.items);
+    else
+        check_extent(s, port, owner->outputs.count == 1 ? owner->outputs.items : NULL);
 }
 
 /* Runtimes go by position, so only those who look tensors up by name are misled. */
@@ -183,10 +251,14 @@ static void check_name(struct survey *s, const struct port *port, struct word na
 
 static void check_port(struct survey *s, const struct port *port, const struct details *details)
 {
-    if (details->data)
+    if (details->data) {
         check_data(s, port, details->data);
-    if (details->quantisation)
+        check_values(s, port, details->data);
+    }
+    if (details->quantisation) {
         check_quantisation(s, port, details->quantisation);
+        check_quantisation_values(s, port, details->quantisation);
+    }
     check_strides(s, port, details);
     if (details->view && details->view->buffer.text)
         check_view(s, port, details->view->buffer);

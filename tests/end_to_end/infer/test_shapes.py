@@ -9,6 +9,8 @@ from support.model_writer import calling, findings_of, graph, node, one, source,
 
 IMAGE, NHWC = "f32[1,4,9,9]", "f32[1,9,9,4]"
 LSTM = "tflite.UNIDIRECTIONAL_SEQUENCE_LSTM f32[2,7,3] " + "f32[5,3] " * 4
+DECONVOLUTION = "tflite.TRANSPOSE_CONV i32[4]=[{},{},{},6] f32[6,3,3,4] " + NHWC
+THRESHOLD = "onnx.qonnx.MultiThreshold"
 INT, PAIR = "i32[]=1", "f32[2] f32[3] "
 
 # fmt: off
@@ -102,6 +104,27 @@ RIGHT = [
     ("torch.linear f32[2,7,3] f32[3] -> f32[2,7]", {}),
     ("tflite.PAD f32[2] i16[1,2]=[1,2] -> f32[5]", {}),
     ("tflite.FILL i32[1]=[2] u8[] -> u8[2]", {}),
+    ("onnx.MaxPool f32[1,2,2] -> f32[1,2,1]", {"kernel_shape": [3], "strides": [2]}),
+    ("torch.max_pool1d f32[1,2,2] -> f32[1,2,1]", {"kernel_size": 3, "ceil_mode": 1}),
+    ("onnx.MaxUnpool f32[1,2,3] i64[1,2,3] -> f32[1,2,6]", {"kernel_shape": [2], "strides": [2]}),
+    ("onnx.Add f32[2,3,4] f32[3] -> f32[2,3,4]", {"broadcast": 1, "axis": 1}),
+    (f"{DECONVOLUTION.format(1, 20, 19)} -> f32[1,20,19,6]", {"auto_pad": "VALID", "strides": 2}),
+    (f"{DECONVOLUTION.format(1, 17, 18)} -> f32[1,17,18,6]", {"auto_pad": "SAME", "strides": 2}),
+    ("tflite.DYNAMIC_UPDATE_SLICE f32[4,5] f32[4,2] i32[2] -> f32[4,5]", {}),
+    ("onnx.RNN f32[7,2,3] f32[2,5,3] f32[2,5,5] -> f32[7,2,2,5]", {"direction": "bidirectional"}),
+    (f"onnx.GridSample {IMAGE} f32[1,5,6,2] -> f32[1,4,5,6]", {}),
+    ("onnx.DFT f32[2,10,1] -> f32[2,6,2]", {"axis": 1, "onesided": 1}),
+    ("onnx.STFT f32[1,128,1] i64[]=8 f32[16] -> f32[1,15,9,2]", {}),
+    ("onnx.Unique f32[4,3] -> f32[?,3]", {"axis": 0}),
+    ("onnx.ReverseSequence f32[4,3] i64[3] -> f32[4,3]", {}),
+    ("onnx.TfIdfVectorizer i32[2,6] -> f32[2,4]",
+     {"ngram_indexes": [3, 0], "ngram_counts": [0], "mode": "TF", "max_skip_count": 0,
+      "min_gram_length": 1, "max_gram_length": 1}),
+    (f"{THRESHOLD} {IMAGE} f32[4,3] -> {IMAGE}", {"out_dtype": "UINT2"}),
+    (f"{THRESHOLD} {IMAGE} f32[1,3] -> {IMAGE}", {"out_dtype": "UINT2"}),
+    (f"{THRESHOLD} {NHWC} f32[4,3] -> {NHWC}", {"out_dtype": "UINT2", "data_layout": "NHWC"}),
+    (f"onnx.qonnx.Quant {IMAGE} f32[4,1,1] f32[] f32[]=4 -> {IMAGE}", {"signed": 1, "narrow": 0}),
+    ("onnx.qonnx.BipolarQuant f32[4] f32[1,1] -> f32[4]", {}),
 ]
 
 # Operands and attributes that make no sense, with words of the finding.
@@ -183,6 +206,63 @@ WRONG = [
     ("onnx.LSTM f32[7,2,3] f32[1,20,3] f32[1,20,5] - - f32[1,1,5]", {}, "pattern"),
     ("onnx.RNN f32[7,2,3] f32[1,5,3] f32[1,5,5] f32[1,5]", {}, "pattern"),
     ("torch.softmax f32[2,3]", {"dim": 2}, "[2, 3]"),
+    ("onnx.Cast f32[2]", {}, "no 'dtype'"),
+    ("onnx.Einsum f32[2]", {}, "no 'equation'"),
+    ("onnx.Einsum f32[2]", {"equation": "i->ii"}, "'i' twice"),
+    ("onnx.LSTM f32[7,2,3] f32[2,20,3] f32[2,20,5]", {}, "D=direction"),
+    ("onnx.GRU f32[7,2,3] f32[1,15,3] f32[1,15,5]", {"direction": "bidirectional"}, "D=direction"),
+    ("onnx.RNN f32[7,2,3] f32[1,5,3] f32[1,5,5]", {"direction": "back"}, "reverse"),
+    ("onnx.Slice f32[9,9] i64[2]=[0,0] i64[2]=[4,4] i64[2]=[1,-1]", {}, "axis twice"),
+    ("onnx.Softmax f32[]", {}, "at least 1"),
+    ("onnx.ArgMax f32[]", {}, "at least 1"),
+    ("onnx.ArgMax f32[2]", {"keepdims": 2}, "from 0 to 1"),
+    ("onnx.ArgMax f32[2]", {"keepdims": 0.5}, "takes int"),
+    ("tflite.SOFTMAX f32[]", {}, "at least 1"),
+    ("tflite.ARG_MAX f32[] i32[]=0", {}, "at least 1"),
+    ("onnx.MaxPool f32[1,2,2]", {"kernel_shape": [4]}, "window spans 4"),
+    ("onnx.MaxPool f32[1,2,2]", {"kernel_shape": [1], "auto_pad": "FULL"}, "SAME_UPPER"),
+    ("torch.max_pool1d f32[1,2,2]", {"kernel_size": 3}, "window spans 3"),
+    ("torch.add f32[2] f32[2] f32[2]", {}, "takes 2"),
+    ("onnx.Add f32[2,3,4] f32[3]", {"broadcast": 1}, "first operand's sizes"),
+    ("onnx.DequantizeLinear i8[8,4] f32[8,3]", {"block_size": 2}, "each block"),
+    ("onnx.DequantizeLinear i8[8] f32[] u8[]", {}, "is uint8"),
+    ("onnx.SoftmaxCrossEntropyLoss f32[2,3] i64[2] i64[3]", {}, "is int64"),
+    ("onnx.BitCast f32[2]", {"dtype": "int8"}, "equally wide"),
+    ("onnx.DFT f32[2,10,2]", {"onesided": 1}, "real signal"),
+    ("onnx.ReverseSequence f32[4,3] i64[4]", {}, "each sequence"),
+    (f"onnx.GridSample {IMAGE} f32[1,5,5,3]", {}, "a coordinate"),
+    (f"onnx.ai.onnx.preview.training.Adagrad f32[] i64[] {PAIR * 2}", {}, "takes 3 operands"),
+    ("tflite.DYNAMIC_UPDATE_SLICE f32[4,5] f32[5,2] i32[2]", {}, "larger than the input"),
+    (DECONVOLUTION.format(1, 21, 19), {"auto_pad": "VALID", "strides": 2}, "from 19 to 20"),
+    (DECONVOLUTION.format(1, 18, 16), {"auto_pad": "SAME", "strides": 2}, "from 17 to 18"),
+    (DECONVOLUTION.format(2, 9, 9), {"auto_pad": "SAME", "strides": 1}, "batch of 1"),
+    (f"tflite.DEPTHWISE_CONV_2D {NHWC} f32[2,3,3,4]", {}, "1 _ _ _"),
+    (f"tflite.CONV_2D {NHWC} f32[6,3,3,4] i32[6]", {}, "is int32"),
+    ("tflite.FULLY_CONNECTED i8[2,3] f32[5,3]", {}, "is float32"),
+    (f"{THRESHOLD} {IMAGE} f32[9,3]", {"out_dtype": "UINT2"}, "each channel"),
+    (f"{THRESHOLD} {NHWC} f32[9,3]", {"out_dtype": "UINT2", "data_layout": "NHWC"}, "each channel"),
+    (f"{THRESHOLD} {IMAGE}", {"out_dtype": "UINT2"}, "takes 2"),
+    (f"onnx.qonnx.BipolarQuant {IMAGE} f32[4]", {}, "broadcast"),
+    ("onnx.qonnx.Quant f32[4] f32[] f32[] f32[]=0", {"signed": 1, "narrow": 0}, "from 1 up"),
+]
+
+# What may be wrong for all that hwgate can tell, with words of the reason that it lists.
+UNCHECKED = [
+    ("onnx.MatMulInteger i8[2,3] i8[3,4] i8[7] -> i32[2,4]", {}, "shape of 'data_in_2'"),
+    ("tflite.INSTANCE_NORM f32[2,3] bool[3] -> f32[2,3]", {}, "type of 'data_in_1'"),
+    ("torch.linear f32[2,3] f32[5,3] f32? -> f32[2,5]", {}, "shape of 'data_in_2' is not known"),
+    ("onnx.Add f32[2] ?[2] -> f32[2]", {}, "type of 'data_in_1' is not known"),
+    ("torch.mul f32[2] i64[2] -> bool[2]", {}, "result's type"),
+    ("onnx.Cast f32[2] -> i8[2]", {"dtype": "?"}, "type that it names"),
+    ("onnx.CumSum f32[2] i64[] -> f32[2]", {}, "an axis"),
+    ("torch.flip f32[2] -> f32[2]", {"dims": [5]}, "the axes of torch.flip"),
+    ("onnx.SequenceInsert sequence? i64[2] -> sequence?", {}, "what a sequence"),
+    ("onnx.Tile-1 f32[2] f32[] f32[] -> f32[9]", {}, "no shape rule"),
+    ("relu f32[?,2] -> f32[7,2]", {}, "do not follow"),
+    ("relu i8[2]@?:0 -> i8[2]", {}, "scales or sizes"),
+    ("ones -> f32[2]", {"size": [3]}, "the arguments of ones"),
+    ("matrix_vector i8[2] -> i8[9]", {}, "no shape rule"),
+    ("relu f32[2]=? -> f32[2]", {}, "its size was not checked"),
 ]
 # fmt: on
 
@@ -284,7 +364,7 @@ class Shapes(GateTest):
             source("x", "f32[5]"),
             source("start", "i32[1]=[0]"),
             source("largest", f"i64[1]=[{2**63 - 1}]"),
-            node("end", "onnx.Cast", ["largest"], ["i32[1]"]),
+            node("end", "onnx.Cast", ["largest"], ["i32[1]"], dtype="int32"),
             node("y", "onnx.Slice", ["x", "start", "end"], ["f32[4]"]),
         )
         self.assert_rules([made])
@@ -305,6 +385,45 @@ class Shapes(GateTest):
         for (line, _, words), found in zip(WRONG, findings_of(self, models), strict=True):
             self.assertEqual([f["severity"] for f in found], ["error"], line)
             self.assertIn(words, f"{found[0]['message']}\n{found[0]['help']}", line)
+
+    def test_what_no_rule_covers_is_listed_as_unchecked(self):
+        for line, attributes, words in UNCHECKED:
+            outcome = check(self.write("model.json", json.dumps(one(line, **attributes))))
+            self.assertEqual(outcome.findings, [], line)
+            self.assertIn(words, "\n".join(entry["reason"] for entry in outcome.unchecked), line)
+
+    def test_what_the_rules_cover_is_not_listed(self):
+        partly = ("onnx.Compress", "onnx.Unique", "onnx.ai")
+        rows = [row for row in RIGHT if row[0].startswith(("onnx.", "tflite.CONV", "torch."))]
+        rows = [row for row in rows if not row[0].startswith(partly)]
+        names = [
+            self.write(f"{i}.json", json.dumps(one(line, **more)))
+            for i, (line, more) in enumerate(rows)
+        ]
+        self.assertEqual(check(*names).unchecked, [])
+
+    def test_torch_may_put_a_factor_between_the_operands_of_a_sum(self):
+        sums = [f"torch.{name} f32[3] - f32[2,1] -> f32[2,{{}}]" for name in ("add", "sub")]
+        self.assert_rules([one(line.format(3), data_in_1=2) for line in sums])
+        self.assert_rules([one(line.format(1), data_in_1=2) for line in sums], "result-shape")
+
+    def test_a_scan_takes_and_gives_a_slice_in_each_round(self):
+        def scan(operands, results, **axes):
+            body = {"body": "f32[2] f32[3] -> f32[2] f32[4]"}
+            return calling(f"onnx.Scan {operands} -> {results}", body, num_scan_inputs=1, **axes)
+
+        across = {"scan_input_axes": [1], "scan_output_axes": [-1]}
+        self.assert_rules([scan("f32[2] f32[7,3]", "f32[2] f32[7,4]")])
+        self.assert_rules([scan("f32[2] f32[3,7]", "f32[2] f32[4,7]", **across)])
+        self.assert_rules([scan("f32[2] f32[7,3]", "f32[2] f32[6,4]")], "result-shape")
+        self.assert_rules([scan("f32[2] f32[3,7]", "? ?")], "operand-shape")
+
+    def test_data_lies_within_its_type(self):
+        right = ["i8[2]=[-128,127]", "u4[1]=[15]", "f16[1]=[65504]", f"u64[1]=[{2**64 - 1}]"]
+        wrong = ["i8[1]=[-129]", "u4[1]=[16]", "i32[1]=[0.5]", "bool[1]=[2]", "f16[1]=[70000]"]
+        wrong.append(f"u8[100]={[0] * 99 + [-1]}".replace(" ", ""))
+        self.assert_rules([graph(source("y", text)) for text in right])
+        self.assert_rules([graph(source("y", text)) for text in wrong], "constant-range")
 
     def test_a_shape_that_the_model_computes(self):
         self.assert_rules([reshaped_by_shape("f32[5,6,4]")])
@@ -340,7 +459,7 @@ class Shapes(GateTest):
         wrong = calling("call f32[8] -> ?", {"callee": "f32[9] -> f32[2]"})
         self.assert_rules([wrong], "subgraph-signature")
 
-    def test_the_summary_counts_what_did_not_follow(self):
+    def test_what_did_not_follow_is_listed_as_unchecked(self):
         made = graph(
             source("x", "f32[2,3]"),
             source("sizes", "i64[2]"),
@@ -358,6 +477,7 @@ class Shapes(GateTest):
         )
         counts = ("inferred_nodes", "has_hardware")
         self.assertEqual([outcome.summary[count] for count in counts], [1, False])
+        self.assertEqual(outcome.unchecked_nodes("shapes"), ["dynamic", "foreign"])
 
     def test_a_value_may_grow_in_a_loop(self):
         self.assert_rules([repeating("concat", "f32[48]")])
@@ -378,8 +498,13 @@ class Shapes(GateTest):
         ]
         self.assertGreater(len(names), 400)
         self.assertEqual(len(names), len(set(names)), "two rows have one name")
+        schemas = re.findall(r'^ONNX\(((?:"[^"]*"\s*)+)', table, re.MULTILINE)
+        signed = {re.sub("@.*", "", name) for name in " ".join(schemas).replace('"', "").split()}
+        standard = {name[5:].split("-")[0] for name in names if re.match(r"onnx\.(?!qonnx)", name)}
+        self.assertEqual(standard - signed, set(), "an ONNX operator has no signature")
         choose = random.Random(5)
         models = [random_model(choose, names) for _ in range(ROUNDS)]
+        models += [models[opset % ROUNDS] | {"onnx_opset": opset} for opset in (1, 11, 29)]
         for found in findings_of(self, models):
             self.assertNotIn("unknown-operator", [f["rule"] for f in found])
             self.assertEqual([f["message"] for f in found if not f["help"]], [])

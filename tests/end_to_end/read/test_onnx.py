@@ -15,6 +15,7 @@ from support.onnx_writer import (
     value_info,
 )
 
+COMPLEX64, BFLOAT16, INT4, FLOAT4, FLOAT8_E8M0, UINT2 = 14, 16, 22, 23, 24, 25
 X = value_info("x", [2, 3])
 FLAG = value_info("flag", [], BOOL)
 
@@ -64,6 +65,35 @@ class Constants(ModelTest):
         raw = tensor("shape", [2], [6], INT64)
         self.assert_fault(reshaped(None, raw), "constant-size", ["reshape"], "8 bytes")
         self.assert_fault(reshaped(None, typed([1, 2, 3])), "constant-size", ["reshape"], "3 elem")
+
+    def test_each_type_has_its_own_number_of_elements_in_an_entry(self):
+        def constant(element, entries):
+            data = fields(4 if element == COMPLEX64 else 5, entries)
+            weights = field(1, 5) + field(2, element) + field(8, "w") + data
+            made = node("Identity", ["w"], ["y"], "n")
+            return giving([5], made, element=element, initializers=[weights], opset=25)
+
+        for element, count in (
+            (BFLOAT16, 5),
+            (FLOAT8_E8M0, 5),
+            (INT4, 3),
+            (FLOAT4, 3),
+            (UINT2, 2),
+            (COMPLEX64, 10),
+        ):
+            entry = 1.0 if element == COMPLEX64 else 1
+            self.assert_valid(constant(element, [entry] * count))
+            self.assert_fault(
+                constant(element, [entry] * (count + 1)), "constant-size", ["n"], "holds"
+            )
+        self.assert_valid(constant(onnx.INT8, [0, 0, 0, -128, 127]))
+        self.assert_fault(constant(onnx.INT8, [0, 0, 0, 0, 128]), "constant-range", [], "128")
+
+    def test_a_sparse_constant_is_listed_as_unchecked(self):
+        sparse = field(1, tensor("w", [1], [1.0])) + fields(3, [2, 3])
+        main = graph([node("Add", ["x", "w"], ["y"], "n")], [X], [value_info("y", [2, 3])])
+        self.assert_valid(onnx.model(main + field(15, sparse)))
+        self.assertEqual(self.outcome.unchecked_nodes("shapes"), ["n"])
 
     def test_large_data_is_not_copied(self):
         weights = tensor("w", [3, 5000], [0.25] * 15000)
@@ -193,9 +223,82 @@ class Operators(ModelTest):
 
     def test_qonnx_operators_are_known_in_each_of_their_domains(self):
         for domain in ("finn", "finn.custom_op.general", "qonnx.custom_op.general"):
-            self.assert_gives([2, 3], node("MultiThreshold", ["x", "x"], ["y"], "n", domain))
-        for op, count in (("Quant", 4), ("Im2Col", 1), ("StreamingDataflowPartition", 1)):
+            made = node("MultiThreshold", ["x", "t"], ["y"], "n", domain, out_dtype="BINARY")
+            self.assert_gives([2, 3], made, initializers=[tensor("t", [3, 1], [0, 1, 2])])
+        for op, count in (("BipolarQuant", 2), ("Im2Col", 1), ("StreamingDataflowPartition", 1)):
             self.assert_valid(giving(None, node(op, ["x"] * count, ["y"], "", "finn")))
+
+
+class Signatures(ModelTest):
+    def applied(self, op, operands=("x",), opset=13, element=FLOAT, extra=b"", **attributes):
+        made = node(op, operands, ["y"], "n", **attributes) + extra
+        x = value_info("x", [2, 3], element)
+        return giving(None, made, inputs=[x], opset=opset, element=0)
+
+    def test_an_attribute_has_exactly_its_kind(self):
+        self.assert_valid(self.applied("LeakyRelu", alpha=1.0))
+        for value, kind in ((1, "int"), ([1.0], "floats"), ("1", "string")):
+            wrong = self.applied("LeakyRelu", alpha=value)
+            self.assert_fault(wrong, "invalid-attribute", ["n"], f"of the kind {kind},")
+        self.assert_fault(self.applied("Flatten", axis=1.0), "invalid-attribute", ["n"], "float")
+
+    def test_an_attribute_is_given_once(self):
+        twice = self.applied("Flatten", axis=1, extra=field(5, onnx.attribute("axis", 0)))
+        self.assert_fault(twice, "invalid-attribute", ["n"], "twice")
+
+    def test_a_required_attribute(self):
+        self.assert_fault(self.applied("Cast"), "missing-field", ["n"], "no 'to'")
+        self.assert_fault(self.applied("Cast", to=99), "invalid-attribute", ["n"], "no type")
+        self.assert_fault(self.applied("LRN"), "missing-field", ["n"], "no 'size'")
+
+    def test_cast_once_named_its_type(self):
+        self.assert_valid(self.applied("Cast", opset=5, to="DOUBLE"))
+        self.assertIn("dtype: float64", self.converted())
+        self.assert_fault(
+            self.applied("Cast", to="DOUBLE"), "invalid-attribute", ["n"], "takes int"
+        )
+
+    def test_an_attribute_of_another_opset_is_a_warning(self):
+        self.assert_valid(self.applied("ReduceSum", opset=11, axes=[0]))
+        (found,) = self.findings_of(self.applied("ReduceSum", axes=[0]))
+        self.assertEqual((found["severity"], found["rule"]), ("warning", "unknown-attribute"))
+        self.assertIn("only other opsets", found["help"])
+
+    def test_a_constant_has_one_value_and_nothing_else(self):
+        both = self.applied("Constant", [], value_int=1, value_float=1.0)
+        self.assert_fault(both, "invalid-attribute", ["n"], "second value")
+        more = self.applied("Constant", [], value_int=1, colour=1)
+        self.assertEqual([f["rule"] for f in self.findings_of(more)], ["unknown-attribute"])
+
+    def test_types_operands_and_operators_belong_to_an_opset(self):
+        self.assert_valid(self.applied("Relu", opset=14, element=INT32))
+        self.assert_fault(self.applied("Relu", element=INT32), "operand-type", ["n"], "is int32")
+        self.assertIn("allows this type", self.outcome.findings[0]["help"])
+        self.assert_fault(self.applied("Clip", ["x", "x"], 6), "operand-count", ["n"], "opset 6")
+        self.assert_fault(self.applied("Unsqueeze"), "operand-count", ["n"], "no 'data_in_1'")
+        self.assert_fault(self.applied("Mish"), "invalid-field", ["n"], "opset 13 does not have")
+
+    def test_an_opset_allows_no_short_list(self):
+        image = [value_info("x", [1, 1, 4, 4])]
+        made = node("MaxPool", ["x"], ["y"], "n", kernel_shape=[2])
+        self.assert_fault(giving(None, made, inputs=image), "invalid-attribute", ["n"], "kernel")
+
+    def test_a_qonnx_model_is_tied_to_no_opset(self):
+        nodes = node("Mish", ["x"], ["t"]), node("BipolarQuant", ["t", "x"], ["y"], "", "finn")
+        self.assert_valid(giving([2, 3], *nodes))
+
+    def test_a_newer_opset_is_listed_as_unchecked(self):
+        self.assert_valid(self.applied("Relu", opset=99))
+        self.assertEqual(self.outcome.unchecked_nodes("shapes"), ["n"])
+
+    def test_softmax_once_took_the_rank_as_its_axis(self):
+        self.assert_valid(self.applied("Softmax", opset=9, axis=2))
+        for opset, axis in ((9, 3), (11, 2)):
+            wrong = self.applied("Softmax", opset=opset, axis=axis)
+            self.assert_fault(wrong, "invalid-attribute", ["n"], "[2, 3]")
+
+    def test_a_type_number_that_onnx_lacks(self):
+        self.assert_fault(self.applied("Relu", element=99), "unknown-type", [], "number 99")
 
 
 class Structure(ModelTest):

@@ -76,6 +76,7 @@ class Sound(ModelTest):
         self.assert_valid(encode(convnet()[0]))
         counts = [self.summary[key] for key in ("nodes", "edges", "inferred_nodes")]
         self.assertEqual(counts, [3, 2, 3])
+        self.assertEqual(self.outcome.unchecked, [])
         self.assertFalse(self.summary["has_hardware"])
 
     def test_subgraphs_may_share_a_name(self):
@@ -112,10 +113,38 @@ class Sound(ModelTest):
         self.assertIn("type: uint4", self.converted())
         self.assertEqual({f["rule"] for f in self.findings_of(nibbles("TFL3"))}, {"unknown-type"})
 
-    def test_a_custom_operator_is_counted_as_unchecked(self):
+    def test_a_custom_operator_is_listed_as_unchecked(self):
         findings = self.findings_of(one("Mine", tensor("x", [2]), tensor("y", [7])))
         self.assertEqual([(f["severity"], f["nodes"]) for f in findings], [("warning", ["y"])])
         self.assertEqual(self.summary["inferred_nodes"], 0)
+        self.assertEqual(self.outcome.unchecked_nodes("shapes"), ["y"])
+
+    def test_a_sparse_constant_is_listed_as_unchecked(self):
+        sparse = tensor("w", [4], values=[1.0]) | {6: {}}
+        self.assert_valid(one("ADD", tensor("x", [4]), sparse, tensor("y", [4])))
+        self.assertEqual(self.outcome.unchecked_nodes("shapes"), ["y"])
+
+    def test_a_reshape_goes_by_its_operand_only_if_that_is_int32(self):
+        def reshaped(element, result, option):
+            tensors = [tensor("x", [2, 3]), tensor("s", [2], element, [6, 1]), tensor("y", result)]
+            made = operator("RESHAPE", [0, 1], [2], 17)
+            made[4][0] = Vector("i", option)
+            return encode(tfl.model(subgraph(tensors, [made], [0], [2])))
+
+        self.assert_valid(reshaped(INT32, [6, 1], [3, 2]))
+        self.assert_valid(reshaped(tfl.INT64, [3, 2], [3, 2]))
+        self.assert_fault(reshaped(tfl.INT64, [6, 1], [3, 2]), "result-shape", ["y"], "[3, 2]")
+        self.assert_fault(reshaped(tfl.INT64, [6, 1], []), "operand-type", ["y"], "takes int32")
+
+    def test_quantisation_lies_within_the_type(self):
+        def quantised(scale, zero_point):
+            x = tensor("x", [2], INT8, quantisation=([scale], [zero_point]))
+            return one("RELU", x, tensor("y", [2], INT8))
+
+        self.assert_valid(quantised(0.0, -128))
+        self.assert_fault(quantised(0.5, 128), "invalid-quantisation", ["y"], "zero point 128")
+        for scale in (-0.5, float("nan")):
+            self.assert_fault(quantised(scale, 0), "invalid-quantisation", ["y"], "the scale")
 
     def test_data_after_the_flatbuffer(self):
         def with_shape(*sizes):

@@ -22,7 +22,8 @@ class ModelTest(GateTest):
         self.assertEqual((before.stderr, after.stderr), ("", ""))
         self.assertEqual(essence(after.findings), essence(before.findings), self.converted())
         self.assertEqual((after.status, after.summary), (before.status, before.summary))
-        self.summary = before.summary
+        self.assertEqual(after.unchecked_nodes("shapes"), before.unchecked_nodes("shapes"))
+        self.summary, self.outcome = before.summary, before
         return before.findings
 
     def converted(self):
