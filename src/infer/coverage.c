@@ -6,10 +6,10 @@
 static const element_set containers =
     ELEMENT_BIT(SEQUENCE) | ELEMENT_BIT(OPTIONAL) | ELEMENT_BIT(MAP);
 
-static void list_operand(struct deriver *d, const struct node *node, const struct port *input)
+static void list_operand(struct deriver *d, const struct node *node, const struct port *input,
+                         bool is_first)
 {
     const struct examined *examined = &d->examined[input - node->inputs.items];
-    bool is_first = input == node_operand_at(node, 0);
     if (input->format.kind == FORMAT_UNKNOWN)
         UNCHECKED(d, CHECK_SHAPES, node, input->loc, "the type of '%s' is not known", input->name);
     else if (!examined->type && !is_first)
@@ -45,7 +45,9 @@ void list_unexamined_operands(struct deriver *d, const struct node *node)
     if (node->op->unchecked)
         UNCHECKED(d, CHECK_SHAPES, node, node->op_name.loc, "hwgate has no rule for the %s of %s",
                   node->op->unchecked, node->op_name.text);
+    /* The first operand is the one that the others, and the results, are held against. */
+    const struct port *first = node_operand_at(node, 0);
     EACH_INPUT (input, node)
         if (port_is_operand(input) && !node_has(node, OP_READS_NO_DATA))
-            list_operand(d, node, input);
+            list_operand(d, node, input, input == first);
 }

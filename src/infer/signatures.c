@@ -59,6 +59,15 @@ static int fitting_opset(const struct judge *j, struct signatures *signatures)
     return ANY_OPSET;
 }
 
+/* Of the last run of opsets that take them. */
+static int oldest_fitting_opset(const struct judge *j, struct signatures *signatures)
+{
+    int opset = fitting_opset(j, signatures);
+    while (opset > signatures->first && fits(j, signature_in(signatures, opset - 1)))
+        opset--;
+    return opset;
+}
+
 static int stated_opset(const struct judge *j, const struct signatures *signatures)
 {
     int64_t opset = j->d->graph->model->onnx_opset;
@@ -236,6 +245,7 @@ void check_signature_types(struct judge *j, struct signatures *signatures, int o
 {
     const struct signature *signature = signature_in(signatures, opset);
     struct variables variables = {0};
+    int better = -1; /* sought at the first fault, before that puts the type in doubt */
     EACH_PORT (port, j->node) {
         if (!is_positional(port))
             continue;
@@ -243,11 +253,12 @@ void check_signature_types(struct judge *j, struct signatures *signatures, int o
         const struct port *other = bind(j, &variables, formal, port);
         if (port->is_output != results)
             continue;
+        if (better < 0 && element_of(j, port) && !element_in(element_of(j, port), formal->types))
+            better = oldest_fitting_opset(j, signatures);
         if (other)
             require_same_type(j, port, other);
         struct finding *finding = require_types(j, port, formal->types);
-        int better = finding ? fitting_opset(j, signatures) : ANY_OPSET;
-        if (better != ANY_OPSET)
+        if (finding && better > ANY_OPSET)
             finding_help(finding, "the model has opset %d, and opset %d allows this type", opset,
                          better);
     }

@@ -135,19 +135,19 @@ static void make_ports(struct onnx_reader *r, struct node *node, onnx_strings op
                        onnx_strings captures, size_t results)
 {
     node_make_ports(r->arena, node, operands.count + captures.count, results);
-    for (size_t i = 0; i < node->inputs.count; i++) {
+    for (size_t i = 0; i < operands.count; i++) {
         struct port *input = &node->inputs.items[i];
-        const char *name =
-            i < operands.count ? operands.items[i] : captures.items[i - operands.count];
-        if (i < operands.count) {
-            port_set_position(r->findings, input, i);
-            input->role = *name ? PORT_DATA : PORT_OMITTED;
-        } else {
-            input->name = str_format(r->arena, "capture_%zu", i - operands.count);
-            input->role = PORT_PARAMETER;
-        }
-        input->bare = *name != '\0';
-        input->from.text = *name ? name : NULL;
+        port_set_position(r->findings, input, i);
+        input->bare = *operands.items[i] != '\0';
+        input->role = input->bare ? PORT_DATA : PORT_OMITTED;
+        input->from.text = input->bare ? operands.items[i] : NULL;
+    }
+    for (size_t i = 0; i < captures.count; i++) {
+        struct port *input = &node->inputs.items[operands.count + i];
+        input->name = str_format(r->arena, "capture_%zu", i);
+        input->role = PORT_PARAMETER;
+        input->bare = true;
+        input->from.text = captures.items[i];
     }
     for (size_t i = 0; i < results; i++)
         port_set_position(r->findings, &node->outputs.items[i], i);

@@ -273,7 +273,7 @@ class Signatures(ModelTest):
     def test_types_operands_and_operators_belong_to_an_opset(self):
         self.assert_valid(self.applied("Relu", opset=14, element=INT32))
         self.assert_fault(self.applied("Relu", element=INT32), "operand-type", ["n"], "is int32")
-        self.assertIn("allows this type", self.outcome.findings[0]["help"])
+        self.assertIn("opset 14 allows this type", self.outcome.findings[0]["help"])
         self.assert_fault(self.applied("Clip", ["x", "x"], 6), "operand-count", ["n"], "opset 6")
         self.assert_fault(self.applied("Unsqueeze"), "operand-count", ["n"], "no 'data_in_1'")
         self.assert_fault(self.applied("Mish"), "invalid-field", ["n"], "opset 13 does not have")
