@@ -151,8 +151,9 @@ void infer_split(struct inference *in)
     struct tensor input = operand(in, "input");
     struct argument along = argument(in, "axis"), parts = argument(in, "split");
     int64_t count = (int64_t)in->node->outputs.count;
-    if (opset_of(in) >= SPLIT_WITH_COUNT && parts.is_default != argument(in, "num_outputs").present)
-        bad_argument(in, &parts, "give either the sizes in 'split', or 'num_outputs'");
+    struct argument stated_count = argument(in, "num_outputs");
+    if (opset_of(in) >= SPLIT_WITH_COUNT && parts.is_default != stated_count.present)
+        bad_argument(in, &stated_count, "give either the sizes in 'split', or 'num_outputs'");
     if (!input.dims)
         return;
     int axis = axis_in(in, &along, 0, input.rank);

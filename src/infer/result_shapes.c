@@ -74,7 +74,10 @@ static struct finding *report_fault(struct deriver *d, const struct inference *i
     const struct node *node = in->node;
     const struct port *misfit = in->misfit, *other = in->other;
     struct finding *finding;
-    if (!misfit) {
+    if (!misfit && !in->argument.present) {
+        finding = REPORT(d, RULE_MISSING_FIELD, node, node->name.loc, "'%s' has no '%s'",
+                         node->label, in->argument.name);
+    } else if (!misfit) {
         finding =
             REPORT(d, RULE_INVALID_ATTRIBUTE, node, in->argument.loc, "'%s' of '%s' cannot be %s",
                    in->argument.name, node->label, argument_text(d->arena, &in->argument));

@@ -69,7 +69,7 @@ void infer_stft(struct inference *in)
     int64_t *dims = give(in, 0, 4);
     dims[0] = signal.dims[0];
     if (length != UNKNOWN && samples >= length && (hop > 0 || samples == length))
-        dims[1] = samples == length ? 1 : (samples - length) / hop + 1;
+        dims[1] = samples == length ? 1 : count_add((samples - length) / hop, 1);
     dims[2] = bins_of(in, signal, length, number(in, "onesided", 1));
     dims[3] = 2;
 }
@@ -118,8 +118,11 @@ void infer_optimiser(struct inference *in)
     const int first = 2;
     int kinds = str_ends_with(in->node->op_name.text, "Adam") ? 4 : 3;
     int operands = (int)node_operand_count(in->node) - first, tensors = operands / kinds;
+    struct tensor leading = tensor_of(in, node_operand_at(in->node, first));
+    if (!leading.port)
+        return;
     if (operands % kinds != 0 || (int)in->node->outputs.count != operands - tensors) {
-        misfit(in, tensor_of(in, node_operand_at(in->node, first)), (struct tensor){0},
+        misfit(in, leading, (struct tensor){0},
                str_format(in->arena, "each tensor takes %d operands, and has %d results", kinds,
                           kinds - 1));
         return;

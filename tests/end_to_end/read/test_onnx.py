@@ -283,6 +283,11 @@ class Signatures(ModelTest):
         made = node("MaxPool", ["x"], ["y"], "n", kernel_shape=[2])
         self.assert_fault(giving(None, made, inputs=image), "invalid-attribute", ["n"], "kernel")
 
+    def test_one_of_two_arguments_is_needed(self):
+        self.assert_valid(self.applied("Split", opset=18, num_outputs=1))
+        self.assert_fault(self.applied("Split", opset=18), "missing-field", ["n"], "num_outputs")
+        self.assert_fault(self.applied("Resize"), "missing-field", ["n"], "scales")
+
     def test_a_qonnx_model_is_tied_to_no_opset(self):
         nodes = node("Mish", ["x"], ["t"]), node("BipolarQuant", ["t", "x"], ["y"], "", "finn")
         self.assert_valid(giving([2, 3], *nodes))

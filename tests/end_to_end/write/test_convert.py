@@ -75,7 +75,8 @@ class Content(ModelTest):
         self.write("odd.onnx", onnx.model(onnx.graph([made], *ends)))
         printed = hwgate("convert", self.folder / "odd.onnx").stdout
         self.assertIn("alpha: .inf\n      tiny: 9.99999968e-21\n", printed)
-        self.assert_clean(check("-", stdin=printed.encode()))
+        findings = check("-", stdin=printed.encode()).findings
+        self.assertEqual([f["rule"] for f in findings], ["unknown-attribute"] * 2)
 
 
 class Hardware(ModelTest):
