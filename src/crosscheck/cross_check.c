@@ -2,16 +2,9 @@
 
 #include "crosscheck/modules/assertions.h"
 #include "crosscheck/modules/elaborate.h"
+#include "crosscheck/modules/insides.h"
 #include "crosscheck/modules/sources.h"
 #include "crosscheck/top/top.h"
-
-/* The probe connects nothing, and an interface cannot be left open. */
-static bool is_about_interface_port(const struct message *error)
-{
-    return strcasestr(error->text, "interface port") || strstr(error->text, "Interfaced port") ||
-           strstr(error->text, "Parent instance's interface") ||
-           strstr(error->text, "parent's interface not connected");
-}
 
 static bool has_error_since(const struct findings *findings, size_t first)
 {
@@ -40,8 +33,9 @@ static bool compare_node(struct comparison *c, const struct other_forms *forms,
         has_rejected |= !setting_is_trusted(c->doubts, parameter) &&
                         (parameter->port || !node->hardware.library);
 
+    c->is_sized[node->id] = sound && !has_rejected;
     if (instance->module)
-        compare_ports(c, node, sound && !has_rejected);
+        compare_ports(c, node, c->is_sized[node->id]);
     if (!sound)
         UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
                   "the widths and the checks of '%s' wait until its parameters are right",
@@ -50,13 +44,7 @@ static bool compare_node(struct comparison *c, const struct other_forms *forms,
     if (!explained)
         check_assertions(c, forms, node, has_error_since(c->findings, reported));
 
-    if (error && !message_is_users(error) && is_about_interface_port(error)) {
-        finding_help(
-            REPORT(c, RULE_RTL_UNCHECKED, node, node->hardware.module.loc,
-                   "'%s' was not checked, because '%s' has a SystemVerilog interface as a port",
-                   node->label, node->hardware.module.text),
-            "wrap it in a module with plain ports");
-    } else if (error && !message_is_users(error)) {
+    if (error && !message_is_users(error) && !report_open_interface(c, node)) {
         /* Parameters explain neither a missing module nor one that never compiles. */
         explained |= instance->file->is_stub && !tensors_are_trusted(c->doubts, node);
         if (!explained || message_missing_module(c->arena, error) ||
@@ -83,10 +71,15 @@ size_t cross_check(const struct run *run, const struct graph *graph,
                            .graph = graph,
                            .build = rtl_build_new(verilator, request->sources, request->files_read),
                            .instances =
-                               NEW_ARRAY(arena, struct probe_instance *, graph->nodes.count)};
+                               NEW_ARRAY(arena, struct probe_instance *, graph->nodes.count),
+                           .is_sized = NEW_ARRAY(arena, bool, graph->nodes.count),
+                           .has_top = request->top_file};
 
     /* A node that names no module has a finding for that, or a flow that generates its RTL. */
-    struct probe probe = {.arena = arena, .doubts = run->doubts, .by_signature = {.arena = arena}};
+    struct probe probe = {.arena = arena,
+                          .doubts = run->doubts,
+                          .by_signature = {.arena = arena},
+                          .headers.sources = request->sources};
     EACH_NODE (node, graph)
         if (node_is_hardware(node) && node->hardware.module.text &&
             module_is_trusted(run->doubts, node))
@@ -102,8 +95,9 @@ size_t cross_check(const struct run *run, const struct graph *graph,
         bool is_whole = check_modules_below(&c, node, &duplicates);
         bool is_checked = compare_node(&c, &forms, node);
         checked += is_whole && is_checked && parameters_are_trusted(run->doubts, node);
-        compare_edge_ports(&c, node);
     }
+    compare_edges(&c);
+    check_insides(&c, &probe);
     if (request->top_file)
         check_top(&c, request->top_file);
     list_files_left_out(&c);

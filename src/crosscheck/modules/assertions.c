@@ -17,14 +17,7 @@ static struct probe_instance **elaborate_for_simulation(struct comparison *c,
     EACH (entry, synthesised->instances) {
         if (!(*entry)->depends_on_synthesis || (*entry)->error || (*entry)->effects.failed.count)
             continue;
-        struct probe_instance *copy = arena_copy(c->arena, *entry, 1, sizeof *copy);
-        copy->number = probe.instances.count;
-        copy->parameters.items = arena_copy(c->arena, copy->parameters.items,
-                                            copy->parameters.count, sizeof *copy->parameters.items);
-        copy->module = NULL;
-        copy->effects = (struct initial_effects){0};
-        PUSH(c->arena, probe.instances, copy);
-        simulated[(*entry)->number] = copy;
+        simulated[(*entry)->number] = probe_add_copy(&probe, *entry);
     }
     /* A build of its own, since code for simulation only may well be beyond Verilator. */
     if (probe.instances.count)

@@ -14,6 +14,8 @@ struct comparison {
     const struct graph *graph;
     struct rtl_build *build;
     struct probe_instance **instances; /* by node; NULL where it has no RTL */
+    bool *is_sized; /* by node: its parameters arrived, so widths mean something */
+    bool has_top;   /* a top level is checked too */
 };
 
 /* Adds a note at a place in the RTL, if that is in a file that the user can open. */
@@ -24,7 +26,10 @@ void note_rtl(struct comparison *c, struct finding *finding, struct rtl_place pl
 bool compare_parameters(struct comparison *c, const struct node *node);
 void compare_ports(struct comparison *c, const struct node *node, bool compare_sizes);
 
-/* Where the metadata states no lanes, the two ports of an edge must still be as wide. */
-void compare_edge_ports(struct comparison *c, const struct node *node);
+/* Returns whether the node's module failed to elaborate for want of an interface, and says so. */
+bool report_open_interface(struct comparison *c, const struct node *node);
+
+/* The pins at the two ends of each edge, against each other. */
+void compare_edges(struct comparison *c);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "crosscheck/modules/literals.h"
+#include "crosscheck/modules/parameter_values.h"
 #include "rtl/verilator/repeats.h"
 
 enum {
@@ -90,6 +92,19 @@ static bool is_about_length(const struct message *error)
     return strstr(error->text, "too many elements") || strstr(error->text, "missed initializing");
 }
 
+/* The length of an array of interfaces may follow from parameters, so the first try is a guess.
+ * Verilator answers "... port which is an interface array of size 4, and expression ...". */
+static bool recount(struct probe_parameter *port, const struct message *error)
+{
+    const char *size = strstr(error->text, " of size ");
+    int elements;
+    if (!port->elements || port->is_recounted || !size ||
+        !str_read_index(size + strlen(" of size "), &elements) || elements == 0)
+        return false;
+    port->elements = elements;
+    return port->is_recounted = true;
+}
+
 /* Returns whether any error was pinned on a parameter or an instance. */
 static bool pin_errors(struct elaborator *e, const struct batch *batch, struct messages errors)
 {
@@ -105,14 +120,16 @@ static bool pin_errors(struct elaborator *e, const struct batch *batch, struct m
         pinned = changed[line.instance->number] = true;
         if (line.parameter->array_type && !line.parameter->by_localparam && is_about_length(error))
             line.parameter->by_localparam = true;
-        else
+        else if (!recount(line.parameter, error))
             line.parameter->refusal = error;
     }
     EACH (error, errors) {
         struct probe_instance *instance = line_of(batch, error).instance;
         if (!instance)
             instance = instance_at(e, error->instance);
-        if (instance && !changed[instance->number] && !instance->error) {
+        /* An open interface port can make Verilator stumble over some other instance. */
+        bool is_echo = error != errors.items && str_after(error->text, "Internal Error");
+        if (instance && !changed[instance->number] && !instance->error && !is_echo) {
             if (line_of(batch, error).instance)
                 instance->error = error;
             else
@@ -146,6 +163,7 @@ static void take_modules(const struct elaborator *e, const struct elaboration *r
         if (!instance || take_fault(e, instance) || (errors_only && !instance->error))
             continue;
         instance->netlist = netlist;
+        instance->cell = child;
         instance->warnings = result->warnings;
         instance->depends_on_synthesis = depends_on_synthesis;
         instance->module = netlist_follow(netlist, child, FIELD_TARGET);
@@ -167,7 +185,8 @@ static void run_batch(struct elaborator *e, struct batch *batch)
     struct elaboration result = rtl_elaborate(
         e->build, &(struct rtl_target){PROBE_MODULE,
                                        rtl_file_in_memory(e->arena, PROBE_FILE, batch->probe.text),
-                                       &batch->chosen, .is_simulation = e->is_simulation});
+                                       &batch->chosen, .is_simulation = e->is_simulation,
+                                       .extent = e->probe->extent});
     if (result.errors.count == 0) {
         take_modules(e, &result, false);
         return;
@@ -192,7 +211,7 @@ static void run_batch(struct elaborator *e, struct batch *batch)
         halve(e, batch->instances);
 }
 
-void elaborate_probe(struct rtl_build *build, const struct probe *probe, bool is_simulation)
+static void elaborate_all(struct rtl_build *build, const struct probe *probe, bool is_simulation)
 {
     struct elaborator e = {probe->arena,
                            build,
@@ -210,4 +229,44 @@ void elaborate_probe(struct rtl_build *build, const struct probe *probe, bool is
         if (!(*instance)->module && !(*instance)->error)
             guard_fail(e.arena->guard, "Verilator's netlist has no instance of '%s'",
                        (*instance)->node->hardware.module.text);
+}
+
+/* A list for a packed array goes in as a concatenation, and a run without it gives its items'
+ * width. */
+static void size_packed_lists(struct rtl_build *build, const struct probe *probe,
+                              bool is_simulation)
+{
+    struct probe trial = {.arena = probe->arena};
+    struct probe_instances originals = {0};
+    EACH (instance, probe->instances) {
+        bool has_list = false;
+        EACH (parameter, (*instance)->parameters)
+            has_list |= parameter->packed_list != NULL;
+        if (has_list) {
+            probe_add_copy(&trial, *instance);
+            PUSH(probe->arena, originals, *instance);
+        }
+    }
+    elaborate_all(build, &trial, is_simulation);
+    for (size_t i = 0; i < originals.count; i++) {
+        const struct probe_instance *sized = trial.instances.items[i];
+        EACH (parameter, originals.items[i]->parameters) {
+            const struct value *list = parameter->packed_list;
+            const struct element *variable =
+                list && sized->module ? module_variable(sized->module, parameter->name) : NULL;
+            if (!variable)
+                continue;
+            /* One of the wrong length is reported when the values are compared. */
+            int64_t bits = layout_bits(list_item_layout(sized->netlist, variable, list));
+            parameter->literal =
+                bits == UNKNOWN ? "'0" : concatenation_of(probe->arena, list, bits);
+            parameter->packed_list = NULL;
+        }
+    }
+}
+
+void elaborate_probe(struct rtl_build *build, const struct probe *probe, bool is_simulation)
+{
+    size_packed_lists(build, probe, is_simulation);
+    elaborate_all(build, probe, is_simulation);
 }

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "crosscheck/modules/literals.h"
+
 enum {
     WIDEST_LITERAL = 1 << 16 /* Verilator's own limit */
 };
@@ -50,6 +52,16 @@ static bool literal_equals(struct arena *arena, struct literal literal, const ch
     return memcmp(held, wanted, count * sizeof *held) == 0;
 }
 
+static bool is_same_text(struct arena *arena, const struct element *constant,
+                         const struct value *value)
+{
+    /* The bits of a small integer may spell its digits only by chance. */
+    bool may_be_text =
+        *element_name(constant) == '"' || value->kind == VALUE_STRING || value->kind == VALUE_REAL;
+    return may_be_text &&
+           netlist_shows_string(arena, constant_string(arena, constant), value->text);
+}
+
 bool constant_holds(struct arena *arena, const struct element *constant, const struct value *value)
 {
     struct literal literal;
@@ -57,10 +69,17 @@ bool constant_holds(struct arena *arena, const struct element *constant, const s
     if (!element_is(constant, "const"))
         return true;
     bool is_literal = constant_literal(constant, &literal);
-    if (value->kind == VALUE_STRING)
-        return netlist_shows_string(arena, constant_string(arena, constant), value->text);
-    if (*element_name(constant) == '"')
-        return str_equal(constant_string(arena, constant), value->text);
+    struct value number;
+    if (value->text && is_same_text(arena, constant, value))
+        return true;
+    if (is_literal && is_verilog_number(value)) {
+        number = verilog_number_value(arena, value->text);
+        value = &number;
+    }
+    if (value->kind == VALUE_STRING || *element_name(constant) == '"')
+        return false;
+    if (value->kind == VALUE_NULL)
+        return true;
 
     if (value->kind == VALUE_HUGE_INTEGER)
         return !is_literal || literal_equals(arena, literal, value->text);
@@ -71,40 +90,98 @@ bool constant_holds(struct arena *arena, const struct element *constant, const s
         return error * error <= 1e-10 * wanted * wanted; /* reals are dumped to six digits */
     }
     if (!literal_readings(literal, &plain, &extended))
-        return value->integer < 0 && literal_equals(arena, literal, value->text);
+        return value->integer < 0 &&
+               literal_equals(arena, literal, str_format(arena, "%" PRId64, value->integer));
     if (value->kind == VALUE_REAL)
         return (double)plain == wanted || (double)extended == wanted;
     return plain == value->integer || extended == value->integer;
 }
 
-uint32_t list_length_at(const struct value *list, int depth)
+bool integer_fits(int64_t integer, int64_t bits)
 {
-    uint32_t length = 0;
-    int open = 0;
-    for (uint32_t i = 0; i < list->count && (i == 0 || open >= depth); i++) {
-        open += list->items[i].opens - list->items[i].closes;
-        length += open <= depth;
-    }
-    return length;
+    return bits < 1 || bits > 63 || (integer >> (bits - 1) >= -1 && integer >> (bits - 1) <= 1);
 }
 
-static bool lengths_fit(const struct netlist *netlist, const struct element *type,
-                        const struct value *list)
+struct layout list_item_layout(const struct netlist *netlist, const struct element *parameter,
+                               const struct value *list)
 {
-    for (int depth = 0; type_is_array(type) && depth <= list->items[0].opens; depth++) {
-        if (counts_differ(type_length(type), list_length_at(list, depth)))
-            return false;
+    static const struct layout misfit = {UNKNOWN, UNKNOWN}, one_bit = {1, 1};
+    const struct element *type = type_of(netlist, parameter);
+    for (int depth = 0; depth <= list->items[0].opens; depth++) {
+        if (type_length(type) != list_length_at(list, depth))
+            return misfit;
+        if (!type_is_array(type))
+            return depth == list->items[0].opens ? one_bit : misfit;
         type = array_item_type(netlist, type);
     }
-    return true;
+    struct layout item = type_layout(netlist, type);
+    item.lanes = item.lanes == UNKNOWN ? 1 : item.lanes;
+    item.lane_type = item.is_array ? NULL : type;
+    return item;
 }
 
-static bool items_fit(const struct value *list, int64_t width)
+/* Whether a type holds the value as the number that it is. One that is written in hexadecimal,
+ * octal or binary is a pattern of bits, and so is any value of an array or a structure. */
+static bool type_holds(struct arena *arena, struct layout type, const struct value *value)
 {
-    for (uint32_t i = 0; width > 0 && width < 63 && i < list->count; i++)
-        if (list->items[i].integer >= INT64_C(1) << width ||
-            list->items[i].integer < -(INT64_C(1) << (width - 1)))
+    const struct element *lane = type.lane_type;
+    struct value number;
+    if (is_verilog_number(value)) {
+        number = verilog_number_value(arena, value->text);
+        value = &number;
+    }
+    if (value->kind == VALUE_STRING)
+        return !element_is(lane, "basicdtype") ||
+               !str_in_words(element_name(lane), "int integer shortint longint real");
+    if (type.width == UNKNOWN ||
+        (value->kind != VALUE_INTEGER && value->kind != VALUE_HUGE_INTEGER))
+        return true;
+
+    struct numeral numeral = numeral_of(value->text);
+    bool has_sign = !type.is_array && element_is(lane, "basicdtype");
+    bool is_negative = value->kind == VALUE_INTEGER ? value->integer < 0 : numeral.is_negative;
+    int64_t bits = layout_bits(type);
+    if (is_negative)
+        return (type.is_signed || !has_sign) && integer_fits(value->integer, bits);
+    bits -= has_sign && type.is_signed && numeral.base == 10;
+    if (value->kind == VALUE_INTEGER)
+        return bits > 62 || value->integer >> bits == 0;
+    return bits > WIDEST_LITERAL ||
+           read_words(numeral.digits, numeral.base,
+                      NEW_ARRAY(arena, uint32_t, (size_t)(bits / 32) + 1), (long)bits);
+}
+
+static bool holds_list(const struct netlist *netlist, const struct element *parameter,
+                       const struct value *list)
+{
+    const struct element *held = parameter->last, *type = type_of(netlist, parameter);
+    int64_t left, right;
+    if (list->count == 0 || !type_bounds(type, &left, &right))
+        return true; /* a structure, whose fields Verilator has counted */
+    struct layout item_layout = list_item_layout(netlist, parameter, list);
+    if (item_layout.lanes == UNKNOWN)
+        return !type_is_array(type)
+                   ? false
+                   : element_is(type_layout(netlist, type).lane_type, "structdtype");
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!type_holds(netlist->arena, item_layout, &list->items[i]))
             return false;
+    if (!element_is(held, "initarray") || list->items[0].opens)
+        return true;
+
+    /* Items are dumped from the lowest index, and a pattern starts at the left bound. */
+    type_bounds(type_of(netlist, held), &left, &right);
+    bool ascends = left <= right;
+    uint32_t index = 0;
+    EACH_CHILD (item, held) {
+        if (!element_is(item, "inititem") || index == list->count)
+            return true; /* it has a default, so its items are not all there */
+        const struct value *wanted = &list->items[ascends ? index : list->count - 1 - index];
+        const struct element *constant = item->first;
+        if (!constant_holds(netlist->arena, constant, wanted))
+            return false;
+        index++;
+    }
     return true;
 }
 
@@ -113,41 +190,14 @@ bool parameter_holds(const struct netlist *netlist, const struct element *parame
 {
     const struct element *held = parameter->last;
     const struct value *value = &setting->value;
+    if (value->kind == VALUE_LIST)
+        return holds_list(netlist, parameter, value);
     /* A number in quotes may have gone in as a string. */
-    if (setting->is_quoted && element_is(held, "const") &&
+    if (setting->is_quoted && value->kind != VALUE_STRING && element_is(held, "const") &&
         str_equal(constant_string(netlist->arena, held), value->text))
         return true;
-    if (value->kind != VALUE_LIST)
-        return !element_is(held, "initarray") && constant_holds(netlist->arena, held, value);
-
-    /* The items of a packed array, or of a list that came by way of a localparam, do not show
-     * whether they were cut. */
-    struct layout layout = layout_of(netlist, parameter);
-    if (layout.is_array && layout.lanes == value->count && !items_fit(value, layout.width))
-        return false;
-
-    const struct element *type = type_of(netlist, parameter);
-    int64_t left, right;
-    if (!element_is(held, "initarray") || !type_bounds(type, &left, &right) || value->count == 0)
-        return true;
-    if (!lengths_fit(netlist, type, value))
-        return false;
-    if (value->items[0].opens)
-        return true;
-
-    /* Items are dumped from the lowest index, and a pattern starts at the left bound. */
-    type_bounds(type_of(netlist, held), &left, &right);
-    bool ascends = left <= right;
-    uint32_t index = 0;
-    EACH_CHILD (item, held) {
-        if (!element_is(item, "inititem") || index == value->count)
-            return true; /* it has a default, so its items are not all there */
-        const struct value *wanted = &value->items[ascends ? index : value->count - 1 - index];
-        if (!constant_holds(netlist->arena, item->first, wanted))
-            return false;
-        index++;
-    }
-    return true;
+    return !element_is(held, "initarray") && constant_holds(netlist->arena, held, value) &&
+           type_holds(netlist->arena, layout_of(netlist, parameter), value);
 }
 
 const char *parameter_text(struct arena *arena, const struct element *parameter, bool is_string)
@@ -162,4 +212,28 @@ const char *parameter_text(struct arena *arena, const struct element *parameter,
         return str_format(arena, "%.15g", strtod(element_name(held), NULL));
     return constant_integer(held, &integer) ? str_format(arena, "%" PRId64, integer)
                                             : element_name(held);
+}
+
+const char *misfit_text(const struct netlist *netlist, const struct element *parameter,
+                        const struct value *stated)
+{
+    struct arena *arena = netlist->arena;
+    struct layout layout = layout_of(netlist, parameter);
+    if (!parameter->last)
+        return "the module's type for it is another";
+    if (stated->kind == VALUE_LIST && layout.width != UNKNOWN)
+        return str_format(arena, "in the module it is %s%s", layout_text(arena, layout),
+                          layout.is_signed ? ", signed" : "");
+
+    bool is_text = stated->kind == VALUE_STRING && !is_verilog_number(stated) &&
+                   type_holds(arena, layout, stated);
+    const char *held =
+        parameter_text(arena, parameter, is_text || *element_name(parameter->last) == '"');
+    struct literal literal;
+    int64_t plain, extended;
+    if (!is_text && constant_literal(parameter->last, &literal) &&
+        literal_readings(literal, &plain, &extended))
+        held = layout.is_signed ? str_format(arena, "%" PRId64, extended)
+                                : str_format(arena, "%" PRIu64, (uint64_t)plain);
+    return str_format(arena, "in the module it becomes %s", held);
 }

@@ -5,8 +5,13 @@
 #include "rtl/netlist/values.h"
 #include "syntax/value.h"
 
-/* How many entries the first list at this depth has, within a list that is not empty. */
-uint32_t list_length_at(const struct value *list, int depth);
+/* Whether so many bits hold it, as a signed or as an unsigned number. */
+bool integer_fits(int64_t integer, int64_t bits);
+
+/* The type that each of a list's items takes in the parameter. Its lanes are UNKNOWN if the two
+ * have other lengths. The list is not empty. */
+struct layout list_item_layout(const struct netlist *netlist, const struct element *parameter,
+                               const struct value *list);
 
 /* Whether a constant is this number or string. Anything but a constant passes. */
 bool constant_holds(struct arena *arena, const struct element *constant, const struct value *value);
@@ -18,5 +23,9 @@ bool parameter_holds(const struct netlist *netlist, const struct element *parame
 
 /* The parameter's value, for a message. A string is told from a number by the hint. */
 const char *parameter_text(struct arena *arena, const struct element *parameter, bool is_string);
+
+/* What became of a value that the parameter does not hold: "in the module it becomes -56". */
+const char *misfit_text(const struct netlist *netlist, const struct element *parameter,
+                        const struct value *stated);
 
 #endif

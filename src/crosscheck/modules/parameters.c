@@ -36,7 +36,7 @@ static bool is_unknown(const struct probe_parameter *parameter)
             strstr(refusal->text, "non-parameter"));
 }
 
-/* All that the module lacks make one finding. Returns false if one looks misspelt. */
+/* All that the module lacks make one finding. Returns false if it stands and one looks misspelt. */
 static bool report_unknown(struct comparison *c, const struct node *node,
                            const struct probe_instance *instance)
 {
@@ -66,9 +66,24 @@ static bool report_unknown(struct comparison *c, const struct node *node,
     if (finding && instance->module)
         note_rtl(c, finding, netlist_place(instance->netlist, instance->module),
                  "the module is here");
-    return !misspelt;
+    return !misspelt || !finding_stands(c->findings, finding);
 }
 
+/* Returns false, and lists it as unchecked, if a list for a packed array could not be passed. */
+static bool has_arrived(struct comparison *c, const struct node *node,
+                        const struct probe_parameter *parameter)
+{
+    if (!parameter->packed_list || parameter->refusal)
+        return true;
+    struct finding *entry = UNCHECKED(
+        c, CHECK_RTL, node, node->hardware.module.loc,
+        "the width of the items of %s is not known, since '%s' does not elaborate without them",
+        parameter->name, node->hardware.module.text);
+    finding_help(unchecked_misleads(entry), "give the packed parameter as one number");
+    return false;
+}
+
+/* This and the next return whether they made a finding that stands. */
 static bool report_changed_value(struct comparison *c, const struct node *node,
                                  const struct probe_instance *instance,
                                  const struct probe_parameter *parameter)
@@ -84,15 +99,14 @@ static bool report_changed_value(struct comparison *c, const struct node *node,
     const char *outcome =
         parameter->refusal
             ? str_format(c->arena, "Verilator refuses that: %s", parameter->refusal->text)
-            : str_format(c->arena, "in the module it becomes %s",
-                         parameter_text(c->arena, variable, setting->value.kind == VALUE_STRING));
+            : misfit_text(instance->netlist, variable, &setting->value);
     struct finding *finding =
         REPORT(c, RULE_RTL_PARAMETER_VALUE, node, setting->loc, "'%s' sets %s to %s, but %s",
                node->label, setting->name, value_text(c->arena, &setting->value), outcome);
     if (variable)
         note_rtl(c, finding, netlist_place(instance->netlist, variable), "it is declared here");
     finding_help(finding, "the value does not fit the parameter's declared type");
-    return true;
+    return finding_stands(c->findings, finding);
 }
 
 /* What a parameter that the node leaves out has to be, or UNKNOWN if its default does no harm. */
@@ -134,7 +148,8 @@ static bool report_harmful_default(struct comparison *c, const struct node *node
                    name, built, needed);
         note_rtl(c, finding, netlist_place(instance->netlist, variable), "the default is set here");
         finding_help(finding, "add '%s: %" PRId64 "' to the node's parameters", name, needed);
-        return true;
+        if (finding_stands(c->findings, finding))
+            return true;
     }
     return false;
 }
@@ -144,7 +159,7 @@ bool compare_parameters(struct comparison *c, const struct node *node)
     const struct probe_instance *instance = c->instances[node->id];
     bool sound = report_unknown(c, node, instance);
     EACH (parameter, instance->parameters)
-        if (report_changed_value(c, node, instance, parameter))
+        if (!has_arrived(c, node, parameter) || report_changed_value(c, node, instance, parameter))
             sound = false;
     if (sound && instance->module && parameters_are_trusted(c->doubts, node))
         sound = !report_harmful_default(c, node, instance);

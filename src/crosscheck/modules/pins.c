@@ -5,6 +5,8 @@
 #include "crosscheck/modules/port_names.h"
 #include "ir/verilog_names.h"
 
+const char *const data_member_names[] = {"data", "tdata", "payload", "dat", "bits", NULL};
+
 struct search {
     struct arena *arena;
     const struct module_view *view;
@@ -118,7 +120,7 @@ static void take_share(struct search *s)
                             : (struct pin_step){.left = low + share - 1, .right = low};
         step.is_range = share > 1;
     } else if (s->view->module && s->count > 1) {
-        return; /* one pin for all, as a fork's data may be */
+        return; /* one pin for all */
     }
     s->best.state = PIN_ABSENT;
     offer(s, path_with_step(s->best_path, step));
@@ -140,16 +142,17 @@ static const char *protocol_suffix(struct search *s, enum pin_role role)
 
 static void offer_members(struct search *s, enum pin_role role)
 {
-    static const char *const others[PIN_ROLE_COUNT][3] = {
-        [PIN_DATA] = {"payload", "dat", "bits"}, [PIN_VALID] = {"vld"}, [PIN_READY] = {"rdy"}};
-    const char *protocols = s->stated->protocol || s->is_axis ? protocol_suffix(s, role) : NULL;
-    const char *const names[] = {protocols,       pin_role_names[role], axis_suffix(s, role),
-                                 others[role][0], others[role][1],      others[role][2]};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i]) {
-            offer_member(s, names[i]);
-            offer_member(s, str_upper(s->arena, names[i]));
-        }
+    const char *const others[] = {pin_role_names[role], axis_suffix(s, role),
+                                  role == PIN_VALID   ? "vld"
+                                  : role == PIN_READY ? "rdy"
+                                                      : NULL,
+                                  NULL};
+    if (s->stated->protocol || s->is_axis)
+        offer_member(s, protocol_suffix(s, role));
+    for (const char *const *name = role == PIN_DATA ? data_member_names : others; *name; name++) {
+        offer_member(s, *name);
+        offer_member(s, str_upper(s->arena, *name));
+    }
 }
 
 /* The name with i_ and o_ at its start, or _i and _o at its end, swapped. */
@@ -159,9 +162,18 @@ static const char *opposite_name(struct arena *arena, const char *name)
     char *flipped = str_copy(arena, name, size);
     if (size > 2 && name[size - 2] == '_' && strchr("io", name[size - 1]))
         flipped[size - 1] = name[size - 1] == 'i' ? 'o' : 'i';
-    else if (size > 2 && name[1] == '_' && strchr("io", name[0]))
+    else if (size > 2 && name[1] == '_' && name[2] != '_' && strchr("io", name[0]))
         flipped[0] = name[0] == 'i' ? 'o' : 'i';
     return flipped;
+}
+
+/* The o_ in o_ready may be its direction, or the name of another stream. */
+static void offer_opposite(struct search *s, const char *ready)
+{
+    struct search trial = *s;
+    offer_beside(&trial, ready);
+    if (!str_equal(trial.best.direction, s->is_output ? "output" : "input"))
+        *s = trial;
 }
 
 /* s_tvalid for s_tdata, x_valid for x, ready_o for data_i, a_vld for a_dat, x__valid for
@@ -183,8 +195,8 @@ static void offer_handshakes(struct search *s, enum pin_role role)
             const char *name = str_format(s->arena, "%.*s%s%s", (int)(at - data), data,
                                           *at == 'D' ? str_upper(s->arena, words[j]) : words[j],
                                           at + strlen(data_words[i]));
-            if (role == PIN_READY)
-                offer_beside(s, opposite_name(s->arena, name));
+            if (role == PIN_READY && !is_found(s))
+                offer_opposite(s, opposite_name(s->arena, name));
             offer_beside(s, name);
         }
     }
@@ -255,7 +267,10 @@ static struct stream_pin find_role(struct search *s, enum pin_role role)
             offer_prefixed(s, protocol_suffix(s, role));
         else
             offer_handshakes(s, role);
-        take_share(s);
+        /* A fork may have one data bus for all its outputs. */
+        if (role != PIN_DATA || !s->port || pin_bits(&s->best) == UNKNOWN ||
+            pin_bits(&s->best) != port_width(s->port))
+            take_share(s);
     }
     if (!is_needed && !is_found(s))
         s->best = (struct stream_pin){0};
@@ -273,7 +288,7 @@ static void choose_stem(struct search *s)
     }
     const char *own = s->is_output ? "data_out_0" : "data_in_0";
     const char *const names[] = {
-        s->stated->protocol == PROTOCOL_AXIS ? s->is_output ? "m_axis" : "s_axis" : NULL,
+        s->stated->protocol == PROTOCOL_AXIS ? axis_prefix(s->is_output) : NULL,
         s->port ? port_rtl_name(s->port) : own, s->port ? s->port->name : NULL};
     const char *chosen = NULL;
     for (size_t i = 0; i < COUNT_OF(names); i++) {

@@ -69,6 +69,21 @@ struct stream_pins buffer_pins_of(struct arena *arena, const struct module_view 
 struct stream_pins stream_data_of(struct arena *arena, const struct module_view *view,
                                   const struct port *port);
 
+/* The names that an interface's data is sought under, in either case. Ended by NULL. */
+extern const char *const data_member_names[];
+
+/* The prefix of an AXI-Stream port for which the graph names none. */
+static inline const char *axis_prefix(bool is_output)
+{
+    return is_output ? "m_axis" : "s_axis";
+}
+
+/* What AXI-Stream pads so many bits to. */
+static inline int64_t whole_bytes(int64_t bits)
+{
+    return count_add(bits, -bits & 7);
+}
+
 /* pin_lookup.c */
 
 /* The pin at a path. Its names for messages are left NULL until pin_name is called. */

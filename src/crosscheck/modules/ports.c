@@ -1,312 +1,193 @@
-/* A node's args and results against the ports of its elaborated module. */
-#include "crosscheck/modules/comparison.h"
+/* A node's args and results against the pins of its elaborated module: that each is there, and
+ * points the right way. */
+#include "crosscheck/modules/port_check.h"
 
-#include "crosscheck/modules/port_names.h"
-
-struct port_check {
-    struct comparison *c;
-    const struct node *node;
-    const struct probe_instance *instance;
-    struct map claimed; /* the RTL's ports that the graph accounts for */
-};
-
-static struct loc loc_or(struct word word, struct loc fallback)
+void note_pin(const struct port_check *check, struct finding *finding, const struct stream_pin *pin)
 {
-    return word.text ? word.loc : fallback;
+    const struct element *declaration = pin ? pin->declaration : NULL;
+    note_rtl(check->c, finding,
+             netlist_place(check->view.netlist, declaration ? declaration : check->view.module),
+             declaration ? "the port is declared here" : "the module is here");
 }
 
-static void note_declaration(struct port_check *check, struct finding *finding,
-                             const struct element *variable)
+struct loc pin_loc(const struct port *port, enum pin_role role)
 {
-    note_rtl(check->c, finding, netlist_place(check->instance->netlist, variable),
-             element_is(variable, "var") ? "the port is declared here" : "the module is here");
+    const struct word *pins = port->interface ? port->interface->pins : NULL;
+    if (pins && pins[role].text)
+        return pins[role].loc;
+    return pins && pins[PIN_DATA].text ? pins[PIN_DATA].loc : port->loc;
 }
 
-static void report_missing(struct port_check *check, const struct port *port, const char *name,
-                           struct loc loc)
+static void help_with_missing_port(const struct port_check *check, struct finding *finding,
+                                   const struct port *port, enum pin_role role, const char *name)
 {
-    const struct node *node = check->node;
-    struct finding *finding = REPORT(check->c, RULE_RTL_MISSING_PORT, node, loc,
-                                     "the module '%s' has no port '%s' for '%s' of '%s'",
-                                     node->hardware.module.text, name, port->name, node->label);
-    note_declaration(check, finding, check->instance->module);
     struct nearest nearest = {.word = name};
-    EACH_CHILD (variable, check->instance->module)
-        if (variable_is_port(variable) && !map_get(&check->claimed, element_name(variable)))
+    EACH_CHILD (variable, check->view.module)
+        if ((variable_is_port(variable) || variable_is_interface_port(variable)) &&
+            !map_get(&check->claimed, element_name(variable)))
             nearest_offer(&nearest, element_name(variable));
     if (nearest_typo(&nearest))
         finding_help(finding, "did you mean '%s'?", nearest.best);
     else if (check->instance->file->is_stub)
         finding_help(finding, "remove '%s' from the node, or use another module", port->name);
+    else if (role == PIN_DATA)
+        finding_help(finding, "name the data pin with 'port' in the interface, or give a "
+                              "'protocol' and its prefix");
     else
+        finding_help(finding, "name the pin with '%s' in the interface%s", pin_role_names[role],
+                     role == PIN_READY ? ", or say 'ready: none'" : "");
+}
+
+static struct finding *report_missing(const struct port_check *check, const struct port *port,
+                                      enum pin_role role, const struct stream_pin *pin)
+{
+    const struct node *node = check->node;
+    const char *what = pin->state == PIN_NO_PORT     ? "port"
+                       : pin->state == PIN_NO_MEMBER ? "member"
+                                                     : "slice";
+    struct finding *finding =
+        REPORT(check->c, RULE_RTL_MISSING_PORT, node, pin_loc(port, role),
+               "the module '%s' has no %s '%s' for '%s' of '%s'", node->hardware.module.text, what,
+               pin->text, port->name, node->label);
+    note_pin(check, finding, pin);
+    const struct element *type =
+        pin->variable ? pin->part.type : type_of(check->view.netlist, pin->declaration);
+    int64_t left, right;
+    if (pin->state == PIN_NO_PORT)
+        help_with_missing_port(check, finding, port, role, pin->port);
+    else if (pin->state == PIN_NO_MEMBER)
         finding_help(finding,
-                     "name the RTL's ports with 'port', 'valid' and 'ready' in the interface");
-}
-
-/* Returns the port if it is there and points the right way. */
-static const struct element *expect_port(struct port_check *check, const struct port *port,
-                                         const char *name, bool is_output, struct loc loc)
-{
-    const struct element *variable = module_variable(check->instance->module, name);
-    if (!variable_is_port(variable)) {
-        report_missing(check, port, name, loc);
-        return NULL;
-    }
-    const char *direction = variable->fields[FIELD_ROLE], *needed = is_output ? "output" : "input";
-    if (str_equal(direction, needed))
-        return variable;
-    struct finding *finding = REPORT(check->c, RULE_RTL_PORT_DIRECTION, check->node, loc,
-                                     "the port '%s' of '%s' is an %s, but '%s' needs an %s", name,
-                                     check->node->label, direction, port->name, needed);
-    note_declaration(check, finding, variable);
-    finding_help(finding, "data and valid go with the stream, and ready against it");
-    return NULL;
-}
-
-static void expect_width(struct port_check *check, const struct port *port,
-                         const struct element *variable, int64_t width, const char *what)
-{
-    int64_t bits = variable ? layout_bits(layout_of(check->instance->netlist, variable)) : UNKNOWN;
-    if (!counts_differ(bits, width))
-        return;
-    struct finding *finding =
-        REPORT(check->c, RULE_RTL_PORT_WIDTH, check->node, port->loc,
-               "the port '%s' of '%s' has %" PRId64 " bits, but %s has %" PRId64,
-               element_name(variable), check->node->label, bits, what, width);
-    note_declaration(check, finding, variable);
-    finding_help(finding, "correct the port's declaration, or name another in the interface");
-}
-
-/* A reported disagreement on one port may well size another. */
-static bool is_disputed_width(const struct doubts *doubts, const struct node *node, int64_t width,
-                              bool any_width)
-{
-    EACH_PORT (port, node)
-        if (format_rival(doubts, port) && (any_width || width == port->format.width ||
-                                           width == format_rival(doubts, port)->width))
-            return true;
-    return false;
-}
-
-static bool has_disputed_lanes(const struct doubts *doubts, const struct node *node)
-{
-    EACH_PORT (port, node)
-        if (lanes_are_doubted(doubts, port))
-            return true;
-    return false;
-}
-
-/* A float with no lanes and no width parameter is only how the model was traced. */
-static int64_t stated_width(const struct port *port)
-{
-    if (port->format.kind == FORMAT_UNKNOWN || module_has(port->node, MODULE_TAKES_BITS))
-        return UNKNOWN;
-    bool is_stated = port->format.kind != FORMAT_FLOAT || port->stream.axes;
-    EACH_PARAMETER (parameter, port->node)
-        is_stated |= parameter->port == port && parameter->meaning == MEANS_PRECISION;
-    return is_stated ? port->format.width : UNKNOWN;
-}
-
-static struct finding *report_size(struct port_check *check, enum rule rule,
-                                   const struct port *port, const struct element *variable,
-                                   struct layout built)
-{
-    struct comparison *c = check->c;
-    struct layout stated = {
-        .lanes = stream_lanes(&port->stream), .width = stated_width(port), .is_array = true};
-    const char *expected = stated.width == UNKNOWN ? stream_text(c->arena, &port->stream)
-                           : stated.lanes == UNKNOWN
-                               ? str_format(c->arena, "elements of %" PRId64 " bits", stated.width)
-                               : layout_text(c->arena, stated);
-    struct finding *finding =
-        REPORT(c, rule, check->node,
-               rule == RULE_RTL_PORT_LANES ? stream_source(&port->stream)->loc : port->format.loc,
-               "the port '%s' of '%s' is %s, but the graph gives it %s", element_name(variable),
-               check->node->label, layout_text(c->arena, built), expected);
-    note_declaration(check, finding, variable);
-    finding_help(finding, "see which parameters size the port in '%s', and set them to match",
-                 check->node->hardware.module.text);
+                     "name a member that the port has, and that its modport lists, with "
+                     "'%s' in the interface",
+                     role == PIN_DATA ? "port" : pin_role_names[role]);
+    else if (type_bounds(type, &left, &right))
+        finding_help(finding, "select from [%" PRId64 ":%" PRId64 "]", left, right);
+    else
+        finding_help(finding, "drop the select, or name another port");
     return finding;
 }
 
-static void compare_bus(struct port_check *check, const struct port *port,
-                        const struct element *variable, struct layout built)
+/* Returns whether the pin is there and points the right way. */
+static bool expect_pin(const struct port_check *check, const struct port *port, enum pin_role role)
 {
-    int64_t width = stated_width(port), lanes = stream_lanes(&port->stream);
-    int64_t bits = count_mul(width, lanes);
-    if (width == UNKNOWN || is_disputed_width(check->c->doubts, check->node, 0, true) ||
-        has_disputed_lanes(check->c->doubts, check->node) ||
-        (lanes == UNKNOWN ? built.width % width == 0 : built.width == bits))
-        return;
-    struct finding *finding = report_size(check, RULE_RTL_PORT_WIDTH, port, variable, built);
-    bool is_padded = lanes == UNKNOWN ? built.width % width < 8 && built.width > width
-                                      : built.width - bits > 0 && built.width - bits < 8;
-    if (is_padded && built.width % 8 == 0 && port->interface &&
-        port->interface->pins[PIN_DATA].text) {
-        finding->severity = SEVERITY_WARNING;
-        finding_help(finding, "that is right only if the module pads each beat to whole bytes");
+    const struct node *node = check->node;
+    const struct stream_pin *pin = &pins_of(check, port)->of[role];
+    if (pin->state == PIN_ABSENT)
+        return false;
+    if (pin->state == PIN_NO_INTERFACE) {
+        unchecked_misleads(UNCHECKED(check->c, CHECK_RTL, node, pin_loc(port, role),
+                                     "the interface at the port '%s' of '%s' is not in the netlist",
+                                     pin->port, node->hardware.module.text));
+        return false;
     }
+    if (pin->state != PIN_FOUND) {
+        report_missing(check, port, role, pin);
+        UNCHECKED(check->c, CHECK_RTL, node, pin_loc(port, role), "a pin of a stream is missing");
+        return false;
+    }
+    bool is_output = role != PIN_CLOCK && port->is_output != (role == PIN_READY);
+    const char *needed = is_output ? "output" : "input";
+    if (!pin->direction || str_equal(pin->direction, needed))
+        return true;
+    struct finding *finding = REPORT(check->c, RULE_RTL_PORT_DIRECTION, node, pin_loc(port, role),
+                                     "the port '%s' of '%s' is an %s, but '%s' needs an %s",
+                                     pin->text, node->label, pin->direction, port->name, needed);
+    note_pin(check, finding, pin);
+    finding_help(finding, role == PIN_CLOCK
+                              ? "name the input that clocks this stream"
+                              : "ready goes against the stream, and all else with it");
+    return !holds_off(check->c->doubts, finding, CHECK_RTL, node);
 }
 
-static void compare_size(struct port_check *check, const struct port *port,
-                         const struct element *variable)
+/* A stored tensor that no emitter is known to stream, so that its module may take it in any way. */
+static bool is_free_weight(const struct port_check *check, const struct port *port)
 {
-    struct layout built = layout_of(check->instance->netlist, variable);
-    if (built.width == UNKNOWN)
-        return;
-    if (!built.is_array)
-        compare_bus(check, port, variable, built);
-    else if (counts_differ(built.width, stated_width(port)) &&
-             !is_disputed_width(check->c->doubts, check->node, built.width, false))
-        report_size(check, RULE_RTL_PORT_WIDTH, port, variable, built);
-    else if (counts_differ(built.lanes, stream_lanes(&port->stream)) &&
-             !has_disputed_lanes(check->c->doubts, check->node))
-        report_size(check, RULE_RTL_PORT_LANES, port, variable, built);
+    return port->role == PORT_PARAMETER && !port->from.text &&
+           !emitter_of(check->c->graph)->memory_instance;
+}
+
+static bool is_unstated_and_missing(const struct stream_pin *pin)
+{
+    return pin->state == PIN_NO_PORT && !pin->is_stated;
 }
 
 /* A module of the user's own may hold its weights inside, if the graph says nothing of a port. */
-static bool may_be_internal(const struct port_check *check, const struct port *port)
+static bool is_held_inside(const struct port_check *check, const struct port *port)
 {
-    if (port->role != PORT_PARAMETER || port->from.text || check->node->hardware.library ||
-        emitter_of(check->c->graph)->memory_instance)
-        return false;
-    return !port->stream.axes && !(port->interface && port->interface->pins[PIN_DATA].text);
+    bool is_described = port->stream.axes || (port->interface && port->interface->protocol);
+    return is_free_weight(check, port) && !check->node->hardware.library && !is_described &&
+           is_unstated_and_missing(&pins_of(check, port)->of[PIN_DATA]);
 }
 
-/* Returns whether the interface gives the port's data the same wires as another stream's. */
-static bool report_shared(struct port_check *check, const struct port *port, const char *name)
+static void compare_port(const struct port_check *check, const struct port *port,
+                         bool compare_sizes)
 {
-    const struct port *first = map_get(&check->claimed, name);
-    if (!first || first == port || first->is_output != port->is_output || !port->stream.axes ||
-        !port_is_tensor(first) || (port->origin && port->origin == first->origin))
-        return false;
-    struct finding *finding =
-        REPORT(check->c, RULE_RTL_MISSING_PORT, check->node, port->interface->pins[PIN_DATA].loc,
-               "'%s' of '%s' has no port of its own: '%s' carries '%s'", port->name,
-               check->node->label, name, first->name);
-    note_declaration(check, finding, module_variable(check->instance->module, name));
-    finding_help(finding, "name another port in the interface");
-    return true;
-}
-
-static void compare_port(struct port_check *check, const struct port *port,
-                         struct stream_names names, bool compare_sizes)
-{
-    static const struct interface usual;
-    const struct interface *stated = port->interface ? port->interface : &usual;
-    const struct element *module = check->instance->module;
-    if (!module_has_port(module, names.data) && may_be_internal(check, port))
+    const struct stream_pin *pins = pins_of(check, port)->of;
+    if (is_held_inside(check, port))
         return;
-    const struct element *data = expect_port(check, port, names.data, port->is_output,
-                                             loc_or(stated->pins[PIN_DATA], port->loc));
-    if (!data || (stated->pins[PIN_DATA].text && report_shared(check, port, names.data)))
+    /* The other pins are sought beside the data, so they would only repeat its fault. */
+    if (!expect_pin(check, port, PIN_DATA) && pins[PIN_DATA].state != PIN_ABSENT)
         return;
-    if (compare_sizes)
-        compare_size(check, port, data);
-    if (names.exponent) {
-        const struct element *exponent =
-            expect_port(check, port, names.exponent, port->is_output, port->loc);
-        if (compare_sizes && !format_rival(check->c->doubts, port))
-            expect_width(check, port, exponent, port->format.fraction, "its exponent");
+    if (compare_sizes && pins[PIN_DATA].state == PIN_FOUND) {
+        const struct finding *misfit = compare_data_type(check, port);
+        if (pins[PIN_DATA].is_slice && holds_off(check->c->doubts, misfit, CHECK_RTL, check->node))
+            return;
     }
+    if (expect_pin(check, port, PIN_EXPONENT) && compare_sizes &&
+        !format_rival(check->c->doubts, port))
+        compare_pin_width(check, port, PIN_EXPONENT, port->format.fraction);
 
-    /* Stored weights may be plain wires. */
-    if (port->role == PORT_PARAMETER && !port->from.text &&
-        !emitter_of(check->c->graph)->memory_instance && !stated->pins[PIN_VALID].text &&
-        !stated->pins[PIN_READY].text && !module_has_port(module, names.valid) &&
-        !module_has_port(module, names.ready))
-        return;
-    expect_width(check, port,
-                 expect_port(check, port, names.valid, port->is_output,
-                             loc_or(stated->pins[PIN_VALID], port->loc)),
-                 1, "a valid");
-    expect_width(check, port,
-                 expect_port(check, port, names.ready, !port->is_output,
-                             loc_or(stated->pins[PIN_READY], port->loc)),
-                 1, "a ready");
+    bool is_plain_wires = is_free_weight(check, port) &&
+                          is_unstated_and_missing(&pins[PIN_VALID]) &&
+                          is_unstated_and_missing(&pins[PIN_READY]);
+    for (enum pin_role role = PIN_VALID; role < PIN_ROLE_COUNT && !is_plain_wires; role++) {
+        bool is_one_bit = role <= PIN_LAST || (role == PIN_CLOCK && pins[role].is_stated);
+        if (expect_pin(check, port, role) && is_one_bit)
+            compare_pin_width(check, port, role, 1);
+    }
 }
 
-static void report_unmentioned(struct port_check *check)
+/* Returns whether the port is one to compare. */
+static bool can_be_matched(const struct port_check *check, const struct port *port)
 {
-    struct finding *finding = NULL;
-    EACH_CHILD (variable, check->instance->module) {
-        const char *name = element_name(variable);
-        if (!variable_is_port(variable) || !str_equal(variable->fields[FIELD_ROLE], "input") ||
-            map_get(&check->claimed, name) || is_clock_or_reset(name) ||
-            is_switched_off(check->node, name))
-            continue;
-        if (!finding)
-            finding = REPORT(check->c, RULE_RTL_UNMENTIONED_PORT, check->node,
-                             check->node->hardware.module.loc,
-                             "the module '%s' has an input '%s' that '%s' does not mention",
-                             check->node->hardware.module.text, name, check->node->label);
-        note_declaration(check, finding, variable);
-        finding_help(finding, "an emitter that goes by the graph leaves it undriven");
-    }
+    if (port->role == PORT_LISTED)
+        UNCHECKED(check->c, CHECK_RTL, check->node, port->loc,
+                  "an arg with a list of producers has no port of its own for each");
+    return port_is_tensor(port) && !doubt_on(check->c->doubts, DOUBT_PINS, port);
 }
 
 void compare_ports(struct comparison *c, const struct node *node, bool compare_sizes)
 {
+    if (node->incomplete) {
+        UNCHECKED(c, CHECK_RTL, node, node->name.loc, "its args or results could not be read");
+        return;
+    }
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
-    struct port_check check = {c, node, c->instances[node->id], {.arena = &scratch}};
-    struct stream_names *names =
-        NEW_ARRAY(&scratch, struct stream_names, node->inputs.count + node->outputs.count);
-    bool all_matchable = !node->incomplete;
-
+    struct port_check check = {
+        .c = c,
+        .scratch = &scratch,
+        .node = node,
+        .instance = c->instances[node->id],
+        .view = probe_view(c->instances[node->id]),
+        .pins = NEW_ARRAY(&scratch, struct stream_pins, node->inputs.count + node->outputs.count),
+        .claimed = {.arena = &scratch}};
+    bool all_matched = true;
     EACH_PORT (port, node) {
-        struct stream_names *own = &names[port - node->inputs.items];
-        *own = stream_names_of(&scratch, port, module_has_port, check.instance->module);
-        const char *const claimed[] = {own->data, own->valid, own->ready, own->exponent};
-        for (size_t i = 0; i < COUNT_OF(claimed) && claimed[i]; i++)
-            map_add(&check.claimed, claimed[i], port);
-        all_matchable &= port->role != PORT_LISTED && !doubt_on(c->doubts, DOUBT_PINS, port);
+        check.pins[port - node->inputs.items] = stream_pins_of(&scratch, &check.view, port);
+        all_matched &= port->role != PORT_LISTED && !doubt_on(c->doubts, DOUBT_PINS, port);
     }
     size_t reported = c->findings->list.count;
+    claim_stream_pins(&check);
     EACH_PORT (port, node)
-        if (port_is_tensor(port) && !doubt_on(c->doubts, DOUBT_PINS, port) && !node->incomplete)
-            compare_port(&check, port, names[port - node->inputs.items], compare_sizes);
-    if (all_matchable && c->findings->list.count == reported)
-        report_unmentioned(&check);
+        if (can_be_matched(&check, port))
+            compare_port(&check, port, compare_sizes);
+    compare_tied_inputs(&check);
+
+    /* A stream that missed its pins leaves them over. A top level shows what drives each input. */
+    for (size_t i = reported; i < c->findings->list.count; i++)
+        all_matched &= !finding_stands(c->findings, c->findings->list.items[i]);
+    if (all_matched && !c->has_top)
+        report_unmentioned_inputs(&check);
     guard_release(c->arena->guard);
-}
-
-static const struct element *data_port_of(struct comparison *c, const struct port *port)
-{
-    const struct probe_instance *instance = c->instances[port->node->id];
-    if (!instance || !instance->module || !parameters_are_trusted(c->doubts, port->node) ||
-        doubt_on(c->doubts, DOUBT_PINS, port) || lanes_are_doubted(c->doubts, port) ||
-        shape_rival(c->doubts, port) || format_rival(c->doubts, port))
-        return NULL;
-    return module_variable(instance->module,
-                           stream_names_of(c->arena, port, module_has_port, instance->module).data);
-}
-
-void compare_edge_ports(struct comparison *c, const struct node *node)
-{
-    EACH_INPUT (to, node) {
-        const struct port *from = to->origin;
-        if (!from || (to->stream.axes && from->stream.axes))
-            continue;
-        const struct element *read = data_port_of(c, to), *written = data_port_of(c, from);
-        if (!read || !written)
-            continue;
-        const struct netlist *reader = c->instances[node->id]->netlist;
-        const struct netlist *writer = c->instances[from->node->id]->netlist;
-        struct layout takes = layout_of(reader, read), gives = layout_of(writer, written);
-        if (layout_bits(takes) != UNKNOWN && layout_bits(gives) != UNKNOWN)
-            settle_edge(c->doubts, CHECK_LANES, to);
-        if (!counts_differ(layout_bits(takes), layout_bits(gives)))
-            continue;
-        struct finding *finding =
-            REPORT(c, RULE_RTL_PORT_WIDTH, node, to->from.loc,
-                   "the port of '%s' takes %s but that of '%s' gives %s", node->label,
-                   layout_text(c->arena, takes), from->node->label, layout_text(c->arena, gives));
-        finding_add_node(finding, from->node);
-        finding_mark_edge(finding, to);
-        note_rtl(c, finding, netlist_place(reader, read), "the consumer's port is declared here");
-        note_rtl(c, finding, netlist_place(writer, written),
-                 "the producer's port is declared here");
-        finding_help(finding, "set the parameters that size the two ports alike");
-    }
 }

@@ -189,7 +189,7 @@ static struct strings stream_ports_of(struct arena *arena, const struct node *no
                                       const struct probe_instance *instance)
 {
     struct strings ports = {0};
-    struct module_view view = {instance->netlist, instance->module};
+    struct module_view view = probe_view(instance);
     EACH_PORT (port, node) {
         struct stream_pins pins = stream_pins_of(arena, &view, port);
         for (enum pin_role role = 0; role < PIN_ROLE_COUNT; role++)

@@ -177,17 +177,3 @@ bool rtl_file_declares_global(const struct rtl_file *file, const char *name)
     }
     return false;
 }
-
-bool rtl_file_declares_string(const struct rtl_file *file, const char *parameter)
-{
-    struct lexer lexer = lexer_over(file->text);
-    struct token previous = {0};
-    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END; previous = token) {
-        if (token.kind != TOKEN_NAME || !token_is(token, parameter))
-            continue;
-        struct lexer after = lexer;
-        return token_is(previous, "string") ||
-               (token_is(lexer_next(&after), "=") && lexer_next(&after).kind == TOKEN_STRING);
-    }
-    return false;
-}

@@ -74,9 +74,6 @@ bool rtl_file_reaches_others(const struct rtl_file *file);
 /* Whether it declares this type, constant or function outside all modules and packages. */
 bool rtl_file_declares_global(const struct rtl_file *file, const char *name);
 
-/* Whether the parameter has the type string, or a string for its default. */
-bool rtl_file_declares_string(const struct rtl_file *file, const char *parameter);
-
 /* Whether the path's extension is one of the words, such as ".v .sv". */
 bool has_extension(const char *path, const char *extensions);
 bool has_hdl_extension(const char *path);

@@ -4,11 +4,23 @@ from support.harness import check, covers
 from support.own_flow import FlowTest
 
 GAIN, CLIP = "rtl/axis_gain.sv", "rtl/axis_clip.sv"
+RULES_THAT_STOP_A_CHECK = {
+    "not-checked",
+    "rtl-elaboration",
+    "rtl-parameter-value",
+    "rtl-port-direction",
+}
+RULES_THAT_STOP_NONE = {"rtl-port-width", "rtl-port-lanes", "rtl-unmentioned-port", "rtl-assertion"}
 
 
 class Faults(FlowTest):
     def expect(self, rule, node, text="", at=None, severity="error"):
-        finding = self.assert_only(self.check(), rule, node, text, severity)
+        outcome = self.check()
+        finding = self.assert_only(outcome, rule, node, text, severity)
+        if rule in RULES_THAT_STOP_A_CHECK:
+            self.assertEqual(outcome.unchecked_nodes("rtl"), [node])
+        elif rule in RULES_THAT_STOP_NONE:
+            self.assertEqual(outcome.unchecked_nodes("rtl"), [])
         if at:
             self.assert_points_at(finding, *at)
 
@@ -216,14 +228,6 @@ class Faults(FlowTest):
     def test_unmentioned_input_is_a_warning(self):
         self.edit(GAIN, "input logic aclk,", "input logic aclk, input first, output busy,")
         self.expect("rtl-unmentioned-port", "gain", "'first'", (GAIN, "first"), "warning")
-
-    @covers("rtl-unchecked")
-    def test_interface_ports_are_skipped_with_a_warning(self):
-        self.write("rtl/bus.sv", "interface bus; logic v; modport sink (input v); endinterface\n")
-        self.edit(GAIN, "input logic aclk,", "input logic aclk, bus.sink control,")
-        outcome = self.check()
-        self.assert_only(outcome, "rtl-unchecked", "gain", severity="warning")
-        self.assertEqual(outcome.summary["rtl_checked"], 3)
 
     def test_ports_of_an_edge_differ_where_the_graph_states_no_lanes(self):
         for node in self.graph["nodes"][1:-1]:

@@ -49,7 +49,7 @@ class Instances(TopTest):
     def test_stale_values_of_other_kinds(self):
         for declaration, value, right, stale in (
             ("[79:0] K = 0", 2**70, "80'd1 << 70", "80'd1 << 71"),
-            ("[79:0] K = 0", -5, "-80'sd5", "-80'sd6"),
+            ("signed [79:0] K = 0", -5, "-80'sd5", "-80'sd6"),
             ("K = 0", 8, "8", "56"),
             ("int K[GAIN] = '{default: 0}", [1, -2, 3], "'{1, -2, 3}", "'{1, 2, 3}"),
             ("int K[GAIN] = '{default: 0}", [1, -2, 3], "'{1, -2, 3}", "'{1, -2}"),
