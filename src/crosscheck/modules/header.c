@@ -12,7 +12,8 @@ struct declaration {
     struct token words[WORDS_KEPT]; /* the first names outside brackets */
     size_t word_count;
     struct token name, before_name; /* the last two of them */
-    bool has_dot, has_packed_range, has_unpacked_range, has_parentheses, has_string_default;
+    bool has_dot, has_packed_range, has_unpacked_range, has_parentheses;
+    bool has_default, has_string_default;
     struct token range[4]; /* the start of what is in the last brackets before the name */
     struct token end;      /* a comma, a semicolon, a closing bracket or the end of the file */
 };
@@ -61,7 +62,6 @@ static struct declaration read_declaration(struct scan *s)
     struct declaration d = {0};
     struct token range[COUNT_OF(d.range)] = {0};
     size_t in_range = 0;
-    bool is_default = false;
     for (int depth = 0;; depth += token_nesting(d.end)) {
         struct token token = d.end = next_token(s);
         if (token.kind == TOKEN_END ||
@@ -70,7 +70,7 @@ static struct declaration read_declaration(struct scan *s)
             return d;
         if (depth > 0 && in_range < COUNT_OF(range))
             range[in_range++] = token;
-        if (depth > 0 || is_default)
+        if (depth > 0 || d.has_default)
             continue;
         if (token.kind == TOKEN_NAME)
             take_word(&d, token, range);
@@ -79,8 +79,8 @@ static struct declaration read_declaration(struct scan *s)
         d.has_unpacked_range |= token_is(token, "[");
         d.has_dot |= token_is(token, ".");
         d.has_parentheses |= token_is(token, "(");
-        is_default = token_is(token, "=");
-        d.has_string_default = is_default && lexer_peek(s->lexer).kind == TOKEN_STRING;
+        d.has_default = token_is(token, "=");
+        d.has_string_default = d.has_default && lexer_peek(s->lexer).kind == TOKEN_STRING;
     }
 }
 
@@ -132,6 +132,8 @@ static void take_port(struct scan *s, const struct declaration *d, struct declar
 {
     if (!is_bare(d))
         *type = *d;
+    if (d->word_count && d->has_default)
+        map_add(&s->header->ports_with_default, text_of(s, d->name), s->header);
     if (d->word_count == 0 || !declares_interface(s, type))
         return;
     const char *interface = text_of(s, type->words[0]);
@@ -232,7 +234,7 @@ const struct header *header_of(struct arena *arena, struct headers *headers,
         return entry->value;
 
     struct header *header = entry->value = NEW(arena, struct header);
-    header->parameters.arena = header->sizers.arena = arena;
+    header->parameters.arena = header->ports_with_default.arena = header->sizers.arena = arena;
     struct scan s = {arena, headers, header, .bare_ports = {.arena = arena}};
     if (file)
         s.lexer = lexer_over(file->text);

@@ -1,5 +1,6 @@
 /* What must be known of a module before it can be instantiated: which parameters are types or
- * strings, and which ports are interfaces. Verilator tells neither without an instance.
+ * strings, and which ports are interfaces or may be left open. Verilator's netlist comes too late
+ * for that, or does not say.
  *
  * The scan expands no macro. What it misses is written in the default way, and Verilator objects if
  * that is wrong. */
@@ -24,6 +25,7 @@ struct header {
     bool is_interface;
     struct map parameters; /* of struct declared_parameter */
     LIST(struct interface_port) interface_ports;
+    struct map ports_with_default;
     /* Of an interface: by member, the parameter P of `[P-1:0] member` or the type in `P member`. */
     struct map sizers;
 };

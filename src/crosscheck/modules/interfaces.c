@@ -95,9 +95,9 @@ static const char *parameters_for(struct arena *arena, const struct header *inte
     return text.size ? str_format(arena, " #(%s)", text.data) : "";
 }
 
-void gather_interfaces(struct arena *arena, struct probe *probe, const struct header *module,
-                       struct probe_instance *instance)
+void gather_interfaces(struct arena *arena, struct probe *probe, struct probe_instance *instance)
 {
+    const struct header *module = instance->header;
     if (module->interface_ports.count == 0)
         return;
     struct map uses = uses_of_ports(arena, instance->node), seen = {.arena = arena};

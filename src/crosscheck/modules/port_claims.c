@@ -165,7 +165,7 @@ static const char *unmentioned_part(const struct port_check *check, const struct
     if (variable_is_interface_port(variable))
         return !share ? "an interface" : *share < type_length(type) ? "more elements of" : NULL;
 
-    bool has_default = variable->first;
+    bool has_default = map_get(&check->instance->header->ports_with_default, name);
     if (!variable_is_port(variable) || !str_equal(variable->fields[FIELD_ROLE], "input") ||
         has_default)
         return NULL;

@@ -11,7 +11,7 @@ static bool has_known_size(const struct port_check *check, const struct port *po
     struct finding *entry = UNCHECKED(check->c, CHECK_RTL, check->node, pin_loc(port, role),
                                       "the type of the port '%s' of '%s' has no width in bits",
                                       pin->text, check->node->hardware.module.text);
-    unchecked_misleads(entry);
+    finding_help(unchecked_misleads(entry), "declare it with a packed type, or waive this error");
     return false;
 }
 

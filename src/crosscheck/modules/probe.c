@@ -24,7 +24,7 @@ static void gather_parameters(struct arena *arena, struct probe *probe,
                               struct probe_instance *instance)
 {
     const struct hardware *hardware = &instance->node->hardware;
-    const struct header *header =
+    const struct header *header = instance->header =
         header_of(probe->arena, &probe->headers, instance->file, hardware->module.text);
     EACH (setting, hardware->parameters) {
         const struct value *value = &setting->value;
@@ -42,7 +42,7 @@ static void gather_parameters(struct arena *arena, struct probe *probe,
     }
     if (hardware->naming && hardware->naming->implied_parameter)
         add_derived_widths(arena, instance);
-    gather_interfaces(arena, probe, header, instance);
+    gather_interfaces(arena, probe, instance);
 }
 
 static const char *signature_of(struct arena *arena, const struct probe_instance *instance)
@@ -93,6 +93,7 @@ struct probe_instance *probe_add_copy(struct probe *probe, const struct probe_in
     *copy = (struct probe_instance){.number = probe->instances.count,
                                     .node = original->node,
                                     .file = original->file,
+                                    .header = original->header,
                                     .choices = original->choices};
     EACH (parameter, original->parameters)
         PUSH(probe->arena, copy->parameters, *parameter);

@@ -31,6 +31,7 @@ struct probe_instance {
     size_t number;
     const struct node *node; /* the first of those that it stands for */
     struct rtl_file *file;   /* that defines the module */
+    const struct header *header;
     LIST(struct probe_parameter) parameters, interfaces;
     struct choices choices; /* among rival definitions of it and of those below it */
 
@@ -97,7 +98,6 @@ const char *probe_interface_name(struct arena *arena, const struct probe_instanc
 
 /* Fills instance->interfaces. Each has the parameters that the graph states for it, and is as wide
  * as its stream. */
-void gather_interfaces(struct arena *arena, struct probe *probe, const struct header *module,
-                       struct probe_instance *instance);
+void gather_interfaces(struct arena *arena, struct probe *probe, struct probe_instance *instance);
 
 #endif

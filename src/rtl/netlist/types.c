@@ -15,12 +15,15 @@ bool type_is_array(const struct element *type)
     return element_is(type, "unpackarraydtype") || element_is(type, "packarraydtype");
 }
 
-/* Steps past typedefs and enumerations. */
+/* Steps past typedefs, type parameters and enumerations. */
 static const struct element *underlying(const struct netlist *netlist, const struct element *type)
 {
-    for (int step = 0; type && !type_is_array(type) && type->fields[FIELD_TARGET]; step++) {
+    for (int step = 0; type && !type_is_array(type) && step < TYPE_DEPTH_LIMIT; step++) {
         const struct element *inner = netlist_follow(netlist, type, FIELD_TARGET);
-        if (!inner || inner == type || step == TYPE_DEPTH_LIMIT)
+        /* JSON gives a type parameter no target, but a type of its own. */
+        if (!inner && (element_is(type, "paramtypedtype") || element_is(type, "refdtype")))
+            inner = netlist_follow(netlist, type, FIELD_TYPE);
+        if (!inner || inner == type)
             break;
         type = inner;
     }
