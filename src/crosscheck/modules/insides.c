@@ -36,7 +36,7 @@ static bool read_cut(const struct message *warning, int64_t *narrow, int64_t *wi
     const char *expects = strstr(warning->text, "expects "),
                *gives = strstr(warning->text, "generates ");
     if (!str_after(warning->code, "WIDTH") || !expects || !gives ||
-        !(strstr(warning->text, "port connection") || strstr(warning->text, "Assign RHS's VARREF")))
+        !(strstr(warning->text, "port connection") || strstr(warning->text, "Assign RHS's VAR")))
         return false;
     *narrow = strtoll(expects + strlen("expects "), NULL, 10);
     *wide = strtoll(gives + strlen("generates "), NULL, 10);

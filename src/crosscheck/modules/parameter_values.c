@@ -1,6 +1,7 @@
 #include "crosscheck/modules/parameter_values.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "crosscheck/modules/literals.h"
@@ -72,7 +73,7 @@ bool constant_holds(struct arena *arena, const struct element *constant, const s
     struct value number;
     if (value->text && is_same_text(arena, constant, value))
         return true;
-    if (is_literal && is_verilog_number(value)) {
+    if (*element_name(constant) != '"' && is_verilog_number(value)) {
         number = verilog_number_value(arena, value->text);
         value = &number;
     }
@@ -105,19 +106,21 @@ bool integer_fits(int64_t integer, int64_t bits)
 struct layout list_item_layout(const struct netlist *netlist, const struct element *parameter,
                                const struct value *list)
 {
-    static const struct layout misfit = {UNKNOWN, UNKNOWN}, one_bit = {1, 1};
+    static const struct layout misfit = {UNKNOWN, UNKNOWN};
     const struct element *type = type_of(netlist, parameter);
+    struct layout item = misfit;
+    int64_t count = 1;
     for (int depth = 0; depth <= list->items[0].opens; depth++) {
         if (type_length(type) != list_length_at(list, depth))
             return misfit;
-        if (!type_is_array(type))
-            return depth == list->items[0].opens ? one_bit : misfit;
-        type = array_item_type(netlist, type);
+        count = count_mul(count, type_length(type));
+        /* The items of a vector are its bits. */
+        type = type_is_array(type) ? array_item_type(netlist, type) : NULL;
+        item = type ? type_layout(netlist, type) : (struct layout){1, 1};
     }
-    struct layout item = type_layout(netlist, type);
-    item.lanes = item.lanes == UNKNOWN ? 1 : item.lanes;
-    item.lane_type = item.is_array ? NULL : type;
-    return item;
+    if (item.lanes == UNKNOWN)
+        item.lanes = 1; /* a string or a real */
+    return count == list->count && !item.is_unpacked ? item : misfit;
 }
 
 /* Whether a type holds the value as the number that it is. One that is written in hexadecimal,
@@ -131,8 +134,9 @@ static bool type_holds(struct arena *arena, struct layout type, const struct val
         value = &number;
     }
     if (value->kind == VALUE_STRING)
-        return !element_is(lane, "basicdtype") ||
-               !str_in_words(element_name(lane), "int integer shortint longint real");
+        return !(element_is(lane, "basicdtype") &&
+                 str_in_words(element_name(lane), "int integer shortint longint real")) &&
+               (type.width == UNKNOWN || 8 * (int64_t)strlen(value->text) <= layout_bits(type));
     if (type.width == UNKNOWN ||
         (value->kind != VALUE_INTEGER && value->kind != VALUE_HUGE_INTEGER))
         return true;
@@ -151,26 +155,48 @@ static bool type_holds(struct arena *arena, struct layout type, const struct val
                       NEW_ARRAY(arena, uint32_t, (size_t)(bits / 32) + 1), (long)bits);
 }
 
+static bool holds_item(struct arena *arena, struct layout type, const struct value *item)
+{
+    double real;
+    bool is_rounded = item->kind == VALUE_REAL && type.width != UNKNOWN &&
+                      value_real(item, &real) && real != floor(real);
+    return !is_rounded && type_holds(arena, type, item);
+}
+
+/* A list for a structure, or for an array of them, whose fields Verilator has counted. */
+static bool holds_fields(const struct netlist *netlist, struct layout layout,
+                         const struct value *list)
+{
+    struct struct_fields fields = type_fields(netlist->arena, netlist, layout.lane_type);
+    if (fields.count == 0 || count_mul((int64_t)fields.count, layout.lanes) != list->count)
+        return true; /* a field is an array */
+    for (uint32_t i = 0; i < list->count; i++)
+        if (!holds_item(netlist->arena, (struct layout){1, fields.items[i % fields.count].bits},
+                        &list->items[i]))
+            return false;
+    return true;
+}
+
 static bool holds_list(const struct netlist *netlist, const struct element *parameter,
                        const struct value *list)
 {
-    const struct element *held = parameter->last, *type = type_of(netlist, parameter);
-    int64_t left, right;
-    if (list->count == 0 || !type_bounds(type, &left, &right))
-        return true; /* a structure, whose fields Verilator has counted */
+    const struct element *held = parameter->last;
+    struct layout whole = layout_of(netlist, parameter);
+    int64_t left = 0, right = 0;
+    if (list->count == 0)
+        return true; /* it is not passed */
     struct layout item_layout = list_item_layout(netlist, parameter, list);
     if (item_layout.lanes == UNKNOWN)
-        return !type_is_array(type)
-                   ? false
-                   : element_is(type_layout(netlist, type).lane_type, "structdtype");
+        return element_is(whole.lane_type, "structdtype") && holds_fields(netlist, whole, list);
     for (uint32_t i = 0; i < list->count; i++)
-        if (!type_holds(netlist->arena, item_layout, &list->items[i]))
+        if (!holds_item(netlist->arena, item_layout, &list->items[i]))
             return false;
     if (!element_is(held, "initarray") || list->items[0].opens)
         return true;
 
     /* Items are dumped from the lowest index, and a pattern starts at the left bound. */
-    type_bounds(type_of(netlist, held), &left, &right);
+    if (!type_bounds(type_of(netlist, held), &left, &right))
+        type_bounds(type_of(netlist, parameter), &left, &right);
     bool ascends = left <= right;
     uint32_t index = 0;
     EACH_CHILD (item, held) {
@@ -196,7 +222,8 @@ bool parameter_holds(const struct netlist *netlist, const struct element *parame
     if (setting->is_quoted && value->kind != VALUE_STRING && element_is(held, "const") &&
         str_equal(constant_string(netlist->arena, held), value->text))
         return true;
-    return !element_is(held, "initarray") && constant_holds(netlist->arena, held, value) &&
+    return !layout_of(netlist, parameter).is_unpacked &&
+           constant_holds(netlist->arena, held, value) &&
            type_holds(netlist->arena, layout_of(netlist, parameter), value);
 }
 
@@ -221,7 +248,7 @@ const char *misfit_text(const struct netlist *netlist, const struct element *par
     struct layout layout = layout_of(netlist, parameter);
     if (!parameter->last)
         return "the module's type for it is another";
-    if (stated->kind == VALUE_LIST && layout.width != UNKNOWN)
+    if ((stated->kind == VALUE_LIST || layout.is_unpacked) && layout.width != UNKNOWN)
         return str_format(arena, "in the module it is %s%s", layout_text(arena, layout),
                           layout.is_signed ? ", signed" : "");
 

@@ -138,8 +138,12 @@ struct finding *compare_data_type(const struct port_check *check, const struct p
                   "the graph gives no width to hold the port of '%s' against", port->name);
 
     struct finding *misfit = NULL;
-    /* An array of single bits, as a typedef may give, is a vector too. */
-    if (!built.is_array || (built.width == 1 && !built.is_unpacked && stated_width(port) > 1))
+    /* A packed array of bits, or of AXI-Stream's bytes, says nothing about lanes either. */
+    bool is_vector =
+        !built.is_array ||
+        (!built.is_unpacked && stated_width(port) != UNKNOWN && built.width != stated_width(port) &&
+         built.width == (pins_of(check, port)->pads_to_bytes && built.width > 1 ? 8 : 1));
+    if (is_vector)
         misfit = compare_vector(check, port, layout_bits(built));
     else if (counts_differ(built.width, stated_width(port)) &&
              !is_disputed_width(check->c->doubts, check->node, built.width, false))
