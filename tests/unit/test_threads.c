@@ -76,7 +76,8 @@ static void threads_share_a_cache(void **state)
             free(jobs[0].reports[i]);
             free(jobs[1].reports[i ^ swap]);
         }
-        assert_in_range(count_entries(cache), 3, 4); /* with the stubs and the version */
+        /* With the stubs, the version, and the bodies of modules that drive no output. */
+        assert_in_range(count_entries(cache), 4, 5);
         assert_int_equal(count_entries(test_path("tmp")), 0);
         hwgate_options_free(options);
     }
