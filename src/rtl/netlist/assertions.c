@@ -104,6 +104,8 @@ static void run_initial(struct arena *scratch, const struct netlist *netlist,
             reported = true;
         }
     }
+    if (element_is(initial, "always")) /* whose other checks are on signals */
+        return;
     /* One check is several statements, so only a block's first is listed. */
     size_t listed = effects->undecided.count;
     EACH (at, outcome.undecided) {
@@ -124,6 +126,12 @@ static struct module_effects *effects_of(const struct netlist *netlist,
     return entry->value;
 }
 
+/* Such a block runs at time 0 too. */
+static bool is_combinational(const struct element *block)
+{
+    return element_is(block, "always") && !element_is(block->first, "sentree");
+}
+
 static void index_effects(struct arena *scratch, const struct netlist *netlist)
 {
     LIST(struct module_effects *) marked = {0};
@@ -137,7 +145,7 @@ static void index_effects(struct arena *scratch, const struct netlist *netlist)
             struct module_effects *used = inner ? effects_of(netlist, inner) : NULL;
             if (used)
                 PUSH(netlist->arena, used->users, effects);
-            if (element_is_any(at, "initial initialstatic"))
+            if (element_is_any(at, "initial initialstatic") || is_combinational(at))
                 run_initial(scratch, netlist, at, &effects->own);
         }
         effects->has_any =

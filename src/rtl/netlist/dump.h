@@ -15,7 +15,9 @@ struct netlist_builder {
     const char *top;
     struct element *current;
     size_t skipped_depth;
-    size_t kept_depth; /* within an element that is kept whole */
+    size_t kept_depth;            /* within an element that is kept whole */
+    struct element *before_block; /* the sibling before that element */
+    bool block_may_stop;
 };
 
 /* Whether an element of this kind could be kept. If not, its fields need not be gathered. */

@@ -29,7 +29,7 @@ struct element {
 
 /* How much of each module is kept. The top module is always whole. */
 enum netlist_extent {
-    NETLIST_OUTLINE, /* parameters, ports, instances, functions, tasks and initial blocks */
+    NETLIST_OUTLINE, /* parameters, ports, instances, functions, tasks, and what runs at time 0 */
     NETLIST_WHOLE
 };
 

@@ -9,7 +9,7 @@ enum {
     BINDING_LIMIT = 256
 };
 
-#define BLOCKS "begin jumpblock initial"
+#define BLOCKS "begin jumpblock initial always"
 #define LOOPS "while loop"
 #define WAITS "delay eventcontrol wait waitfork"
 
@@ -422,7 +422,8 @@ static void start(struct machine *m, const struct element *element)
 struct time_zero run_time_zero(struct arena *arena, const struct netlist *netlist,
                                const struct element *initial)
 {
-    struct machine m = {.arena = arena, .netlist = netlist};
+    struct machine m = {
+        .arena = arena, .netlist = netlist, .has_forgotten = element_is(initial, "always")};
     push_frame(&m, initial, NULL);
     for (; m.frames.count; m.steps++) {
         struct frame *frame = top_frame(&m);

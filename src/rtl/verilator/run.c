@@ -10,7 +10,7 @@
 #include "rtl/verilator/cache.h"
 
 /* Changes whenever the entries, or what the netlist keeps, do. */
-#define ENTRY_FORMAT "hwgate netlist 6"
+#define ENTRY_FORMAT "hwgate netlist 9"
 
 /* Verilator writes a depfile only if it succeeds. This trace names each file that it reads. */
 #define TRACE_OPTION "--debugi-V3PreShell"
@@ -150,6 +150,8 @@ static bool recall(struct run *run, const char *entry)
         run->result.netlist = netlist_unpack(run->arena, run->design->top, rest);
     if (rest.size && !run->result.netlist)
         return false;
+    if (rest.size)
+        run->result.netlist->extent = run->extent;
     messages_parse(run->arena, (struct bytes){run->output, strlen(run->output)},
                    &run->result.errors, &run->result.warnings);
     return true;

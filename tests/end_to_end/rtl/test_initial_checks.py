@@ -43,6 +43,7 @@ CHECKS = [
     "initial for (int i = 2; i < 3; i++) assert (WIDE[i] != GAIN);",
     'initial if (GAIN > limits[0]) $fatal(1, "no");',
     "initial begin int n; n = GAIN; assert (!n[0]); end",
+    'always_comb begin if (aresetn) $error("on a signal"); assert (GAIN == 4); end',
 ]
 
 # The same, with the $fatal elsewhere: each is followed by a word of the line that has it.
