@@ -47,18 +47,18 @@ struct other_forms elaborate_other_forms(struct comparison *c, const struct prob
     return (struct other_forms){elaborate_for_simulation(c, probe), elaborate_stubs(c)};
 }
 
-/* Returns whether a check fails. The instance may be NULL. */
+/* Returns whether that gives an error which stands. The instance may be NULL. */
 static bool report_failed_checks(struct comparison *c, const struct node *node,
                                  const struct probe_instance *instance)
 {
     if (!instance)
         return false;
-    struct failed_checks failed = instance->effects.failed;
-    struct failed_check at_elaboration;
-    if (instance->error && message_is_users(instance->error)) {
-        at_elaboration = (struct failed_check){instance->error->place, instance->error->text};
-        failed = (struct failed_checks){&at_elaboration, 1, 1};
-    }
+    struct failed_checks failed = {0};
+    if (instance->error && message_is_users(instance->error))
+        PUSH(c->arena, failed,
+             (struct failed_check){instance->error->place, instance->error->text});
+    EACH (check, instance->effects.failed)
+        PUSH(c->arena, failed, *check);
     if (failed.count == 0)
         return false;
     bool is_known_limit = instance->file->is_stub && c->build->sources->has_user_rtl;
@@ -72,7 +72,10 @@ static bool report_failed_checks(struct comparison *c, const struct node *node,
         note_rtl(c, finding, failed.items[i].place,
                  str_format(c->arena, "this fails too: %s", failed.items[i].message));
     finding_help(finding, "the module does not work with these parameters");
-    return true;
+    if (!instance->module)
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc, "'%s' does not elaborate",
+                  node->hardware.module.text);
+    return finding_stands(c->findings, finding);
 }
 
 static void list_undecided_checks(struct comparison *c, const struct node *node,
@@ -92,10 +95,14 @@ void check_assertions(struct comparison *c, const struct other_forms *forms,
     const struct probe_instance *stub = instance->file->is_stub ? instance : forms->stubs[node->id];
     check_memory_files(c, node, node->hardware.module.loc, &instance->effects);
     list_undecided_checks(c, node, simulated && simulated->module ? simulated : instance);
-    if (instance != stub &&
-        (report_failed_checks(c, node, instance) || report_failed_checks(c, node, simulated)))
-        return;
-    if (simulated && simulated->error)
+    if (instance != stub)
+        has_other_findings |=
+            report_failed_checks(c, node, instance) || report_failed_checks(c, node, simulated);
+    if (instance->depends_on_synthesis && !simulated)
+        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
+                  "the checks that '%s' has only for simulation wait until its others hold",
+                  node->hardware.module.text);
+    if (simulated && simulated->error && !message_is_users(simulated->error))
         UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
                   "the checks that '%s' has only for simulation do not elaborate: %s",
                   node->hardware.module.text, simulated->error->text);

@@ -166,7 +166,7 @@ static void report_rejection(struct comparison *c, const struct node *node,
         finding_help(finding, "%s", c->build->sources->unset_variable);
     else
         finding_help(finding, "correct the RTL, or the parameters that lead it here%s", advice);
-    holds_off(c->doubts, finding, CHECK_RTL, node);
+    UNCHECKED(c, CHECK_RTL, node, module.loc, "'%s' does not elaborate", module.text);
 }
 
 void report_elaboration_error(struct comparison *c, const struct node *node,

@@ -258,10 +258,11 @@ static bool add_dependencies(struct run *run, const struct staging *stage, struc
     struct arena *scratch = stage->arena;
     struct map seen = {.arena = scratch}, sought = {.arena = scratch};
     struct strings names = {0};
+    const char *private_prefix = str_format(scratch, "%shwgate-", stage->prefix);
     bool is_sure = paths.count > 0;
     EACH (path, paths) {
         const struct rtl_file *file = map_get(&run->given, *path);
-        bool is_private = str_after(*path, str_format(scratch, "%shwgate-", stage->prefix));
+        bool is_private = strncmp(*path, private_prefix, strlen(private_prefix)) == 0;
         if (is_private || map_add(&seen, *path, run))
             continue;
         if (!file) {

@@ -100,6 +100,13 @@ class InitialChecks(FlowTest):
                 finding = self.assert_only(self.check(), "rtl-assertion", "gain", "no")
                 self.assert_points_at(finding, GAIN, f" {callee}(")
 
+    def test_a_module_that_does_not_elaborate_is_listed_though_its_error_is_off(self):
+        for text in ("localparam int HALF = half(GAIN); logic [HALF:0] halves;", "wire w = typo;"):
+            self.add(text, gain=5)
+            outcome = self.check("--rtl", "rtl", "-Wno-rtl-assertion", "-Wno-rtl-elaboration")
+            self.assert_clean(outcome)
+            self.assertEqual(outcome.unchecked_nodes("rtl"), ["gain"])
+
     def test_only_a_check_that_is_not_decided_is_listed(self):
         self.add("\n".join([*CHECKS, *CALLS]))
         self.assertEqual(self.check().unchecked_nodes("rtl"), [])
