@@ -34,13 +34,14 @@ LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
 LIBS := $(shell pkg-config --libs $(PACKAGES)) -lprotobuf-nanopb -lm
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
-LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c))
+LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
 TEST_SOURCES := $(wildcard tests/unit/test_*.c)
 TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
 PAGE := $(sort $(wildcard src/picture/page/*))
 RULE_EXAMPLES := $(wildcard tests/cases/*/fail.yaml tests/cases/*/pass.yaml tests/examples/*)
-C_FILES := $(wildcard include/*/*.h src/*/*.[ch] src/*/*/*.[ch] tests/*/*.[ch] examples/*/*.c scripts/*.c)
+C_FILES := $(wildcard include/*/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] tests/*/*.[ch] \
+	examples/*/*.c scripts/*.c)
 
 EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
@@ -155,4 +156,4 @@ clean:
 
 include install.mk tests/fuzz/fuzz.mk
 
--include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/src/*/*/*.d)
+-include $(wildcard $(BUILD)/*/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/src/*/*/*/*.d)

@@ -14,7 +14,8 @@ begin() {
 # finish RULE CHANGED_FILE ARGUMENTS
 finish() {
     printf '%s' "$3" >"$out/$1.command"
-    for word in $3; do
+    case " $3 " in *" $2 "*) shown=$3 ;; *) shown="$3 $2" ;; esac
+    for word in $shown; do
         if [ -f "$work/faulty/$word" ]; then
             printf '\n%s:\n' "$word"
             sed 's/^./    &/' "$work/faulty/$word"

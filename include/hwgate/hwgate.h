@@ -45,7 +45,10 @@ enum hwgate_option {
     HWGATE_FOLDING,            /* a FINN folding file to apply first */
     HWGATE_WAIVERS,            /* a waiver file, which is read at once; repeatable */
     HWGATE_REQUIRE,            /* CHECK[,CHECK] or all: unchecked is then an error; repeatable */
-    HWGATE_GRAPH_PATH          /* where the graph counts as being, for hwgate.yaml and waivers */
+    HWGATE_GRAPH_PATH,         /* where the graph counts as being, for hwgate.yaml and waivers */
+    HWGATE_PART,               /* the FPGA, such as xc7z020clg400-1 */
+    HWGATE_RELEASE,            /* of FINN: 0.10, dev or plus */
+    HWGATE_GENERATED           /* the folder that FINN's generated code has moved to */
 };
 
 /* Returns NULL if memory runs out. */

@@ -29,6 +29,9 @@ class Options(TypedDict, total=False):
     rtl: PathName | Iterable[PathName]
     top: PathName | None
     folding: PathName | None
+    part: str | None
+    release: str | None
+    generated: PathName | None
     profile: str | Iterable[str]
     require: str | Iterable[str]
     no_rtl: bool
@@ -48,6 +51,9 @@ def check(
     rtl: PathName | Iterable[PathName] = (),
     top: PathName | None = None,
     folding: PathName | None = None,
+    part: str | None = None,
+    release: str | None = None,
+    generated: PathName | None = None,
     profile: str | Iterable[str] = (),
     require: str | Iterable[str] = (),
     no_rtl: bool = False,
@@ -68,6 +74,7 @@ def check(
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
     options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
     options |= {"require": require, "graph-path": graph_path}
+    options |= {"part": part, "release": release, "generated": generated}
     for name, values in options.items():
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
     if no_rtl:

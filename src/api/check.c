@@ -53,11 +53,26 @@ static void run_cross_check(struct check *check, const struct graph *graph)
     struct cross_check_request request = {options_verilator(options), sources_for(check),
                                           options->top_file, &check->result->inputs};
 
-    check->result->summary.rtl_checked = cross_check(&check->run, graph, &request);
+    check->result->summary.rtl_checked += cross_check(&check->run, graph, &request);
     if (graph->has_hardware)
         check->findings.checks_run |= CHECK_BIT(CHECK_RTL);
     if (options->top_file)
         check->findings.checks_run |= CHECK_BIT(CHECK_WIRING);
+}
+
+/* It needs no tool, so --no-rtl leaves it on. A run for figures alone has no use for it. */
+static void check_generated_code(struct check *check, const struct model *model)
+{
+    const hwgate_options *options = check->options;
+    if (options->sizes_fifos || options->simulates)
+        return;
+    if (model->dialect->check_generated && check->findings.passes & PASS_HARDWARE)
+        check->result->summary.rtl_checked += model->dialect->check_generated(
+            &check->run, model, options->generated_folder, &check->result->inputs);
+    else if (options->generated_folder)
+        guard_fail(&check->result->guard,
+                   "%s: generated code needs the hardware pass, and a model with FINN's layers",
+                   options->generated_folder);
 }
 
 static void note_inputs(const struct check *check)
@@ -104,6 +119,7 @@ static void run_check(void *context)
     check->run = (struct run){arena, &check->findings, doubts_new(&check->findings, NULL),
                               options->profiles, measurements_new(arena)};
     struct model *stated = model_to_check(check);
+    stated->target = options->target;
     note_inputs(check);
     if (options->folding_file)
         edit_by_folding(&check->findings, stated, options->folding_file);
@@ -123,6 +139,7 @@ static void run_check(void *context)
         check->findings.checks_run |= CHECK_BIT(CHECK_LANES) | CHECK_BIT(CHECK_RANGES);
     check->is_loaded = true;
     check->result->graph = graph;
+    check_generated_code(check, model);
 
     bool cross_checks = !options->skips_cross_check && check->findings.passes & PASS_HARDWARE;
     if (options->top_file && !cross_checks)

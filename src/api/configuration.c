@@ -10,10 +10,11 @@
 #define FILE_NAME "hwgate.yaml"
 
 static const char *const keys[] = {
-    "version",         "passes",  "profiles",   "folding",
-    "no_rtl",          "rtl",     "file_lists", "relative_file_lists",
-    "include_folders", "defines", "top",        "warnings_as_errors",
-    "rules",           "waivers", "require",    NULL};
+    "version",         "passes",    "profiles",   "folding",
+    "no_rtl",          "rtl",       "file_lists", "relative_file_lists",
+    "include_folders", "defines",   "top",        "warnings_as_errors",
+    "rules",           "waivers",   "require",    "part",
+    "release",         "generated", NULL};
 
 struct configuration {
     hwgate_options *options;
@@ -39,7 +40,7 @@ static void take_value(const struct configuration *c, const struct tree *tree, c
     if (!value || !applies || (option == HWGATE_RTL_DEFINE && !note_define(c, value)))
         return;
     if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE &&
-        option != HWGATE_REQUIRE)
+        option != HWGATE_PART && option != HWGATE_RELEASE && option != HWGATE_REQUIRE)
         value = path_join(arena, folder, value);
     const char *refusal = hwgate_options_set(options, option, value);
     if (refusal)
@@ -135,6 +136,9 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_each(c, "passes", HWGATE_PASS, !options->passes);
     take_each(c, "profiles", HWGATE_PROFILE, !options->profiles);
     take_one(c, "folding", HWGATE_FOLDING, !options->folding_file);
+    take_one(c, "part", HWGATE_PART, !options->target.part);
+    take_one(c, "release", HWGATE_RELEASE, !options->target.release);
+    take_one(c, "generated", HWGATE_GENERATED, !options->generated_folder);
     take_rtl(c);
     take_levels(c);
     take_each(c, "require", HWGATE_REQUIRE,

@@ -22,6 +22,8 @@ static void run_conversion(struct arena *arena, void *context)
     /* A copy keeps the faults of its original as they are. */
     size_t first_defect = model->is_native ? findings.list.count : 0;
     const char *folding = c->options ? c->options->folding_file : NULL;
+    if (c->options)
+        model->target = c->options->target;
     if (folding)
         edit_by_folding(&findings, model, folding);
     c->yaml = strdup(convert_to_native(&findings, model, first_defect, folding != NULL));

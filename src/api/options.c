@@ -126,6 +126,15 @@ static void assign(void *context)
     case HWGATE_FOLDING:
         options->folding_file = value;
         return;
+    case HWGATE_PART:
+        options->target.part = value;
+        return;
+    case HWGATE_RELEASE:
+        options->target.release = value;
+        return;
+    case HWGATE_GENERATED:
+        options->generated_folder = value;
+        return;
     case HWGATE_WAIVERS:
         read_waivers(options, value);
         return;

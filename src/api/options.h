@@ -13,6 +13,8 @@ struct hwgate_options {
     bool skips_cross_check;
     struct verilator verilator; /* zero where the default applies */
     LIST(struct rtl_input) rtl;
+    struct build_target target;
+    const char *generated_folder;
     const char *top_file, *folding_file;
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;

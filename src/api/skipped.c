@@ -15,6 +15,9 @@ struct excuse {
 static struct excuse excuse_for(enum check_kind check, const hwgate_options *options,
                                 bool has_hardware)
 {
+    if (check == CHECK_GENERATED)
+        return (struct excuse){"only the hardware pass on a FINN model reads generated code",
+                               "do not require it"};
     if (CHECK_BIT(check) & UNAVAILABLE_CHECKS)
         return (struct excuse){"this version of hwgate has no such check", "do not require it"};
     if (check == CHECK_SHAPES)

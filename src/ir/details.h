@@ -32,6 +32,7 @@ struct reals {
 struct statistics {
     struct range range; /* of its values, each rounded up */
     bool has_zero, has_fraction;
+    bool is_unsorted; /* of a matrix: somewhere a value is below the one before it in its row */
     /* Of weights: the sums of the negative and of the positive ones, for each output that can be
      * an extreme. They bound the results whatever the input's type. */
     struct ranges sums;

@@ -11,6 +11,7 @@ struct node;
 struct findings;
 struct run;
 struct family;
+struct inputs;
 
 enum module_trait {
     MODULE_LANE_BY_LANE = 1 << 0,    /* all of its streams have the same lanes */
@@ -70,6 +71,10 @@ struct dialect {
     /* For its library's modules and its parameters' names, which a graph of any flow may use. */
     void (*derive_modules)(const struct run *run, struct graph *graph);
     void (*derive)(const struct run *run, struct model *model);
+    /* After the rules, if the flow generates its modules' code. `moved_to` is NULL, or the folder
+     * that the code has moved to. Returns the number of nodes that were held against theirs. */
+    size_t (*check_generated)(const struct run *run, const struct model *model,
+                              const char *moved_to, struct inputs *inputs);
 
     const struct family *rules; /* ended by one with no function. May be NULL */
 };

@@ -162,6 +162,12 @@ enum limit {
 /* Their keys in a native file, ended by NULL. */
 extern const char *const limit_names[];
 
+/* What the caller knows of the build, and the file does not say. */
+struct build_target {
+    const char *part, *release; /* the device, and the compiler's release. Either may be NULL */
+    bool has_rate;              /* a frame rate is asked for */
+};
+
 /* What the main graph and its subgraphs share. */
 struct model {
     LIST(struct graph *) graphs; /* the main one first */
@@ -170,11 +176,12 @@ struct model {
     uint32_t node_count;   /* of those with a position */
     size_t inferred_nodes; /* the shapes of whose results followed from their operands */
     size_t file_bytes;
-    int64_t onnx_opset;            /* that its ONNX operators are held to; 0 for any */
-    bool is_native;                /* its file is in the native format */
-    struct word flow;              /* as the file names it, if it does */
-    const char *operator_key;      /* the other spelling of 'op', if the file uses one */
-    struct words metadata_keys;    /* of an ONNX file */
+    int64_t onnx_opset;       /* that its ONNX operators are held to; 0 for any */
+    bool is_native;           /* its file is in the native format */
+    struct word flow;         /* as the file names it, if it does */
+    const char *operator_key; /* the other spelling of 'op', if the file uses one */
+    struct settings metadata; /* of an ONNX file */
+    struct build_target target;
     const struct dialect *dialect; /* chosen once the file is read */
     bool is_stitched; /* its hardware has been put together, so nothing is still to be added */
     struct {

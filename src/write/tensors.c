@@ -69,6 +69,7 @@ static void write_statistics(struct yaml_out *out, const struct statistics *stat
     out_value(out, &range);
     out_flag_entry(out, "has_zero", statistics->has_zero);
     out_flag_entry(out, "has_fraction", statistics->has_fraction);
+    out_flag_entry(out, "unsorted", statistics->is_unsorted);
     if (statistics->sums.items) {
         struct value sums = ranges_value(out->arena, statistics->sums);
         out_text(out, "sums");

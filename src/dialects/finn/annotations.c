@@ -3,7 +3,7 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/datatype.h"
-#include "dialects/finn/layer.h"
+#include "dialects/finn/neighbours.h"
 
 static const char *tensor_title(struct arena *arena, const struct port *port)
 {
@@ -27,7 +27,10 @@ static void check_type(struct checker *c, const struct port *port, const struct 
                      port, NULL);
         return;
     }
-    if (format_compare(&port->format, annotated) == FORMATS_AGREE)
+    bool is_relabelled = !port->is_output && port->derivation->format_key &&
+                         unit_relabels(port->node, port->derivation->format_key) &&
+                         str_equal(annotation.text, "BIPOLAR");
+    if (is_relabelled || format_compare(&port->format, annotated) == FORMATS_AGREE)
         return;
 
     const char *key = port->derivation->format_key;
@@ -42,7 +45,19 @@ static void check_type(struct checker *c, const struct port *port, const struct 
     finding_help(finding,
                  "the hardware is built from %s; correct whichever is stale, or run InferDataTypes",
                  key ? key : "its input types");
+    /* FINN writes a result's annotation anew from its layer. Only the driver, which packs the
+     * design's input, and the layer after a software node go by one. */
+    if (port->is_output)
+        finding->severity = SEVERITY_WARNING;
     doubt_format(c->doubts, finding, port, annotated);
+}
+
+/* The tensor of external weights is one copy of them, where their stream has many. */
+static bool may_repeat_weights(const struct port *port)
+{
+    return layer_is(port->node, LAYER_FIFO) &&
+           layer_product(port->node, "normal_shape") ==
+               shape_count_from(&port->derivation->stated_shape, 0);
 }
 
 static void check_count(struct checker *c, const struct port *port)
@@ -50,8 +65,9 @@ static void check_count(struct checker *c, const struct port *port)
     const struct node *node = port->node;
     const struct shape *stated = &port->derivation->stated_shape;
     int64_t built = shape_count_from(&port->shape, 0);
-    if (doubt_on(c->doubts, DOUBT_SIZES, node) ||
-        !counts_differ(built, shape_count_from(stated, 0)))
+    int64_t described = shape_count_from(stated, 0);
+    if (doubt_on(c->doubts, DOUBT_SIZES, node) || !counts_differ(built, described) ||
+        (may_repeat_weights(port) && described > 0 && built % described == 0))
         return;
     struct finding *finding = REPORT(c, RULE_ELEMENT_COUNT, node, port->shape.loc,
                                      "'%s' %s %" PRId64 " elements per frame but its %s is %s",
@@ -59,6 +75,8 @@ static void check_count(struct checker *c, const struct port *port)
                                      tensor_title(c->arena, port), shape_text(c->arena, stated));
     finding_help(finding, "its attributes give %s; correct them, or the tensor",
                  shape_text(c->arena, &port->shape));
+    if (port->is_output) /* as for its type */
+        finding->severity = SEVERITY_WARNING;
     doubt_node(c->doubts, finding, DOUBT_SIZES, node);
 }
 

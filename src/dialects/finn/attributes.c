@@ -10,6 +10,7 @@ static const struct choice {
     {"mem_mode",
      LAYER_THRESHOLDING,
      {"internal_embedded", "internal_decoupled", "const", "decoupled"}},
+    {"mem_mode", LAYER_ELEMENTWISE, {"internal_embedded", "internal_decoupled"}},
     {"mem_mode",
      LAYER_COUNT,
      {"internal_embedded", "internal_decoupled", "external", "const", "decoupled"}},
@@ -20,9 +21,16 @@ static const struct choice {
     {"resType",
      LAYER_COUNT,
      {"auto", "lut", "dsp", "ap_resource_lut()", "ap_resource_dsp()", "ap_resource_dflt()"}},
-    {"impl_style", LAYER_FIFO, {"rtl", "vivado"}},
+    {"impl_style", LAYER_FIFO, {"rtl", "vivado", "virtual"}},
     {"impl_style", LAYER_CONVERTER, {"hls", "vivado"}},
     {"preferred_impl_style", LAYER_COUNT, {"hls", "rtl", ""}},
+    {"exec_mode", LAYER_COUNT, {"cppsim", "rtlsim", "python", ""}},
+    {"cpp_interface", LAYER_COUNT, {"packed", "hls_vector"}},
+    {"hls_style", LAYER_COUNT, {"ifm_aware", "freerunning"}},
+    {"Function", LAYER_POOL, {"MaxPool", "QuantAvgPool", "AvgPool", "AccPool"}},
+    {"mask_mode", LAYER_ATTENTION, {"none", "input", "const", "causal"}},
+    {"mac_resource", LAYER_ATTENTION, {"auto", "lut", "dsp"}},
+    {"ram_style_mask", LAYER_ATTENTION, {"auto", "block", "distributed"}},
     {"eltwiseOp", LAYER_ELTWISE, {"Add", "Sub", "AbsDiff"}},
     {"Func", LAYER_CHANNELWISE, {"cmp_le", "cmp_ge", "add", "mul"}},
     {"direction", LAYER_DMA, {"in", "out"}},
@@ -152,7 +160,8 @@ struct typed attribute_type_at(struct layer_reader *r, const char *name, size_t 
 {
     const struct setting *setting = attribute_required(r, name);
     if (setting && setting->value.kind == VALUE_LIST && index < setting->value.count)
-        return type_of(r, setting, &setting->value.items[index]);
+        return (struct typed){type_of(r, setting, &setting->value.items[index]).format,
+                              str_format(r->arena, "%s[%zu]", name, index)};
     if (setting)
         attribute_report_invalid(r, setting, "a list with a datatype for each input");
     return (struct typed){.key = name};
@@ -164,7 +173,8 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
     /* The layers that can do without it take one lane. */
     bool may_be_absent = !layer_is(r->node, LAYER_MVAU) && !layer_is(r->node, LAYER_WINDOW) &&
                          (str_equal(name, "SIMD") || layer_is(r->node, LAYER_ELEMENTWISE) ||
-                          layer_is(r->node, LAYER_REQUANT));
+                          layer_is(r->node, LAYER_REQUANT) || layer_is(r->node, LAYER_RESHAPE) ||
+                          layer_is(r->node, LAYER_SQUEEZE));
     if (may_be_absent && !attribute_is_given(r, name))
         node_set_parameter(
             r->arena, r->node,
@@ -187,10 +197,15 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
 }
 
 /* v0.10 renamed two of the memory modes, and no release takes the names of the other side. */
-static bool is_of_other_release(enum layer_form form, const char *word)
+static bool is_of_other_release(const struct node *node, enum release release, const char *name,
+                                const char *word)
 {
-    return str_in_words(word, form == FORM_OLD_HLS ? "internal_embedded internal_decoupled"
-                                                   : "const decoupled");
+    enum layer_form form = layer_form(node);
+    if (str_equal(name, "mem_mode") && (form != FORM_UNDECIDED || release))
+        return str_in_words(word, form == FORM_OLD_HLS ? "internal_embedded internal_decoupled"
+                                                       : "const decoupled");
+    return release && (strchr(word, '(') || (release != RELEASE_PLUS &&
+                                             str_in_words(word, "virtual AvgPool AccPool python")));
 }
 
 static bool is_list_of_depths(const struct value *value)
@@ -201,42 +216,69 @@ static bool is_list_of_depths(const struct value *value)
     return value->kind == VALUE_LIST;
 }
 
-static void check_choice(struct layer_reader *r, const struct setting *setting)
+static const char *expected_choice(struct arena *arena, const struct node *node,
+                                   enum release release, const struct choice *choice,
+                                   const struct value *value)
 {
-    const struct value *value = &setting->value;
-    if (str_in_words(setting->name, flags) &&
-        (!value_is_number(value) || value->integer < 0 || value->integer > 1))
-        attribute_report_invalid(r, setting, "0 or 1");
-    if (str_in_words(setting->name, integers) && !value_is_number(value))
-        attribute_report_invalid(r, setting, "a whole number");
-    if (str_in_words(setting->name, "inFIFODepths outFIFODepths") && !is_list_of_depths(value))
-        attribute_report_invalid(r, setting, "a list, with a depth for each port");
-    enum layer_form form = layer_form(r->node);
-    bool is_mode = str_equal(setting->name, "mem_mode");
+    if (value->kind == VALUE_STRING && str_in(value->text, choice->values) &&
+        !is_of_other_release(node, release, choice->name, value->text))
+        return NULL;
+    /* Offer today's spellings, not the old ones that are accepted too. */
+    const char *current[COUNT_OF(choice->values)] = {0};
+    for (size_t i = 0, count = 0; choice->values[i]; i++)
+        if (*choice->values[i] &&
+            !is_of_other_release(node, release ? release : RELEASE_DEV, choice->name,
+                                 choice->values[i]) &&
+            !strchr(choice->values[i], '('))
+            current[count++] = choice->values[i];
+    return str_alternatives(arena, current);
+}
 
-    for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++) {
-        if (!str_equal(choice->name, setting->name) ||
-            (choice->kind != LAYER_COUNT && !layer_is(r->node, choice->kind)))
-            continue;
-        if (value->kind == VALUE_STRING && str_in(value->text, choice->values) &&
-            !(is_mode && form != FORM_UNDECIDED && is_of_other_release(form, value->text)))
-            return;
-        /* Offer today's spellings, not the old ones that are accepted too. */
-        const char *current[COUNT_OF(choice->values)] = {0};
-        for (size_t i = 0, count = 0; choice->values[i]; i++)
-            if (*choice->values[i] && !strchr(choice->values[i], '(') &&
-                !(is_mode && is_of_other_release(form, choice->values[i])))
-                current[count++] = choice->values[i];
-        attribute_report_invalid(r, setting, str_alternatives(r->arena, current));
-        return;
-    }
+const char *attribute_expects(struct arena *arena, const struct node *node, enum release release,
+                              const char *name, const struct value *value)
+{
+    if (str_in_words(name, flags))
+        return value_is_number(value) && value->integer >= 0 && value->integer <= 1 ? NULL
+                                                                                    : "0 or 1";
+    if (str_in_words(name, integers))
+        return value_is_number(value) ? NULL : "a whole number";
+    if (str_in_words(name, "inFIFODepths outFIFODepths"))
+        return is_list_of_depths(value) ? NULL : "a list, with a depth for each port";
+    for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++)
+        if (str_equal(choice->name, name) &&
+            (choice->kind == LAYER_COUNT || layer_is(node, choice->kind)))
+            return expected_choice(arena, node, release, choice, value);
+    return NULL;
 }
 
 void attributes_check_choices(struct layer_reader *r)
 {
-    EACH_PARAMETER (setting, r->node)
-        if (!setting->rejected)
-            check_choice(r, setting);
+    enum release release = finn_release(r->graph);
+    EACH_PARAMETER (setting, r->node) {
+        const char *expected =
+            attribute_expects(r->arena, r->node, release, setting->name, &setting->value);
+        /* No hardware is made from these, but FINN skips what follows one in a folding file. */
+        bool is_unread =
+            !setting->loc.file && str_in_words(setting->name, "exec_mode cpp_interface hls_style");
+        if (expected && !setting->rejected && !is_unread)
+            attribute_report_invalid(r, setting, expected);
+    }
+}
+
+void attributes_check_presence(struct layer_reader *r)
+{
+    static const char *const required[LAYER_COUNT][3] = {
+        [LAYER_THRESHOLDING] = {"weightDataType", "numSteps"},
+        [LAYER_WINDOW] = {"Dilation", "OFMDim"},
+        [LAYER_DUPLICATE] = {"NumOutputStreams"},
+        [LAYER_POOL] = {"Function"},
+        [LAYER_ELTWISE] = {"eltwiseOp"},
+        [LAYER_SPLIT] = {"SIMD"},
+        [LAYER_LAYER_NORM] = {"SIMD", "epsilon"},
+        [LAYER_FIFO] = {"normal_shape"}};
+    for (const char *const *name = required[layer_of(r->node)->kind];
+         finn_release(r->graph) && *name; name++)
+        attribute_required(r, *name);
 }
 
 struct dims dims_with(struct dims dims, int64_t size)

@@ -5,6 +5,7 @@
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"
+#include "dialects/finn/release.h"
 #include "ir/doubts.h"
 
 struct layer_reader {
@@ -60,8 +61,15 @@ struct typed attribute_type_at(struct layer_reader *r, const char *name, size_t 
 struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t size,
                                const char *size_name);
 
+/* What an attribute that chooses among a few values must be, or NULL if this value will do. */
+const char *attribute_expects(struct arena *arena, const struct node *node, enum release release,
+                              const char *name, const struct value *value);
+
 /* Checks the attributes that choose among a few values. */
 void attributes_check_choices(struct layer_reader *r);
+
+/* Of those that early releases do without, if the release is known to be a later one. */
+void attributes_check_presence(struct layer_reader *r);
 
 void attribute_report_invalid(struct layer_reader *r, const struct setting *setting,
                               const char *expected);

@@ -26,8 +26,23 @@ static void describe_pair(struct layer_reader *r, struct typed left, struct type
     set_output(r, 0, dims, pe, computed_type(r, result));
 }
 
+/* In 2025 the adder got a type for each input, and a sum one bit wider than what covers both. */
+static void describe_mixed_add(struct layer_reader *r)
+{
+    struct typed left = attribute_type_at(r, "inputDataTypes", 0);
+    struct typed right = attribute_type_at(r, "inputDataTypes", 1);
+    struct format covering = finn_type_holding(
+        r->arena, range_union(finn_type_range(&left.format), finn_type_range(&right.format)));
+    struct range sum = range_times(finn_type_range(&covering), 2);
+    describe_pair(r, left, right, finn_type_holding(r->arena, sum));
+}
+
 void describe_add(struct layer_reader *r)
 {
+    if (attribute_is_given(r, "inputDataTypes")) {
+        describe_mixed_add(r);
+        return;
+    }
     struct typed type = attribute_type(r, "inputDataType");
     describe_pair(r, type, type, type_of_sum(r, range_times(finn_type_range(&type.format), 2)));
 }
@@ -166,7 +181,6 @@ void describe_concat(struct layer_reader *r)
     for (size_t i = 0; i < r->node->inputs.count && !r->node->incomplete; i++) {
         struct typed type = attribute_type_at(r, "inputDataTypes", i);
         covered = range_union(covered, finn_type_range(&type.format));
-        type.key = str_format(r->arena, "inputDataTypes[%zu]", i);
         set_input(r, i, dims_with(vectors, share_at(&shares, i)), shared_folding(r, &shares), type);
     }
     covered.is_known &= !r->node->incomplete;

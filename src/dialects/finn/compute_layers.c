@@ -1,11 +1,6 @@
 /* The ports of FINN's layers that work on vectors: matrix units, thresholds and the like. */
 #include "dialects/finn/ports.h"
 
-enum {
-    WEIGHTS = 1,
-    UNIT_THRESHOLDS = 2
-};
-
 /* Thresholds have a row for each channel, or one for all. */
 static int64_t channels_as_thresholded(struct layer_reader *r, const char *name, int64_t channels,
                                        size_t input)
@@ -28,6 +23,21 @@ static void read_unit_arithmetic(struct layer_reader *r)
                  is_bare ? "noActivation = 1" : "noActivation = 0");
 }
 
+/* All the weights pass once for each vector. A DMA has one copy of them, and repeats it. */
+static void describe_external_weights(struct layer_reader *r, struct dims vectors, int64_t count,
+                                      struct lanes pe, int64_t simd)
+{
+    const struct port *input = r->node->incomplete ? NULL : &r->node->inputs.items[WEIGHTS];
+    if (!input || !input->producer || !layer_of(input->producer->node) ||
+        !str_equal(layer_word(r->node, "mem_mode", ""), "external"))
+        return;
+    const struct port *source = layer_source(input);
+    if (source && str_equal(layer_word(source->node, "burstMode", ""), "wrap"))
+        vectors = (struct dims){.rank = 0};
+    set_input(r, WEIGHTS, dims_with(vectors, count),
+              lanes_jointly(r, pe, "SIMD", simd, "PE x SIMD"), attribute_type(r, "weightDataType"));
+}
+
 void describe_mvau(struct layer_reader *r)
 {
     bool has_live_weights = layer_integer(r->node, "dynamic_input", 0);
@@ -40,14 +50,17 @@ void describe_mvau(struct layer_reader *r)
     height = channels_as_thresholded(r, "MH", height, UNIT_THRESHOLDS);
 
     struct dims vectors = attribute_vectors(r);
-    set_input(r, 0, dims_with(vectors, width), attribute_folding(r, "SIMD", width, "MW"),
-              attribute_type(r, "inputDataType"));
+    struct lanes simd = attribute_folding(r, "SIMD", width, "MW");
+    set_input(r, 0, dims_with(vectors, width), simd, attribute_type(r, "inputDataType"));
     struct lanes pe = attribute_folding(r, "PE", height, "MH");
     set_output(r, 0, dims_with(vectors, height), pe, attribute_type(r, "outputDataType"));
     if (has_live_weights) {
-        vectors.rank -= vectors.rank > 0; /* one matrix serves a whole row of vectors */
+        /* FINN expects a matrix for each entry of the first two axes, however many there are. */
+        vectors.rank = (uint32_t)smaller_of(vectors.rank, 2);
         set_input(r, WEIGHTS, dims_with(dims_with(vectors, width), height), pe,
                   attribute_type(r, "weightDataType"));
+    } else {
+        describe_external_weights(r, vectors, count_mul(width, height), pe, simd.count);
     }
 }
 
@@ -70,6 +83,7 @@ void describe_vvau(struct layer_reader *r)
     set_input(r, 0, image_dims(1, image, count_mul(taps, channels)), taken,
               attribute_type(r, "inputDataType"));
     set_output(r, 0, image_dims(1, image, channels), pe, attribute_type(r, "outputDataType"));
+    describe_external_weights(r, image_dims(1, image, 1), count_mul(taps, channels), pe, simd);
 }
 
 static void describe_by_channel(struct layer_reader *r, int64_t channels)
@@ -99,7 +113,8 @@ void describe_channelwise(struct layer_reader *r)
         expect_ports(r, 2, UNKNOWN, NULL);
         attribute_type(r, "paramDataType");
         const struct shape *stored = r->node->incomplete ? NULL : &r->node->inputs.items[1].shape;
-        if (stored && stored->rank == 1 && shape_axis(stored, 0) != 1)
+        if (stored && expect_stored_rank(r, 1, 1, "[channels] or [1]") &&
+            shape_axis(stored, 0) != 1)
             channels = size_as_stored(r, "NumChannels", channels, 1, 0);
     }
     describe_by_channel(r, channels);

@@ -21,7 +21,9 @@ struct column {
 
 struct measures {
     double least, greatest;
-    bool has_zero, has_fraction;
+    bool has_zero, has_fraction, is_unsorted;
+    double previous;
+    int64_t row_size; /* of thresholds; else 0 */
     struct column *columns;
     int64_t column_count, column, in_run, count;
     int64_t run; /* weights in a row that belong to one column */
@@ -44,6 +46,8 @@ static void measure(void *measures, const double *values, size_t count)
         m.greatest = value > m.greatest ? value : m.greatest;
         m.has_zero |= value == 0;
         m.has_fraction |= fabs(value) < 0x1p52 && value != (double)(int64_t)value;
+        m.is_unsorted |= m.row_size && value < m.previous && (m.count + (int64_t)i) % m.row_size;
+        m.previous = value;
         if (!m.columns)
             continue;
         *(value > 0 ? &m.columns[m.column].positive : &m.columns[m.column].negative) +=
@@ -81,15 +85,15 @@ static struct ranges extreme_columns(struct arena *arena, struct arena *scratch,
     return (struct ranges){arena_copy(arena, kept, count, sizeof *kept), count};
 }
 
-static void read_values(const struct data *data, struct measures *m)
+static void read_values(const struct data *data, values_taker *take, void *context)
 {
     if (data->source.read)
-        data->source.read(data->source.stored, measure, m);
+        data->source.read(data->source.stored, take, context);
     else if (data->reals.items)
-        measure(m, data->reals.items, data->reals.count);
+        take(context, data->reals.items, data->reals.count);
     else
         EACH (integer, data->integers)
-            measure(m, &(double){(double)*integer}, 1);
+            take(context, &(double){(double)*integer}, 1);
 }
 
 static void measure_input(struct arena *arena, struct graph *graph, const struct node *node,
@@ -107,24 +111,28 @@ static void measure_input(struct arena *arena, struct graph *graph, const struct
         return;
     bool is_mvau = layer_is(node, LAYER_MVAU);
     bool needs_sums = index == 1 && layer_has_weights(node) && shape->rank == (is_mvau ? 2 : 4);
-    if (data->statistics.range.is_known && (data->statistics.sums.items || !needs_sums))
+    if (data->statistics.range.is_known && (data->statistics.sums.items || !needs_sums) &&
+        !layer_is(node, LAYER_THRESHOLDING))
         return;
 
     struct arena scratch;
     arena_begin_scratch(&scratch, arena->guard);
     struct measures m = {.least = INFINITY, .greatest = -INFINITY};
+    if (layer_is(node, LAYER_THRESHOLDING))
+        m.row_size = shape_axis(shape, 0);
     if (needs_sums) {
         m.column_count = shape->dims[is_mvau];
         m.run = is_mvau ? 1 : size / m.column_count;
         m.columns = NEW_ARRAY(&scratch, struct column, (size_t)m.column_count);
     }
-    read_values(data, &m);
+    read_values(data, measure, &m);
     if (m.count == size) {
         struct data *measured = arena_copy(arena, data, 1, sizeof *data);
-        measured->statistics = (struct statistics){
-            range_of(whole(ceil(m.least)), whole(ceil(m.greatest))), m.has_zero, m.has_fraction,
-            m.columns && !m.has_fraction ? extreme_columns(arena, &scratch, &m)
-                                         : (struct ranges){0}};
+        measured->statistics =
+            (struct statistics){range_of(whole(ceil(m.least)), whole(ceil(m.greatest))), m.has_zero,
+                                m.has_fraction, m.is_unsorted,
+                                m.columns && !m.has_fraction ? extreme_columns(arena, &scratch, &m)
+                                                             : (struct ranges){0}};
         graph_own_port(graph, owner)->details->data = measured;
     }
     guard_release(arena->guard);
@@ -152,7 +160,7 @@ static void migrate_input(struct arena *arena, struct node *node, size_t index)
         .bytes = UNKNOWN,
         .statistics = {range ? range_of_value(&range->value) : (struct range){0},
                        setting_integer(stated_measure(node, index, "has_zero"), 0),
-                       setting_integer(stated_measure(node, index, "has_fraction"), 0),
+                       setting_integer(stated_measure(node, index, "has_fraction"), 0), false,
                        sums ? ranges_of_value(arena, &sums->value) : (struct ranges){0}}};
     input->details->data = arena_copy(arena, &data, 1, sizeof data);
 }
@@ -175,4 +183,30 @@ const struct statistics *stored_statistics(const struct node *node, size_t input
     const struct data *data =
         input < node->inputs.count ? port_details(&node->inputs.items[input])->data : NULL;
     return data ? &data->statistics : &none;
+}
+
+struct collection {
+    double *items;
+    size_t count, room;
+};
+
+static void collect(void *collection, const double *values, size_t count)
+{
+    struct collection *c = collection;
+    for (size_t i = 0; i < count; i++, c->count++)
+        if (c->count < c->room)
+            c->items[c->count] = values[i];
+}
+
+struct reals stored_values(struct arena *arena, const struct node *node, size_t input)
+{
+    const struct port *port = input < node->inputs.count ? &node->inputs.items[input] : NULL;
+    const struct data *data = port ? port_details(port)->data : NULL;
+    int64_t size = !data ? 0 : port->shape.dims ? shape_count_from(&port->shape, 0) : 1;
+    if (size <= 0 || size > larger_of(data->count, data->bytes) ||
+        (!data->source.read && size > VALUES_KEPT))
+        return (struct reals){0};
+    struct collection all = {NEW_ARRAY(arena, double, (size_t)size), 0, (size_t)size};
+    read_values(data, collect, &all);
+    return all.count == all.room ? (struct reals){all.items, all.count} : (struct reals){0};
 }

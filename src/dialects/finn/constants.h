@@ -13,4 +13,7 @@ void finn_migrate_statistics(struct arena *arena, struct node *node);
 /* Never NULL. */
 const struct statistics *stored_statistics(const struct node *node, size_t input);
 
+/* All of them, or none where the file keeps only their statistics. */
+struct reals stored_values(struct arena *arena, const struct node *node, size_t input);
+
 #endif

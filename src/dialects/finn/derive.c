@@ -30,6 +30,12 @@ static layer_describer *const describers[LAYER_COUNT] = {
     [LAYER_LAYER_NORM] = describe_row_norm,
     [LAYER_SHUFFLE] = describe_shuffle,
     [LAYER_INNER_SHUFFLE] = describe_shuffle,
+    [LAYER_ATTENTION] = describe_attention,
+    [LAYER_SPLIT_HEADS] = describe_heads,
+    [LAYER_MERGE_HEADS] = describe_heads,
+    [LAYER_REPLICATE] = describe_replicate,
+    [LAYER_RESHAPE] = describe_reshape,
+    [LAYER_SQUEEZE] = describe_reshape,
     [LAYER_CONVERTER] = describe_converter,
     [LAYER_FIFO] = describe_fifo,
     [LAYER_DMA] = describe_dma,
@@ -63,7 +69,7 @@ static void find_layers(struct arena *arena, struct graph *graph, const struct m
         if (record->form == FORM_UNDECIDED)
             PUSH(arena, undecided, record);
     }
-    /* A name that every release uses counts as old HLS if any other layer is. */
+    /* Some names are those of every release. Such a layer is as old as the others. */
     EACH (record, undecided)
         (*record)->form = is_old ? FORM_OLD_HLS : FORM_UNDECIDED;
 }
@@ -88,6 +94,21 @@ static void take_producers_tensor(struct port *input)
     input->bare = false;
 }
 
+/* As the generated code has them. Up to v0.10 a lone output has no number. */
+static void name_streams(struct arena *arena, const struct graph *graph, struct node *node)
+{
+    bool is_unnumbered = node->outputs.count == 1 &&
+                         (finn_release(graph) == RELEASE_0_10 || layer_form(node) == FORM_OLD_HLS);
+    EACH_PORT (port, node) {
+        const struct ports *side = port->is_output ? &node->outputs : &node->inputs;
+        if (port->derivation)
+            port->name = port->is_output && is_unnumbered
+                             ? "out_V"
+                             : str_format(arena, "%s%td_V", port->is_output ? "out" : "in",
+                                          port - side->items);
+    }
+}
+
 static void describe_nodes(const struct run *run, struct graph *graph)
 {
     EACH_NODE (node, graph) {
@@ -101,7 +122,9 @@ static void describe_nodes(const struct run *run, struct graph *graph)
         finn_migrate_statistics(run->arena, node);
         struct layer_reader reader = {run->arena, run->findings, run->doubts, graph, node};
         attributes_check_choices(&reader);
+        attributes_check_presence(&reader);
         describers[layer_of(node)->kind](&reader);
+        name_streams(run->arena, graph, node);
         finn_derive_schedule(run->arena, node);
     }
 }
@@ -130,13 +153,14 @@ static enum stage infer_stage(const struct graph *graph)
 static bool awaits_folding(const struct graph *graph)
 {
     EACH_NODE (node, graph)
-        if (layer_integer(node, "cycles_estimate", 0))
+        if (layer_integer(node, "cycles_estimate", 0) || layer_has_code(node))
             return false;
     return graph->stage >= STAGE_BEFORE_CONVERTERS && slowest_unfolded_unit(graph);
 }
 
 void finn_derive(const struct run *run, struct model *model)
 {
+    finn_check_target(run->arena->guard, model);
     /* A loop takes its ports from its body, which comes later in the model. */
     for (size_t i = model->graphs.count; i-- > 0;) {
         struct graph *graph = model->graphs.items[i];

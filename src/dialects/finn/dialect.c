@@ -3,6 +3,7 @@
 #include "dialects/finn/constants.h"
 #include "dialects/finn/derive.h"
 #include "dialects/finn/folding.h"
+#include "dialects/finn/generated/generated.h"
 #include "dialects/finn/layer.h"
 
 /* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
@@ -16,8 +17,7 @@ static const char *onnx_hardware(const char *domain, const char *op_type, const 
 
 static void identify(struct findings *findings, struct model *model)
 {
-    EACH (key, model->metadata_keys)
-        model->is_stitched |= str_equal(key->text, "vivado_stitch_proj");
+    model->is_stitched |= stitched_project(model) != NULL;
     finn_find_layers(findings->arena, model);
     EACH (graph, model->graphs)
         EACH_NODE (node, *graph)
@@ -43,5 +43,6 @@ const struct dialect finn_dialect = {
     .identify = identify,
     .apply_folding = finn_apply_folding,
     .derive = finn_derive,
+    .check_generated = finn_check_generated,
     .rules = rules,
 };

@@ -1,31 +1,22 @@
 #include "dialects/finn/folding.h"
 
 #include "base/file.h"
-#include "dialects/finn/folding_entry.h"
-#include "dialects/finn/layer.h"
+#include "dialects/finn/attributes.h"
+#include "dialects/finn/folding_file.h"
+#include "syntax/json_events.h"
 #include "syntax/yaml_value.h"
 
 enum {
-    MISSES_HELPED = 200, /* each costs a pass over all the names */
-    DEFAULTS_LIMIT = 256 /* and so does each of these */
+    MISSES_HELPED = 200 /* each costs a pass over all the names */
 };
 
-struct named {
-    const char *key;
-    struct node *node;
-};
-
-struct folding {
-    struct arena *arena;
-    struct findings *findings;
-    struct graph *graph;
-    const struct source *source;
-    LIST(struct named) layers;
-    struct map by_key;
-    bool has_fifos, has_converters;
-    size_t misses, defaults;
-    struct finding *deferred;
-};
+static void index_piece(struct folding *f, struct node *node, const char *whole)
+{
+    struct map_entry *entry = map_entry(&f->pieces, whole, strlen(whole));
+    struct pieces *pieces = entry->value =
+        entry->value ? entry->value : NEW(f->arena, struct pieces);
+    PUSH(f->arena, *pieces, node);
+}
 
 /* FINN names its nodes before it applies a folding: operator, then a count of those like it. */
 static void index_layers(struct folding *f, struct graph *graph, const char **prefixes)
@@ -43,6 +34,11 @@ static void index_layers(struct folding *f, struct graph *graph, const char **pr
         ++*count;
         PUSH(f->arena, f->layers, (struct named){key, node});
         map_add(&f->by_key, key, node);
+        /* FINN also applies the file to each loop's body alone. */
+        if (*prefix && *node->name.text)
+            map_add(&f->by_key, node->name.text, node);
+        if (*layer_word(node, "original_node_name", ""))
+            index_piece(f, node, layer_word(node, "original_node_name", ""));
         const struct graph *body = graph_called(graph, layer_setting(node, "body"));
         if (body)
             prefixes[body->index] = str_format(f->arena, "%s_body_", key);
@@ -51,117 +47,12 @@ static void index_layers(struct folding *f, struct graph *graph, const char **pr
     }
 }
 
-static void report_shape(struct folding *f, const struct tree_pair *entry, const char *expected)
+void folding_report_shape(const struct folding *f, const struct tree_pair *entry,
+                          const char *expected)
 {
     struct value value = tree_value(f->arena, &entry->value);
     findings_add(f->findings, RULE_INVALID_FIELD, entry->value.loc, "'%s' must be %s, not %s",
                  entry->key.text, expected, value_text(f->arena, &value));
-}
-
-static void check_op_type(struct folding *f, const struct tree *op_type)
-{
-    if (op_type->kind == TREE_SCALAR &&
-        (str_equal(op_type->text, "all") || finn_layer_named(op_type->text)))
-        return;
-    struct value value = tree_value(f->arena, op_type);
-    struct finding *finding =
-        findings_add(f->findings, RULE_FOLDING_UNKNOWN_NODE, op_type->loc,
-                     "%s in Defaults is not a hardware operator", value_text(f->arena, &value));
-    struct nearest nearest = {.word = op_type->kind == TREE_SCALAR ? op_type->text : ""};
-    EACH (layer, f->layers)
-        nearest_offer(&nearest, layer->node->op_name.text);
-    if (nearest.best)
-        finding_help(finding, "did you mean '%s'?", nearest.best);
-}
-
-static bool lists_op_type(const struct tree *names, size_t count, const char *op_type)
-{
-    for (const struct tree *name = names; name < names + count; name++)
-        if (name->kind == TREE_SCALAR &&
-            (str_equal(name->text, op_type) || str_equal(name->text, "all")))
-            return true;
-    return false;
-}
-
-/* A name from another release or stage matches nothing. One for the layer's other form may be there
- * on purpose, and so may any name beside the right one. */
-static void check_op_type_in_use(struct folding *f, const struct tree *name,
-                                 const struct tree *names, size_t count)
-{
-    const struct finn_layer *kind = name->kind == TREE_SCALAR ? finn_layer_named(name->text) : NULL;
-    if (!kind)
-        return;
-    enum layer_form form = finn_form_named(kind, name->text);
-    const struct node *meant = NULL;
-    EACH (layer, f->layers) {
-        const struct node *node = layer->node;
-        if (layer_of(node) != kind)
-            continue;
-        if (lists_op_type(names, count, node->op_name.text))
-            return;
-        enum layer_form own = finn_form_named(kind, node->op_name.text);
-        bool are_specialised =
-            (form == FORM_HLS || form == FORM_RTL) && (own == FORM_HLS || own == FORM_RTL);
-        /* The element-wise operators share a row, as do the shuffles and the old windows. */
-        bool may_be_another = kind->kind == LAYER_ELEMENTWISE || kind->kind == LAYER_SHUFFLE ||
-                              (kind->kind == LAYER_WINDOW && layer_form(node) == FORM_OLD_HLS);
-        if (!meant && !are_specialised && !may_be_another)
-            meant = node;
-    }
-    if (meant)
-        finding_help(findings_add(f->findings, RULE_FOLDING_UNKNOWN_NODE, name->loc,
-                                  "'%s' in Defaults names no layer of the model", name->text),
-                     "FINN would leave the entry unused; the nearest name is '%s'",
-                     meant->op_name.text);
-}
-
-static void count_default(struct folding *f, struct loc loc)
-{
-    if (++f->defaults > DEFAULTS_LIMIT)
-        source_refuse(f->arena->guard, f->source, loc,
-                      "Defaults names more than the limit of %d attributes and operators",
-                      DEFAULTS_LIMIT);
-}
-
-static void apply_default(struct folding *f, const struct tree_pair *setting,
-                          const struct tree *op_types)
-{
-    bool is_list = op_types->kind == TREE_SEQUENCE;
-    const struct tree *names = is_list ? op_types->items : op_types;
-    size_t count = is_list ? op_types->count : 1;
-    for (const struct tree *name = names; name < names + count; name++)
-        count_default(f, name->loc);
-    for (const struct tree *name = names; name < names + count; name++) {
-        check_op_type(f, name);
-        check_op_type_in_use(f, name, names, count);
-        bool is_for_all = name->kind == TREE_SCALAR && str_equal(name->text, "all");
-        EACH (layer, f->layers) {
-            struct node *node = layer->node;
-            if (is_for_all
-                    ? !layer_has_attribute(node, setting->key.text)
-                    : name->kind != TREE_SCALAR || !str_equal(name->text, node->op_name.text))
-                continue;
-            if (!folding_set(f->findings, node, setting))
-                break; /* it would fail in the same way for each of them */
-        }
-    }
-}
-
-/* Each entry is a flat list: a value, the operators that get it, another value, and so on. */
-static void apply_defaults(struct folding *f, const struct tree *defaults)
-{
-    EACH_PAIR (entry, defaults) {
-        const struct tree *list = &entry->value;
-        if (list->kind != TREE_SEQUENCE || list->count % 2 != 0) {
-            report_shape(f, entry, "a list of a value and then its operators or \"all\"");
-            continue;
-        }
-        count_default(f, entry->key.loc);
-        if (!folding_check_default(f->findings, f->graph, &entry->key))
-            continue;
-        for (uint32_t i = 0; i < list->count; i += 2)
-            apply_default(f, &(struct tree_pair){entry->key, list->items[i]}, &list->items[i + 1]);
-    }
 }
 
 static struct node *fifo_piece(const struct folding *f, const char *key, size_t index)
@@ -170,49 +61,58 @@ static struct node *fifo_piece(const struct folding *f, const char *key, size_t 
     return node && layer_is(node, LAYER_FIFO) && !finn_layer_named(key) ? node : NULL;
 }
 
-/* The layer that a key such as StreamingFIFO_rtl_3 stands for, or NULL. */
-static const struct finn_layer *layer_of_key(const struct folding *f, const char *key)
+bool folding_stand_in(const struct folding *f, const char *key, struct node *node)
 {
-    const char *op_type = strstr(key, "Streaming"), *count = strrchr(key, '_');
+    const char *start = strstr(key, "Streaming"), *count = strrchr(key, '_');
     int index;
-    if (!op_type || !count || count < op_type || !str_equal(str_read_index(count + 1, &index), ""))
-        return NULL;
-    return finn_layer_named(str_copy(f->arena, op_type, (size_t)(count - op_type)));
+    if (!start || !count || count < start || !str_equal(str_read_index(count + 1, &index), ""))
+        return false;
+    const char *op_type = str_copy(f->arena, start, (size_t)(count - start));
+    struct layer_record record = {finn_layer_named(op_type)};
+    if (!record.layer)
+        return false;
+    record.form = finn_form_named(record.layer, op_type);
+    *node = (struct node){.position = NO_POSITION,
+                          .label = key,
+                          .op_name.text = op_type,
+                          .hardware.layer = arena_copy(f->arena, &record, 1, sizeof record)};
+    return true;
 }
 
-/* FINN applies the file a second time, once it has inserted these. */
-static bool is_still_to_come(const struct folding *f, const struct finn_layer *layer)
+bool folding_awaits(const struct folding *f, const struct node *stand_in)
 {
-    return layer && !f->graph->model->is_stitched &&
-           ((layer->kind == LAYER_FIFO && !f->has_fifos) ||
-            (layer->kind == LAYER_CONVERTER && !f->has_converters));
+    return !f->graph->model->is_stitched &&
+           ((layer_is(stand_in, LAYER_FIFO) && !f->has_fifos) ||
+            (layer_is(stand_in, LAYER_CONVERTER) && !f->has_converters));
 }
 
 /* FINN writes final_hw_config.json before it takes out the FIFOs of depth 0. */
 static bool was_removed(const struct folding *f, const struct tree_pair *entry,
-                        const struct finn_layer *layer)
+                        const struct node *stand_in)
 {
     const struct tree_pair *depth = tree_find(&entry->value, "depth");
-    if (!layer || layer->kind != LAYER_FIFO || !depth)
+    if (!layer_is(stand_in, LAYER_FIFO) || !depth)
         return false;
     struct value value = tree_value(f->arena, &depth->value);
     return value.kind == VALUE_INTEGER && value.integer == 0;
 }
 
-static void check_attribute_names(struct folding *f, const struct tree_pair *entry,
-                                  const struct finn_layer *layer)
+/* Of an entry whose layer is not in the model, as far as that can be done without it. */
+static void check_settings(const struct folding *f, const struct tree_pair *entry,
+                           struct node *stand_in)
 {
-    struct node stand_in = {.label = entry->key.text,
-                            .op_name.text = "",
-                            .hardware.layer = &(struct layer_record){layer}};
-    EACH_PAIR (setting, &entry->value)
-        folding_check_name(f->findings, &stand_in, false, &setting->key);
+    EACH_PAIR (setting, &entry->value) {
+        struct value value = tree_value(f->arena, &setting->value);
+        const char *expected =
+            attribute_expects(f->arena, stand_in, f->release, setting->key.text, &value);
+        if (folding_set(f, stand_in, setting) && expected)
+            folding_report_value(f, stand_in, setting, expected);
+    }
 }
 
-static void defer_entry(struct folding *f, const struct tree_pair *entry,
-                        const struct finn_layer *layer)
+static void defer_entry(struct folding *f, const struct tree_pair *entry, struct node *stand_in)
 {
-    check_attribute_names(f, entry, layer);
+    check_settings(f, entry, stand_in);
     if (f->deferred)
         return;
     f->deferred = findings_add(f->findings, RULE_FOLDING_DEFERRED, entry->key.loc,
@@ -220,6 +120,21 @@ static void defer_entry(struct folding *f, const struct tree_pair *entry,
                                "applied: the model has none of them yet",
                                entry->key.text);
     finding_help(f->deferred, "check the model from after step_set_fifo_depths too");
+}
+
+/* The entry is for the Shuffle as it was. Its pieces may have raised the SIMD that it gives. */
+static void apply_to_shuffle(const struct folding *f, const struct tree_pair *entry,
+                             const struct pieces *pieces)
+{
+    EACH_PAIR (setting, &entry->value) {
+        struct value value = tree_value(f->arena, &setting->value);
+        EACH (piece, *pieces) {
+            bool is_applied = str_equal(setting->key.text, "SIMD") && value_is_number(&value) &&
+                              value.integer == layer_integer(*piece, "original_simd", 1);
+            if (!is_applied && !folding_set(f, *piece, setting))
+                break;
+        }
+    }
 }
 
 static void report_miss(struct folding *f, const struct tree *key)
@@ -247,22 +162,25 @@ static void report_miss(struct folding *f, const struct tree *key)
 static void apply_entry(struct folding *f, const struct tree_pair *entry)
 {
     const char *key = entry->key.text;
-    struct node *node = map_get(&f->by_key, key);
-    struct fifo_pieces pieces = {0};
-    for (struct node *piece; !node && (piece = fifo_piece(f, key, pieces.count));)
-        PUSH(f->arena, pieces, piece);
-    const struct finn_layer *layer = node ? NULL : layer_of_key(f, key);
+    struct node *node = map_get(&f->by_key, key), stand_in;
+    const struct pieces *shuffles = map_get(&f->pieces, key);
+    struct pieces fifos = {0};
+    for (struct node *piece; !node && (piece = fifo_piece(f, key, fifos.count));)
+        PUSH(f->arena, fifos, piece);
+    bool is_inserted = !node && folding_stand_in(f, key, &stand_in);
 
     if (node) {
         EACH_PAIR (setting, &entry->value)
-            folding_set(f->findings, node, setting);
-    } else if (pieces.count) {
+            folding_set(f, node, setting);
+    } else if (fifos.count) {
         EACH_PAIR (setting, &entry->value)
-            folding_set_on_pieces(f->findings, &pieces, setting);
-    } else if (is_still_to_come(f, layer)) {
-        defer_entry(f, entry, layer);
-    } else if (was_removed(f, entry, layer)) {
-        check_attribute_names(f, entry, layer);
+            folding_set_on_fifos(f, &fifos, setting);
+    } else if (shuffles) {
+        apply_to_shuffle(f, entry, shuffles);
+    } else if (is_inserted && folding_awaits(f, &stand_in)) {
+        defer_entry(f, entry, &stand_in);
+    } else if (is_inserted && was_removed(f, entry, &stand_in)) {
+        check_settings(f, entry, &stand_in);
     } else {
         report_miss(f, &entry->key);
     }
@@ -275,11 +193,16 @@ static void take_root(void *context, const struct tree *root)
         source_refuse(f->arena->guard, f->source, root->loc,
                       "not a folding file: expected an object with node names for keys");
     const struct tree_pair *defaults = tree_find(root, "Defaults");
-    if (defaults && defaults->value.kind == TREE_MAPPING)
-        apply_defaults(f, &defaults->value);
+    if (str_ends_with(f->source->name, ".json") && !json_is_object(f->arena, f->source->text))
+        finding_help(findings_add(f->findings, RULE_INVALID_FIELD, root->loc,
+                                  "the folding file is not JSON, so FINN cannot read it"),
+                     "look for a comma before a closing bracket, a comment or a single quote");
+    EACH_PAIR (entry, root)
+        map_add(&f->entries, entry->key.text, &entry->value);
+    folding_apply_defaults(f, root);
     EACH_PAIR (entry, root) {
         if (entry->value.kind != TREE_MAPPING)
-            report_shape(f, entry, "an object of attributes");
+            folding_report_shape(f, entry, "an object of attributes");
         else if (entry != defaults)
             apply_entry(f, entry);
     }
@@ -289,7 +212,14 @@ void finn_apply_folding(struct findings *findings, struct model *model, const ch
 {
     struct graph *graph = model->graphs.items[0];
     struct arena *arena = findings->arena;
-    struct folding f = {arena, findings, graph, .by_key = {.arena = arena}};
+    finn_check_target(arena->guard, model);
+    struct folding f = {arena,
+                        findings,
+                        graph,
+                        finn_release(graph),
+                        .by_key = {.arena = arena},
+                        .entries = {.arena = arena},
+                        .pieces = {.arena = arena}};
     const char **prefixes = NEW_ARRAY(arena, const char *, graph->model->graphs.count);
     EACH (each, graph->model->graphs)
         index_layers(&f, *each, prefixes);

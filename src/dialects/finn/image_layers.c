@@ -30,11 +30,15 @@ static bool check_window_positions(struct layer_reader *r, struct plane in, stru
     struct plane stated = attribute_is_given(r, "OFMDim") ? attribute_plane(r, "OFMDim") : out;
     if (!counts_differ(stated.height, out.height) && !counts_differ(stated.width, out.width))
         return true;
-    LAYER_REPORT(
+    struct finding *finding = LAYER_REPORT(
         r, RULE_PARAMETER_RELATION, layer_loc(node, "OFMDim"),
         "'%s' sets OFMDim to %s, but its IFMDim, ConvKernelDim, Stride and Dilation give %s",
         node->label, plane_text(r->arena, stated), plane_text(r->arena, out));
-    return false;
+    if (layer_form(node) != FORM_RTL)
+        return false;
+    finding->severity = SEVERITY_WARNING;
+    finding_help(finding, "the RTL form goes by those, and only its cycles_estimate by OFMDim");
+    return true;
 }
 
 /* The HLS generator has a parallel form for one case only, and otherwise ignores the request. */

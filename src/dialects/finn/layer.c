@@ -95,6 +95,19 @@ struct loc layer_loc(const struct node *node, const char *name)
 
 bool layer_streams_weights(const struct node *node)
 {
-    const char *usual = layer_form(node) == FORM_OLD_HLS ? "const" : "internal_decoupled";
+    bool embeds = layer_form(node) == FORM_OLD_HLS ||
+                  (layer_is(node, LAYER_ELEMENTWISE) && layer_form(node) != FORM_RTL);
+    const char *usual = embeds ? "const" : "internal_decoupled";
     return !str_in_words(layer_word(node, "mem_mode", usual), "const internal_embedded");
+}
+
+bool layer_has_memory(const struct node *node)
+{
+    bool stores = layer_has_weights(node) ||
+                  (layer_is(node, LAYER_THRESHOLDING) && layer_form(node) != FORM_RTL) ||
+                  (layer_is(node, LAYER_ELEMENTWISE) &&
+                   str_equal(layer_word(node, "rhs_style", ""), "const"));
+    return stores && layer_streams_weights(node) &&
+           !str_equal(layer_word(node, "mem_mode", ""), "external") &&
+           !layer_integer(node, "dynamic_input", 0) && !layer_integer(node, "mlo_max_iter", 0);
 }

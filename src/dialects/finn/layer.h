@@ -1,4 +1,4 @@
-/* The layers that FINN generates, as rows of finn_layers.def. A layer's attributes are its node's
+/* The layers that FINN generates, as rows of layers.def. A layer's attributes are its node's
  * hardware parameters. */
 #ifndef HWGATE_DIALECTS_FINN_LAYER_H
 #define HWGATE_DIALECTS_FINN_LAYER_H
@@ -13,7 +13,8 @@ enum layer_kind {
 };
 
 enum {
-
+    WEIGHTS = 1, /* among the inputs of a matrix or vector unit */
+    UNIT_THRESHOLDS = 2,
     SHALLOWEST_FIFO = 2,
     DEEPEST_VIVADO_FIFO = 32768,
     WIDEST_HLS_INTEGER = 8191,
@@ -97,7 +98,22 @@ int64_t layer_product(const struct node *node, const char *name);
 /* Where the attribute is set, or else the node. */
 struct loc layer_loc(const struct node *node, const char *name);
 
+/* Whether a folding file has set the attribute. */
+static inline bool layer_was_folded(const struct node *node, const char *name)
+{
+    return layer_loc(node, name).file != 0;
+}
+
+/* Whether step_hw_codegen has given it a folder. */
+static inline bool layer_has_code(const struct node *node)
+{
+    return *layer_word(node, "code_gen_dir_ipgen", "");
+}
+
 /* Whether its weights or thresholds arrive on a stream, and are not compiled in. */
 bool layer_streams_weights(const struct node *node);
+
+/* Whether that stream comes from a memory of its own, which FINN fills from memblock.dat. */
+bool layer_has_memory(const struct node *node);
 
 #endif

@@ -3,15 +3,13 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/constants.h"
-#include "dialects/finn/datatype.h"
+#include "dialects/finn/limits.h"
 #include "dialects/finn/neighbours.h"
 
 enum {
-    WIDEST_OLD_HLS_INTEGER = 32768, /* with Vivado HLS, up to FINN v0.9 */
-    WIDEST_VITIS_STREAM = 4096,     /* in some releases */
-    WIDEST_PLATFORM_PORT = 512,     /* on Alveo cards */
-    DEEPEST_HLS_BUFFER = 1024,      /* it is partitioned completely */
-    SHALLOWEST_VIVADO_FIFO = 16
+    DEEPEST_HLS_BUFFER = 1024, /* it is partitioned completely */
+    SHALLOWEST_VIVADO_FIFO = 16,
+    SHORTEST_RTL_NORM = 13 /* beats in a row, in finn-plus */
 };
 
 enum device_need {
@@ -40,6 +38,15 @@ static void report_device(struct limits *l, const struct node *node, enum device
         [NEEDS_WIDER_DSP] = {"has a weight at its type's minimum, which the DSP48E1 of 7-series "
                              "devices cannot multiply by",
                              "on such a device, quantise to a narrow range or use MVAU_hls"}};
+    enum device device = finn_device(l->c->graph);
+    if (need == NEEDS_WIDER_DSP ? device > DEVICE_7_SERIES : device == DEVICE_VERSAL)
+        return;
+    /* Most units have such a weight, and most devices take it. */
+    if (need == NEEDS_WIDER_DSP && !device) {
+        UNCHECKED(l->c, CHECK_RANGES, node, node->name.loc,
+                  "its lowest weight needs a device after the 7 series, and no --part is given");
+        return;
+    }
     struct finding **finding = &l->device_findings[need];
     if (*finding) {
         finding_add_node(*finding, node);
@@ -50,110 +57,14 @@ static void report_device(struct limits *l, const struct node *node, enum device
     *finding = REPORT(l->c, RULE_DEVICE_DEPENDENT, node, layer_loc(node, key), "'%s' %s",
                       node->label, texts[need][0]);
     finding_help(*finding, "%s", texts[need][1]);
-}
-
-/* A stream whose width is lanes times so many bits. */
-struct word_size {
-    const char *stream, *lanes_name;
-    int64_t lanes, lane_bits;
-    struct loc loc;
-    const char *other_remedy; /* may be NULL */
-};
-
-static int64_t bits_of(struct word_size word)
-{
-    int64_t bits = count_mul(word.lanes, word.lane_bits);
-    return bits == UNKNOWN && word.lanes > 0 && word.lane_bits > 0 ? INT64_MAX : bits;
-}
-
-static void report_width(struct checker *c, const struct node *node, struct word_size word,
-                         int64_t limit, const char *whose, enum severity severity)
-{
-    struct finding *finding = REPORT(c, RULE_STREAM_TOO_WIDE, node, word.loc,
-                                     "the %s of '%s' is %" PRId64 " bits wide, and %s %" PRId64,
-                                     word.stream, node->label, bits_of(word), whose, limit);
-    finding->severity = severity;
-    if (word.lane_bits > 0 && limit >= word.lane_bits)
-        finding_help(finding, "with %" PRId64 " bits to a lane, keep %s at %" PRId64 " or below",
-                     word.lane_bits, word.lanes_name, limit / word.lane_bits);
-    else
-        finding_help(finding, "one lane alone has %" PRId64 " bits; narrow the type",
-                     word.lane_bits);
-    if (word.other_remedy)
-        finding_help(finding, "%s, or %s", finding->help, word.other_remedy);
-}
-
-/* Returns true if it has reported the word. */
-static bool check_hls_word(struct checker *c, const struct node *node, struct word_size word)
-{
-    enum layer_form form = layer_form(node);
-    if (form == FORM_RTL || bits_of(word) <= WIDEST_HLS_INTEGER)
-        return false;
-    bool is_certain =
-        form == FORM_HLS || (form == FORM_OLD_HLS && bits_of(word) > WIDEST_OLD_HLS_INTEGER);
-    report_width(c, node, word, WIDEST_HLS_INTEGER, "Vitis HLS allows",
-                 is_certain ? SEVERITY_ERROR : SEVERITY_WARNING);
-    return true;
-}
-
-static struct word_size widest_data_word(const struct checker *c, const struct node *node)
-{
-    struct word_size widest = {.lanes = UNKNOWN};
-    EACH_PORT (port, node) {
-        if (!port->derivation || port_width(port) == UNKNOWN ||
-            doubt_on(c->doubts, DOUBT_LANES, port) || format_rival(c->doubts, port))
-            continue;
-        const struct setting *source = stream_source(&port->stream);
-        struct word_size word = {port->is_output ? "output stream" : "input stream",
-                                 port->derivation->lanes_from_width ? "the lanes" : source->name,
-                                 stream_lanes(&port->stream), port->format.width, source->loc};
-        if (bits_of(word) > bits_of(widest))
-            widest = word;
+    if (device) {
+        (*finding)->severity = SEVERITY_ERROR;
+        finding_note(*finding, (struct loc){0}, "the part is %s", l->c->graph->model->target.part);
     }
-    return widest;
 }
 
-/* The word that carries weights or thresholds. Its lanes are unknown if there is none. */
-static struct word_size stored_word(struct checker *c, const struct node *node)
-{
-    struct format type = layer_type(c->arena, node, "weightDataType");
-    int64_t pe = layer_integer(node, "PE", UNKNOWN), simd = layer_integer(node, "SIMD", UNKNOWN);
-    struct loc loc = layer_loc(node, layer_loc(node, "PE").line ? "PE" : "SIMD");
-    if (type.kind == FORMAT_UNKNOWN)
-        return (struct word_size){.lanes = UNKNOWN};
-    if (layer_is(node, LAYER_THRESHOLDING) && layer_streams_weights(node))
-        return (struct word_size){"threshold stream",
-                                  "PE",
-                                  pe,
-                                  count_mul(type.width, layer_integer(node, "numSteps", UNKNOWN)),
-                                  loc,
-                                  "set mem_mode to embed the thresholds"};
-    if (layer_has_weights(node) && layer_streams_weights(node))
-        return (struct word_size){"weight stream", "PE x SIMD", count_mul(pe, simd), type.width,
-                                  loc};
-    return (struct word_size){"weight word", "SIMD", simd, type.width, layer_loc(node, "SIMD")};
-}
-
-static void check_widths(struct checker *c, const struct node *node)
-{
-    struct word_size data = widest_data_word(c, node), stored = stored_word(c, node);
-    /* FINN builds these two from RTL wherever it can. */
-    if (layer_is(node, LAYER_FIFO) ||
-        (layer_is(node, LAYER_CONVERTER) && layer_form(node) == FORM_UNDECIDED))
-        return;
-    if (check_hls_word(c, node, bits_of(stored) > bits_of(data) ? stored : data))
-        return;
-    if (str_equal(layer_word(node, "mem_mode", ""), "external") &&
-        bits_of(stored) > WIDEST_PLATFORM_PORT)
-        report_width(c, node, stored, WIDEST_PLATFORM_PORT, "a platform's port may allow only",
-                     SEVERITY_WARNING);
-    else if (layer_form(node) == FORM_HLS && bits_of(data) > WIDEST_VITIS_STREAM)
-        report_width(c, node, data, WIDEST_VITIS_STREAM, "some Vitis HLS releases allow only",
-                     SEVERITY_WARNING);
-}
-
-static struct finding *report_limit(struct checker *c, const struct node *node, const char *key,
-                                    const char *lack)
+struct finding *report_limit(struct checker *c, const struct node *node, const char *key,
+                             const char *lack)
 {
     const struct setting *setting = layer_setting(node, key);
     return REPORT(c, RULE_IMPLEMENTATION_LIMIT, node, layer_loc(node, key),
@@ -176,26 +87,29 @@ static void check_hls_input_buffer(struct checker *c, const struct node *node)
         finding->severity = SEVERITY_WARNING;
 }
 
-/* The widths of a DSP block's ports: on every device, and on the best. */
+/* The widths of a DSP block's ports, by enum device. For an unknown one, the widest. */
 static const struct dsp_port {
     const char *key;
-    int always, at_best;
-} dsp_ports[] = {{"inputDataType", 18, 24}, {"weightDataType", 25, 27}, {"accDataType", 48, 58}};
+    int bits[DEVICE_VERSAL + 1];
+} dsp_ports[] = {{"inputDataType", {24, 18, 18, 24}},
+                 {"weightDataType", {27, 25, 27, 27}},
+                 {"outputDataType", {58, 48, 48, 58}}};
 
 static bool check_dsp_ports(struct checker *c, const struct node *node)
 {
+    enum device device = finn_device(c->graph);
     bool fits = true;
     for (const struct dsp_port *port = dsp_ports; port < dsp_ports + COUNT_OF(dsp_ports); port++) {
         struct format type = layer_type(c->arena, node, port->key);
-        if (type.width <= port->always || (!fits && type.width <= port->at_best))
+        int most = port->bits[device], least = port->bits[device ? device : DEVICE_7_SERIES];
+        if (type.width <= least || (!fits && type.width <= most))
             continue;
-        bool is_certain = type.width > port->at_best;
+        bool is_certain = type.width > most;
         struct finding *finding = report_limit(
             c, node, port->key,
-            is_certain
-                ? str_format(c->arena, "cuts it to the %d bits of a DSP port at best",
-                             port->at_best)
-                : str_format(c->arena, "cuts it to %d bits on older DSP blocks", port->always));
+            is_certain ? str_format(c->arena, "cuts it to the %d bits of a DSP port%s", most,
+                                    device ? "" : " at best")
+                       : str_format(c->arena, "cuts it to %d bits on older DSP blocks", least));
         finding->severity = is_certain ? SEVERITY_ERROR : SEVERITY_WARNING;
         finding_help(finding, "narrow the type, or use the HLS form");
         if (holds_off(c->doubts, finding, CHECK_RANGES, node))
@@ -212,8 +126,11 @@ static void check_rtl_unit_types(struct limits *l, const struct node *node)
     struct format weights = layer_type(c->arena, node, "weightDataType");
     struct finding *finding = NULL;
     if (input.kind == FORMAT_UNKNOWN || weights.kind == FORMAT_UNKNOWN ||
-        format_rival(c->doubts, node_input(node)))
+        format_rival(c->doubts, node_input(node))) {
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                  "the types that it multiplies are unknown or in doubt");
         return;
+    }
     if (!weights.is_signed || weights.width < 2)
         finding_help(finding = report_limit(c, node, "weightDataType",
                                             "needs signed weights of 2 bits or more"),
@@ -230,7 +147,7 @@ static void check_rtl_unit_types(struct limits *l, const struct node *node)
         finding_help(finding, "use the HLS form");
     }
 
-    struct range stored = stored_statistics(node, 1)->range;
+    struct range stored = stored_statistics(node, WEIGHTS)->range;
     if (!finding && layer_is(node, LAYER_MVAU) && stored.is_known &&
         stored.low == finn_type_range(&weights).low && weights.kind == FORMAT_FIXED)
         report_device(l, node, NEEDS_WIDER_DSP, "weightDataType");
@@ -258,89 +175,92 @@ static void check_rtl_unit(struct limits *l, const struct node *node)
         report_device(l, node, NEEDS_VERSAL, "");
 }
 
+/* To the HLS units a single unsigned bit can only be a bipolar value in disguise. */
+static void check_binary_operands(struct checker *c, const struct node *node)
+{
+    static const char *const keys[] = {"inputDataType", "weightDataType"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (layer_integer(node, "binaryXnorMode", 0) ||
+            !str_in_words(layer_word(node, keys[i], ""), "BINARY UINT1"))
+            continue;
+        struct finding *finding =
+            report_limit(c, node, keys[i], "takes that type only with binaryXnorMode");
+        finding_help(finding, "if 0 stands for -1, set binaryXnorMode to 1; else use UINT2");
+        if (layer_form(node) == FORM_UNDECIDED)
+            finding->severity = SEVERITY_WARNING;
+        return;
+    }
+}
+
+static void check_weight_memory(struct limits *l, const struct node *node)
+{
+    struct checker *c = l->c;
+    if (layer_integer(node, "pumpedMemory", 0) && layer_integer(node, "PE", 0) == 1 &&
+        layer_integer(node, "SIMD", 0) == 1) {
+        struct finding *finding =
+            report_limit(c, node, "pumpedMemory", "cannot halve the word of PE = SIMD = 1");
+        finding_help(finding, "raise PE or SIMD, or set pumpedMemory to 0");
+        if (c->graph->is_unfolded && !layer_was_folded(node, "pumpedMemory"))
+            finding->severity = SEVERITY_WARNING;
+    }
+    if (!str_equal(layer_word(node, "ram_style", ""), "ultra") ||
+        layer_integer(node, "runtime_writeable_weights", 0))
+        return;
+    if (finn_release(c->graph) == RELEASE_0_10)
+        finding_help(report_limit(c, node, "ram_style", "of FINN v0.10 cannot initialise that RAM"),
+                     "set runtime_writeable_weights to 1, or choose another ram_style");
+    else
+        report_device(l, node, NEEDS_VERSAL_FOR_URAM, "ram_style");
+}
+
 static void check_unit(struct limits *l, const struct node *node)
 {
     enum layer_form form = layer_form(node);
     if (form == FORM_RTL)
         check_rtl_unit(l, node);
-    else if (form != FORM_UNDECIDED && layer_is(node, LAYER_MVAU))
+    else
+        check_binary_operands(l->c, node);
+    if (form != FORM_RTL && form != FORM_UNDECIDED && layer_is(node, LAYER_MVAU))
         check_hls_input_buffer(l->c, node);
-    if (layer_streams_weights(node) && str_equal(layer_word(node, "ram_style", ""), "ultra") &&
-        !str_equal(layer_word(node, "mem_mode", ""), "external") &&
-        !layer_integer(node, "runtime_writeable_weights", 0))
-        report_device(l, node, NEEDS_VERSAL_FOR_URAM, "ram_style");
+    if (layer_has_memory(node))
+        check_weight_memory(l, node);
+    const struct port *weights = node->inputs.items[WEIGHTS].producer;
+    if (weights && node_is_hardware(weights->node) && !node->inputs.items[WEIGHTS].derivation)
+        finding_help(report_limit(l->c, node, "mem_mode", "then has no port for a weight stream"),
+                     "'%s' feeds its weights; set mem_mode to 'external', or dynamic_input to 1",
+                     weights->node->label);
 }
 
-static bool is_square(const struct node *node, const char *key)
-{
-    return layer_axis(node, key, 0) == layer_axis(node, key, 1);
-}
-
-static void check_window(struct checker *c, const struct node *node)
-{
-    int64_t simd = layer_integer(node, "SIMD", UNKNOWN),
-            channels = layer_integer(node, "IFMChannels", UNKNOWN);
-    bool is_rtl = layer_form(node) == FORM_RTL;
-    if (is_rtl && layer_integer(node, "parallel_window", 0) &&
-        !layer_integer(node, "depthwise", 0) && layer_product(node, "ConvKernelDim") > 1 &&
-        counts_differ(simd, channels))
-        finding_help(
-            report_limit(c, node, "SIMD", "needs all of a pixel at once for a parallel_window"),
-            "use SIMD = %" PRId64 ", or set parallel_window to 0", channels);
-    for (int axis = 0; is_rtl && axis < 2; axis++) {
-        int64_t size = layer_axis(node, "IFMDim", axis);
-        if (size != UNKNOWN && layer_axis(node, "Stride", axis) > size) {
-            finding_help(report_limit(c, node, "Stride", "needs a stride that fits the image"),
-                         "a stride of the image's size gives the same windows");
-            return;
-        }
-    }
-    if (!is_rtl && layer_form(node) != FORM_UNDECIDED && !layer_integer(node, "is1D", 0) &&
-        layer_axis(node, "IFMDim", 0) > 1 && layer_axis(node, "IFMDim", 1) > 1) {
-        static const char *const keys[] = {"IFMDim", "ConvKernelDim", "Stride"};
-        for (size_t i = 0; i < COUNT_OF(keys); i++)
-            if (!is_square(node, keys[i]))
-                finding_help(report_limit(c, node, keys[i], "is square in two dimensions"),
-                             "use the RTL form");
-        if (layer_product(node, "Dilation") > 1)
-            finding_help(report_limit(c, node, "Dilation", "has no dilation in two dimensions"),
-                         "use the RTL form");
-    }
-}
-
+/* FINN rounds the depth of a Vivado FIFO up to a power of two. */
 static void check_fifo(struct checker *c, const struct node *node)
 {
     int64_t depth = layer_integer(node, "depth", UNKNOWN);
-    bool is_vivado = str_equal(layer_word(node, "impl_style", ""), "vivado");
-    int64_t built = depth > DEEPEST_VIVADO_FIFO ? depth : (int64_t)1 << ceil_log2(depth);
-    if (depth == UNKNOWN || (is_vivado ? depth == built && depth >= SHALLOWEST_VIVADO_FIFO &&
-                                             depth <= DEEPEST_VIVADO_FIFO
-                                       : depth >= SHALLOWEST_FIFO))
+    const char *style = layer_word(node, "impl_style", "rtl");
+    bool is_vivado = str_equal(style, "vivado");
+    if (depth == UNKNOWN) {
+        UNCHECKED(c, CHECK_DEPTH, node, node->name.loc, "its depth is not known");
         return;
-    struct finding *finding = REPORT(c, RULE_ILLEGAL_FIFO_DEPTH, node, layer_loc(node, "depth"),
-                                     "'%s' has depth = %" PRId64 ", but %s", node->label, depth,
-                                     is_vivado ? "a Vivado FIFO has a power of two from 16 to 32768"
-                                               : "a shift-register FIFO has 2 or more");
-    if (!is_vivado) {
-        finding_help(finding, "use 2, or remove it");
-    } else if (built > DEEPEST_VIVADO_FIFO) {
-        finding_help(finding, "split it; FINN does with split_large_fifos");
-    } else if (built < SHALLOWEST_VIVADO_FIFO) {
-        finding_help(finding, "use 16, or set impl_style to 'rtl'");
-    } else {
-        finding->severity = SEVERITY_WARNING;
-        finding_help(finding,
-                     "FINN has rounded it up since v0.9; use %" PRId64 ", which is what gets built",
-                     built);
     }
+    if (fifo_is_virtual(node) ||
+        (is_vivado ? depth > SHALLOWEST_VIVADO_FIFO / 2 && depth <= DEEPEST_VIVADO_FIFO
+                   : depth >= SHALLOWEST_FIFO))
+        return;
+    finding_help(REPORT(c, RULE_ILLEGAL_FIFO_DEPTH, node, layer_loc(node, "depth"),
+                        "'%s' has depth = %" PRId64 ", but %s", node->label, depth,
+                        is_vivado ? "a Vivado FIFO has a power of two from 16 to 32768"
+                                  : "a shift-register FIFO has 2 or more"),
+                 "%s",
+                 !is_vivado                    ? "use 2, or remove it"
+                 : depth > DEEPEST_VIVADO_FIFO ? "split it; FINN does with split_large_fifos"
+                                               : "use 16, or set impl_style to 'rtl'");
 }
 
-static void check_padding(struct checker *c, const struct node *node)
+static void check_has_zero(struct checker *c, const struct node *node, const char *key,
+                           const char *lack)
 {
-    if (str_equal(node_input(node)->format.name, "BIPOLAR") &&
+    if (str_equal(layer_word(node, key, ""), "BIPOLAR") &&
         !format_rival(c->doubts, node_input(node)))
-        finding_help(report_limit(c, node, "inputDataType", "pads with 0, which that type lacks"),
-                     "use a type with a zero, such as INT2");
+        finding_help(report_limit(c, node, key, lack), "use a type with a zero, such as INT2");
 }
 
 static void check_requant(struct checker *c, const struct node *node)
@@ -370,30 +290,93 @@ static void check_float_core(struct limits *l, const struct node *node)
         finding_help(finding, "use the HLS form");
         /* The element-wise core is gaining other types. */
         if (layer_is(node, LAYER_ELEMENTWISE))
-            finding->severity = SEVERITY_WARNING;
+            finding->severity = error_in_known_release(l->c->graph);
         return;
     }
     report_device(l, node, NEEDS_VERSAL, "");
 }
 
+static void check_rtl_elementwise(struct limits *l, const struct node *node)
+{
+    struct checker *c = l->c;
+    if (!layer_streams_weights(node))
+        finding_help(report_limit(c, node, "mem_mode", "reads its constant from a stream"),
+                     "use 'internal_decoupled', or the HLS form");
+    if (!layer_integer(node, "mlo_max_iter", 0) &&
+        !str_equal(layer_word(node, "rhs_style", ""), "const")) {
+        struct finding *finding =
+            report_limit(c, node, "rhs_style", "needs a constant on the right");
+        finding->severity = error_in_known_release(c->graph);
+        finding_help(finding, "use the HLS form");
+    }
+    check_float_core(l, node);
+}
+
+static void check_rtl_norm(struct limits *l, const struct node *node)
+{
+    int64_t beats = count_ceil_div(layer_axis(node, "ifm_dim", 1), layer_integer(node, "SIMD", 1));
+    if (finn_release(l->c->graph) == RELEASE_PLUS && beats != UNKNOWN && beats < SHORTEST_RTL_NORM)
+        finding_help(report_limit(l->c, node, "SIMD", "needs more than 12 beats in a row"),
+                     "lower SIMD, or use the HLS form");
+    check_float_core(l, node);
+}
+
+static void check_lookup(struct checker *c, const struct node *node)
+{
+    struct format type = layer_type(c->arena, node, "EmbeddingType");
+    if (str_equal(layer_word(node, "mem_mode", ""), "external") && type.kind != FORMAT_UNKNOWN &&
+        type.width != 8)
+        finding_help(
+            report_limit(c, node, "EmbeddingType", "reads only bytes from external memory"),
+            "use an 8-bit type, or set mem_mode to 'internal_embedded'");
+}
+
+/* Layers that the development branch has dropped, or rewritten. */
+static void check_early_hls_layer(struct checker *c, const struct node *node)
+{
+    const struct port *input = node_input(node);
+    bool is_line = shape_axis(&input->shape, 1) == 1 || shape_axis(&input->shape, 2) == 1;
+    if (layer_is(node, LAYER_MAX_POOL) && is_line && input->format.width == 1)
+        finding_help(report_limit(c, node, "dataType", "pools single bits only in two dimensions"),
+                     "use a Pool layer");
+    if (layer_is(node, LAYER_UPSAMPLER) && layer_integer(node, "DimMode", 0) &&
+        layer_product(node, "numInputVectors") > 1)
+        finding_help(report_limit(c, node, "numInputVectors", "has no batches in one dimension"),
+                     "set it to 1");
+    if (layer_is(node, LAYER_CHANNELWISE) && input->shape.dims && input->shape.rank != 2 &&
+        input->shape.rank != 4)
+        finding_help(report_limit(c, node, "numInputVectors", "takes vectors or images"),
+                     "give it one axis or three");
+}
+
 static void check_layer(struct limits *l, const struct node *node)
 {
+    struct checker *c = l->c;
     bool is_rtl = layer_form(node) == FORM_RTL;
-    check_widths(l->c, node);
+    check_widths(c, node);
     if (layer_has_weights(node))
         check_unit(l, node);
     else if (layer_is(node, LAYER_WINDOW))
-        check_window(l->c, node);
+        check_window(c, node);
     else if (layer_is(node, LAYER_FIFO) && !fifo_will_be_removed(node))
-        check_fifo(l->c, node);
+        check_fifo(c, node);
     else if (layer_is(node, LAYER_PADDING) || layer_is(node, LAYER_PIXEL_PADDING))
-        check_padding(l->c, node);
+        check_has_zero(c, node, "inputDataType", "pads with 0, which that type lacks");
+    else if (layer_is(node, LAYER_SOFTMAX))
+        check_has_zero(c, node, "input_data_type", "needs a type with 0");
+    else if (layer_is(node, LAYER_LOOKUP))
+        check_lookup(c, node);
     else if (is_rtl && layer_is(node, LAYER_REQUANT))
-        check_requant(l->c, node);
-    else if (is_rtl && (layer_is(node, LAYER_ELEMENTWISE) || layer_is(node, LAYER_LAYER_NORM)))
-        check_float_core(l, node);
+        check_requant(c, node);
+    else if (is_rtl && layer_is(node, LAYER_ELEMENTWISE))
+        check_rtl_elementwise(l, node);
+    else if (is_rtl && layer_is(node, LAYER_LAYER_NORM))
+        check_rtl_norm(l, node);
+    else if (layer_form(node) == FORM_HLS && node_input(node))
+        check_early_hls_layer(c, node);
 }
 
+/* The range checks list a node whose operands are incomplete. */
 void check_finn_limits(struct checker *c)
 {
     struct limits limits = {c};

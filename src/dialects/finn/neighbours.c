@@ -10,6 +10,20 @@ const struct port *layer_source(const struct port *input)
     return input ? input->producer : NULL;
 }
 
+bool fifo_is_virtual(const struct node *node)
+{
+    return layer_is(node, LAYER_FIFO) && (layer_form(node) == FORM_HLS ||
+                                          str_equal(layer_word(node, "impl_style", ""), "virtual"));
+}
+
+int64_t fifo_built_depth(const struct node *node)
+{
+    int64_t depth = layer_integer(node, "depth", UNKNOWN);
+    bool is_rounded = str_equal(layer_word(node, "impl_style", ""), "vivado") && depth > 0 &&
+                      depth <= DEEPEST_VIVADO_FIFO;
+    return is_rounded ? (int64_t)1 << ceil_log2(depth) : depth;
+}
+
 bool fifo_will_be_removed(const struct node *node)
 {
     const struct port *input = node_input(node);
@@ -37,4 +51,20 @@ const struct node *slowest_unfolded_unit(const struct graph *graph)
             slowest = node;
     }
     return slowest;
+}
+
+bool unit_relabels(const struct node *node, const char *key)
+{
+    return layer_integer(node, "binaryXnorMode", 0) &&
+           str_in_words(layer_word(node, key, ""), "BINARY UINT1");
+}
+
+static bool is_bipolar(const struct node *node, const char *key)
+{
+    return unit_relabels(node, key) || str_equal(layer_word(node, key, ""), "BIPOLAR");
+}
+
+bool unit_counts_matches(const struct node *node)
+{
+    return is_bipolar(node, "inputDataType") && is_bipolar(node, "weightDataType");
 }

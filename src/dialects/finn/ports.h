@@ -46,20 +46,23 @@ struct lanes lanes_jointly(const struct layer_reader *r, struct lanes lanes, con
 
 typedef void layer_describer(struct layer_reader *r);
 
-/* finn_compute_layers.c */
+/* compute_layers.c */
 layer_describer describe_mvau, describe_vvau, describe_thresholding, describe_channelwise,
     describe_label_select, describe_lookup, describe_row_norm, describe_shuffle;
 
-/* finn_branch_layers.c */
+/* branch_layers.c */
 layer_describer describe_duplicate, describe_add, describe_eltwise, describe_elementwise,
     describe_concat, describe_split;
 
-/* finn_image_layers.c */
+/* image_layers.c */
 layer_describer describe_window, describe_padding, describe_pixel_padding, describe_pool,
     describe_max_pool, describe_global_pool, describe_downsampler, describe_upsampler,
     describe_crop;
 
-/* finn_transport_layers.c */
+/* attention_layers.c */
+layer_describer describe_attention, describe_heads, describe_replicate, describe_reshape;
+
+/* transport_layers.c */
 layer_describer describe_converter, describe_fifo, describe_dma, describe_last_marker,
     describe_checksum, describe_loop;
 

@@ -1,129 +1,18 @@
 /* The types of a FINN layer hold the values that it stores and the results that it can reach. */
 #include "dialects/finn/dialect.h"
 
-#include "dialects/finn/constants.h"
-#include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"
+#include "dialects/finn/value_checks.h"
 
 enum {
-    UNIT_THRESHOLDS = 2,
     WASTED_BITS_REPORTED = 16
 };
-
-static const char *type_holding(struct checker *c, struct range range)
-{
-    struct format type = finn_type_holding(c->arena, range);
-    return type.name ? type.name : "a wider type";
-}
-
-/* One of a layer's constant inputs. */
-struct stored {
-    size_t input;
-    const char *noun;
-    bool is_rounded_up; /* by FINN itself, so it may have fractions */
-};
-
-/* Returns false, and lists the check, unless values can be held against the type. */
-static bool can_compare(struct checker *c, const struct node *node, const char *noun,
-                        struct range range, const struct format *type)
-{
-    if (type->kind == FORMAT_FLOAT)
-        return false; /* it holds whatever a layer can give */
-    if (!finn_type_range(type).is_known)
-        UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
-                  "the type of the %s is in doubt, or is no integer type", noun);
-    else if (!range.is_known)
-        UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "the range of the %s is not known", noun);
-    return range.is_known && finn_type_range(type).is_known;
-}
-
-/* Returns the finding, or NULL if the stored tensor fits the type. */
-static struct finding *report_misfit(struct checker *c, const struct node *node,
-                                     struct stored stored, const char *key,
-                                     const struct format *type)
-{
-    const struct statistics *values = stored_statistics(node, stored.input);
-    if (!can_compare(c, node, stored.noun, values->range, type))
-        return NULL;
-    bool has_fractions = values->has_fraction && !stored.is_rounded_up;
-    const char *stray = has_fractions                                          ? "fractions"
-                        : values->has_zero && str_equal(type->name, "BIPOLAR") ? "0"
-                                                                               : NULL;
-    if (!stray && finn_type_holds(type, values->range))
-        return NULL;
-
-    struct finding *finding =
-        REPORT(c, RULE_CONSTANT_OUT_OF_RANGE, node, type->loc, "the %s of '%s' %s %s, but %s is %s",
-               stored.noun, node->label, stray ? "include" : "run from",
-               stray ? stray : range_text(c->arena, values->range), key, type->name);
-    if (has_fractions)
-        finding_help(finding, "quantise them to whole numbers first");
-    else
-        finding_help(finding, "use %s", type_holding(c, values->range));
-    return finding;
-}
-
-/* Returns false if the stored tensor does not fit the type, and that holds off further checks. */
-static bool check_stored(struct checker *c, const struct node *node, struct stored stored,
-                         const char *key, const struct format *type)
-{
-    return !holds_off(c->doubts, report_misfit(c, node, stored, key, type), CHECK_RANGES, node);
-}
 
 static bool check_stored_as(struct checker *c, const struct node *node, struct stored stored,
                             const char *key)
 {
     struct format type = layer_type(c->arena, node, key);
     return check_stored(c, node, stored, key, &type);
-}
-
-/* Returns the finding, or NULL if the type will do. */
-static struct finding *check_holds(struct checker *c, const struct node *node, const char *noun,
-                                   struct range range, const char *key, const struct format *type)
-{
-    if (!can_compare(c, node, "results", range, type) || finn_type_holds(type, range))
-        return NULL;
-    struct finding *finding =
-        REPORT(c, RULE_ACCUMULATOR_OVERFLOW, node, type->loc,
-               "the %s of '%s' run from %s, which its %s %s cannot hold", noun, node->label,
-               range_text(c->arena, range), key, type->name);
-    finding_help(finding, "use %s", type_holding(c, range));
-    return finding;
-}
-
-/* The port's format, unless a rule has doubted it. */
-static struct format trusted_format(const struct checker *c, const struct port *port)
-{
-    return port && format_is_trusted(c->doubts, port) ? port->format : (struct format){0};
-}
-
-static struct range trusted_range(const struct checker *c, const struct port *port)
-{
-    struct format format = trusted_format(c, port);
-    return finn_type_range(&format);
-}
-
-static struct finding *check_output_holds(struct checker *c, const struct node *node,
-                                          const char *noun, struct range range)
-{
-    const struct port *output = node_output(node);
-    struct format type = trusted_format(c, output);
-    const char *key = output && output->derivation ? output->derivation->format_key : NULL;
-    return key ? check_holds(c, node, noun, range, key, &type) : NULL;
-}
-
-/* A thresholded value is ActVal plus the number of thresholds passed. */
-static void check_levels(struct checker *c, const struct node *node, size_t input)
-{
-    int64_t steps = shape_axis(&node->inputs.items[input].shape, 0);
-    int64_t bias = layer_integer(node, "ActVal", 0);
-    if (node->inputs.items[input].shape.rank != 2)
-        steps = UNKNOWN;
-    bool is_sign = steps == 1 && str_equal(node_output(node)->format.name, "BIPOLAR");
-    if (!is_sign)
-        check_output_holds(c, node, "thresholded values",
-                           steps == UNKNOWN ? (struct range){0}
-                                            : range_of(bias, (wide_integer)bias + steps));
 }
 
 static int64_t terms_per_sum(const struct node *node)
@@ -133,27 +22,11 @@ static int64_t terms_per_sum(const struct node *node)
 
 static bool weights_can_change(const struct node *node)
 {
+    /* The driver loads external weights from the model, where it has them. */
     return layer_integer(node, "runtime_writeable_weights", 0) ||
            layer_integer(node, "dynamic_input", 0) || layer_integer(node, "mlo_max_iter", 0) ||
-           str_equal(layer_word(node, "mem_mode", ""), "external");
-}
-
-/* XNOR mode makes a BINARY operand stand for a bipolar one, and leaves any other type as it is. */
-static bool is_relabelled(const struct node *node, const char *key)
-{
-    return layer_integer(node, "binaryXnorMode", 0) &&
-           str_in_words(layer_word(node, key, ""), "BINARY UINT1");
-}
-
-static bool is_bipolar(const struct node *node, const char *key)
-{
-    return is_relabelled(node, key) || str_equal(layer_word(node, key, ""), "BIPOLAR");
-}
-
-/* Two bipolar operands are multiplied by XNOR, and the matches are counted. */
-static bool counts_matches(const struct node *node)
-{
-    return is_bipolar(node, "inputDataType") && is_bipolar(node, "weightDataType");
+           (str_equal(layer_word(node, "mem_mode", ""), "external") &&
+            !stored_statistics(node, WEIGHTS)->sums.items);
 }
 
 /* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
@@ -161,7 +34,7 @@ static struct range sums_of_stored_weights(const struct node *node, struct range
 {
     struct ranges columns = stored_statistics(node, 1)->sums;
     struct range all = {0};
-    bool is_xnor = is_relabelled(node, "weightDataType");
+    bool is_xnor = unit_relabels(node, "weightDataType");
     for (size_t i = 0; i < columns.count; i++) {
         struct range column = columns.items[i];
         wide_integer negative = is_xnor ? column.high - terms_per_sum(node) : column.low;
@@ -177,15 +50,15 @@ static struct range sums_reached(struct checker *c, const struct node *node)
     struct range input = trusted_range(c, node_input(node));
     if (!input.is_known)
         return input;
-    if (counts_matches(node))
+    if (unit_counts_matches(node))
         return range_times(range_of(0, 1), terms_per_sum(node));
-    if (is_relabelled(node, "inputDataType"))
+    if (unit_relabels(node, "inputDataType"))
         input = range_of(-1, 1);
     if (!weights_can_change(node))
         return sums_of_stored_weights(node, input);
     struct format type = layer_type(c->arena, node, "weightDataType");
     struct range weights =
-        is_relabelled(node, "weightDataType") ? range_of(-1, 1) : finn_type_range(&type);
+        unit_relabels(node, "weightDataType") ? range_of(-1, 1) : finn_type_range(&type);
     return range_times(range_product(weights, input), terms_per_sum(node));
 }
 
@@ -198,27 +71,24 @@ static bool awaits_sizing(const struct graph *graph, const struct node *node)
            !settings_find(&node->hardware.parameters, "accDataType");
 }
 
-static void soften_for_sizing(struct finding *finding)
+static enum sizing sizing_of(const struct graph *graph)
 {
-    finding->severity = SEVERITY_WARNING;
-    finding_help(finding, "step_minimize_bit_width mends this; without that step, %s",
-                 finding->help);
+    bool is_done = graph->stage < STAGE_BEFORE_CONVERTERS;
+    EACH_NODE (node, graph) {
+        if (awaits_sizing(graph, node))
+            return SIZING_TO_COME;
+        is_done |=
+            layer_has_code(node) || (layer_has_weights(node) && layer_form(node) != FORM_OLD_HLS);
+    }
+    return is_done ? SIZING_DONE : SIZING_UNKNOWN;
 }
 
-/* Streamlining gives thresholds the type of what they are compared with, but clips them to one past
- * its ends. Returns true after reporting that they are still so. */
-static bool report_clipped(struct checker *c, const struct node *node, size_t input,
-                           const char *key, const struct format *type)
+/* A build applies its folding file before it sizes the accumulators. */
+static bool folding_frees_weights(const struct graph *graph, const struct node *node)
 {
-    struct range held = finn_type_range(type), stored = stored_statistics(node, input)->range;
-    if (!held.is_known || !stored.is_known || stored.low < held.low - 1 ||
-        stored.high > held.high + 1)
-        return false;
-    struct finding *finding = report_misfit(
-        c, node, (struct stored){input, "thresholds", .is_rounded_up = true}, key, type);
-    if (finding)
-        soften_for_sizing(finding);
-    return finding != NULL;
+    return graph->stage >= STAGE_BEFORE_CONVERTERS && !layer_has_code(node) &&
+           layer_integer(node, "runtime_writeable_weights", 0) &&
+           layer_was_folded(node, "runtime_writeable_weights");
 }
 
 static struct format accumulator_type(struct checker *c, const struct node *node)
@@ -234,8 +104,8 @@ static void soften_for_xnor(const struct checker *c, const struct node *node,
                             struct finding *finding, const struct format *type)
 {
     struct range as_sized = sums_of_stored_weights(node, trusted_range(c, node_input(node)));
-    if (!layer_integer(node, "binaryXnorMode", 0) || !counts_matches(node) || !as_sized.is_known ||
-        !finn_type_holds(type, as_sized))
+    if (!layer_integer(node, "binaryXnorMode", 0) || !unit_counts_matches(node) ||
+        !as_sized.is_known || !finn_type_holds(type, as_sized))
         return;
     finding->severity = SEVERITY_WARNING;
     finding_help(finding,
@@ -244,92 +114,40 @@ static void soften_for_xnor(const struct checker *c, const struct node *node,
                  range_text(finding->arena, as_sized), finding->help);
 }
 
-/* Since 2026 the HLS unit accumulates and compares in the type that the thresholds are annotated
- * with. Earlier releases use accDataType, and annotate the thresholds with it. */
-static void check_unit_thresholds(struct checker *c, const struct node *node,
-                                  const struct format *accumulator, struct range sums)
+/* An overflow is certain only if the types are final, and say what the values can be. */
+static void weigh_overflow(const struct checker *c, const struct node *node,
+                           struct finding *finding, const struct format *type)
 {
-    struct word annotation = port_details(&node->inputs.items[UNIT_THRESHOLDS])->datatype;
-    struct format annotated = finn_type_named(c->arena, annotation.text ? annotation.text : "");
-    annotated.loc = annotation.loc;
-    bool is_sized = !str_equal(accumulator->name, "INT32") || c->graph->stage == STAGE_FINISHED;
-    check_levels(c, node, UNIT_THRESHOLDS);
-    if (layer_form(node) == FORM_OLD_HLS || !finn_type_range(&annotated).is_known) {
-        if (is_sized)
-            check_stored(c, node,
-                         (struct stored){UNIT_THRESHOLDS, "thresholds", .is_rounded_up = true},
-                         "its accDataType", accumulator);
-        else
-            UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
-                      "the thresholds have no type of their own yet");
-        return;
-    }
-    if (awaits_sizing(c->graph, node) && str_equal(annotated.name, accumulator->name) &&
-        report_clipped(c, node, UNIT_THRESHOLDS, "their annotation", &annotated))
-        return;
-    if (!check_stored(c, node,
-                      (struct stored){UNIT_THRESHOLDS, "thresholds", .is_rounded_up = true},
-                      "their annotation", &annotated) ||
-        !is_sized || annotated.width >= accumulator->width || layer_form(node) == FORM_RTL)
-        return;
-    struct finding *finding =
-        REPORT(c, RULE_NARROW_THRESHOLD_TYPE, node, accumulator->loc,
-               "the thresholds of '%s' are %s, narrower than its accDataType %s", node->label,
-               annotated.name, accumulator->name);
-    bool is_harmless = sums.is_known && finn_type_holds(&annotated, sums);
-    if (is_harmless)
+    if (awaits_sizing(c->graph, node) || folding_frees_weights(c->graph, node)) {
+        soften_for_sizing(finding);
+    } else if (!layer_setting(node, "accDataType") && node_input(node)->format.width == 32) {
         finding->severity = SEVERITY_WARNING;
-    finding_help(finding, "sums are cut to the thresholds' type%s; annotate them as %s",
-                 is_harmless ? ", which only these weights survive" : "", accumulator->name);
+        finding_help(finding, "both types are FINN's defaults; run step_minimize_bit_width, or %s",
+                     finding->help);
+    } else {
+        soften_for_xnor(c, node, finding, type);
+    }
 }
 
-static void check_unit(struct checker *c, const struct node *node)
+static void check_unit(struct checker *c, const struct node *node, enum sizing sizing)
 {
-    if (!check_stored_as(c, node, (struct stored){1, "weights"}, "weightDataType"))
+    if (!check_stored_as(c, node, (struct stored){WEIGHTS, "weights"}, "weightDataType"))
         return;
     struct range sums = sums_reached(c, node);
     struct format accumulator = accumulator_type(c, node), output = node_output(node)->format;
-    const char *noun = counts_matches(node)       ? "counts of matches"
+    const char *noun = unit_counts_matches(node)  ? "counts of matches"
                        : weights_can_change(node) ? "sums, whose weights can change,"
                                                   : "sums";
     struct finding *finding = check_holds(c, node, noun, sums, "accDataType", &accumulator);
-    if (finding && awaits_sizing(c->graph, node))
-        soften_for_sizing(finding);
-    else if (finding)
-        soften_for_xnor(c, node, finding, &accumulator);
+    if (finding)
+        weigh_overflow(c, node, finding, &accumulator);
     if (holds_off(c->doubts, finding, CHECK_RANGES, node))
         return;
     if (node->inputs.count > UNIT_THRESHOLDS)
-        check_unit_thresholds(c, node, &accumulator, sums);
+        check_unit_thresholds(c, node, sizing, &accumulator, sums);
     else if (!(finding && format_compare(&output, &accumulator) == FORMATS_AGREE) &&
              (finding = check_output_holds(c, node, noun, sums)))
-        soften_for_xnor(c, node, finding, &output);
-}
-
-static void check_thresholding(struct checker *c, const struct node *node, bool is_unsized)
-{
-    struct format type = layer_type(c->arena, node, "weightDataType");
-    check_levels(c, node, 1);
-    if (is_unsized && str_equal(type.name, node_input(node)->format.name) &&
-        report_clipped(c, node, 1, "weightDataType", &type))
-        return;
-    if (!check_stored(c, node, (struct stored){1, "thresholds", .is_rounded_up = true},
-                      "weightDataType", &type))
-        return;
-
-    /* The RTL saturates its input to the thresholds' type, which must leave a value below them. */
-    struct range stored = stored_statistics(node, 1)->range, held = finn_type_range(&type);
-    struct range input = trusted_range(c, node_input(node));
-    if (layer_form(node) != FORM_RTL || !stored.is_known || !held.is_known || !input.is_known ||
-        input.low >= held.low || stored.low > held.low ||
-        type.width >= node_input(node)->format.width)
-        return;
-    finding_help(REPORT(c, RULE_NARROW_THRESHOLD_TYPE, node, type.loc,
-                        "the lowest threshold of '%s' is the least value of its weightDataType %s",
-                        node->label, type.name),
-                 "its %s input saturates to that value, and so always passes; use %s",
-                 node_input(node)->format.name,
-                 type_holding(c, range_of(stored.low - 1, stored.high)));
+        weigh_overflow(c, node, finding, &output);
 }
 
 static bool op_is(const struct node *node, const char *stem)
@@ -355,15 +173,32 @@ static struct range sum_of_operands(const struct checker *c, const struct node *
                      range_product(operand_range(c, node, 1), range_of(sign, sign)));
 }
 
+static struct range elementwise_results(const struct checker *c, const struct node *node)
+{
+    struct range left = operand_range(c, node, 0), right = operand_range(c, node, 1);
+    if (op_is(node, "ElementwiseMul"))
+        return range_product(left, right);
+    if (op_is(node, "ElementwiseMax") && left.is_known && right.is_known)
+        return range_of(left.low > right.low ? left.low : right.low,
+                        left.high > right.high ? left.high : right.high);
+    return sum_of_operands(c, node);
+}
+
 static void check_elementwise(struct checker *c, const struct node *node)
 {
     static const char *const keys[][2] = {{"lhs_style", "lhs_dtype"}, {"rhs_style", "rhs_dtype"}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (str_equal(layer_word(node, keys[i][0], ""), "const") ||
-            stored_statistics(node, i)->range.is_known)
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        struct range stored = stored_statistics(node, i)->range;
+        /* FINN types a constant of 0 or -1 as BIPOLAR, and embeds it as a signed bit. */
+        bool is_signed_bit = str_equal(layer_word(node, keys[i][1], ""), "BIPOLAR") &&
+                             !layer_streams_weights(node) && stored.is_known && stored.low >= -1 &&
+                             stored.high <= 0;
+        if (!is_signed_bit &&
+            (stored.is_known || str_equal(layer_word(node, keys[i][0], ""), "const")))
             check_stored_as(c, node, (struct stored){i, "constants"}, keys[i][1]);
+    }
     /* Types are only a bound here: the operands may be related, or never reach their ends. */
-    struct finding *finding = check_output_holds(c, node, "results", sum_of_operands(c, node));
+    struct finding *finding = check_output_holds(c, node, "results", elementwise_results(c, node));
     if (finding)
         finding->severity = SEVERITY_WARNING;
 }
@@ -377,6 +212,10 @@ static void check_pool(struct checker *c, const struct node *node)
     if (str_equal(layer_word(node, "Function", "MaxPool"), "MaxPool") ||
         node_input(node)->format.kind == FORMAT_FLOAT)
         return;
+    if (str_equal(layer_word(node, "Function", ""), "AccPool")) {
+        check_output_holds(c, node, "sums", sums);
+        return;
+    }
     if (!sums.is_known)
         UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "the range of the results is not known");
     if (bits >= needed.width)
@@ -416,15 +255,15 @@ static void check_lookup(struct checker *c, const struct node *node)
         check_stored_as(c, node, (struct stored){1, "embeddings"}, "EmbeddingType");
 }
 
-static void check_layer(struct checker *c, const struct node *node, bool is_unsized)
+static void check_layer(struct checker *c, const struct node *node, enum sizing sizing)
 {
     switch (layer_of(node)->kind) {
     case LAYER_MVAU:
     case LAYER_VVAU:
-        check_unit(c, node);
+        check_unit(c, node, sizing);
         break;
     case LAYER_THRESHOLDING:
-        check_thresholding(c, node, is_unsized);
+        check_thresholding(c, node, sizing);
         break;
     case LAYER_CHANNELWISE:
         check_stored_as(c, node, (struct stored){1, "parameters"}, "paramDataType");
@@ -433,7 +272,11 @@ static void check_layer(struct checker *c, const struct node *node, bool is_unsi
     case LAYER_ELEMENTWISE:
         check_elementwise(c, node);
         break;
-
+    case LAYER_ATTENTION:
+    case LAYER_REQUANT:
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                  "hwgate does not follow values through this operator");
+        break;
     case LAYER_POOL:
         check_pool(c, node);
         break;
@@ -454,12 +297,10 @@ static void check_layer(struct checker *c, const struct node *node, bool is_unsi
 
 void check_finn_ranges(struct checker *c)
 {
-    bool is_unsized = false;
-    EACH_NODE (node, c->graph)
-        is_unsized |= awaits_sizing(c->graph, node);
+    enum sizing sizing = sizing_of(c->graph);
     EACH_NODE (node, c->graph)
         if (layer_of(node) && !node->incomplete)
-            check_layer(c, node, is_unsized);
+            check_layer(c, node, sizing);
         else if (node->hardware.is_generated)
             UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
                       "its operator is unknown, or its operands are incomplete");

@@ -3,6 +3,7 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/neighbours.h"
+#include "dialects/finn/release.h"
 
 /* The two sides of a width converter, present or still to be inserted. */
 struct conversion {
@@ -22,22 +23,27 @@ static struct finding *report_conversion(struct checker *c, struct conversion si
     return finding;
 }
 
-static void check_rows(struct checker *c, struct conversion sides)
+/* Only finn-plus gives a converter's output a shape of its own. */
+static void check_rows(struct checker *c, struct conversion sides, const struct node *converter)
 {
-    int64_t row = shape_axis(&sides.in->shape, 0);
-    const struct port *spanning = row % stream_lanes(&sides.in->stream) ? sides.in : sides.out;
-    int64_t lanes = stream_lanes(&spanning->stream);
-    if (row == UNKNOWN || row % lanes == 0)
+    const struct port *const ends[] = {sides.in, sides.out};
+    bool has_two_shapes = converter || finn_release(c->graph) == RELEASE_PLUS;
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const struct shape *shape = &ends[has_two_shapes ? i : 0]->shape;
+        int64_t row = shape_axis(shape, 0), lanes = stream_lanes(&ends[i]->stream);
+        if (row == UNKNOWN || row % lanes == 0)
+            continue;
+        struct finding *finding = report_conversion(
+            c, sides, ends[i],
+            str_format(c->arena, "and %" PRId64 " lanes do not divide a row of %s", lanes,
+                       shape_text(c->arena, shape)));
+        finding->severity = error_in_known_release(c->graph);
+        finding_help(
+            finding,
+            "only recent releases of FINN let a word span rows; choose lanes that divide %" PRId64,
+            row);
         return;
-    struct finding *finding =
-        report_conversion(c, sides, spanning,
-                          str_format(c->arena, "and %" PRId64 " lanes do not divide a row of %s",
-                                     lanes, shape_text(c->arena, &sides.in->shape)));
-    finding->severity = SEVERITY_WARNING;
-    finding_help(
-        finding,
-        "only recent releases of FINN let a word span rows; choose lanes that divide %" PRId64,
-        row);
+    }
 }
 
 static void check_conversion(struct checker *c, struct conversion sides,
@@ -59,14 +65,14 @@ static void check_conversion(struct checker *c, struct conversion sides,
                          "it would take padding for data; set impl_style to 'hls'");
         return;
     }
-    check_rows(c, sides);
+    check_rows(c, sides, converter);
     if (in % out == 0 || out % in == 0)
         return;
     int64_t both = count_mul(in / common_divisor(in, out), out);
     struct finding *finding = NULL;
     if (converter && layer_form(converter) == FORM_RTL) {
         finding = report_conversion(c, sides, sides.out, "and neither width divides the other");
-        finding->severity = SEVERITY_WARNING;
+        finding->severity = error_in_known_release(c->graph);
         finding_help(finding,
                      "only recent releases of FINN can do that in RTL; use the HLS form, which "
                      "goes by way of %" PRId64 " bits, or refold",
@@ -76,8 +82,9 @@ static void check_conversion(struct checker *c, struct conversion sides,
             report_conversion(c, sides, sides.out,
                               str_format(c->arena, "by way of %" PRId64 ", and Vitis HLS allows %d",
                                          both, WIDEST_HLS_INTEGER));
-        finding->severity =
-            converter && layer_form(converter) == FORM_HLS ? SEVERITY_ERROR : SEVERITY_WARNING;
+        finding->severity = converter && layer_form(converter) == FORM_HLS
+                                ? SEVERITY_ERROR
+                                : error_in_known_release(c->graph);
         finding_help(finding, "refold so that one width divides the other");
     }
 }
@@ -113,6 +120,7 @@ static void check_edge(struct checker *c, const struct port *to)
     if (!from || !from->derivation || !to->derivation || from->derivation->raw ||
         to->derivation->raw)
         return;
+    /* The common rules list an edge whose lanes are unknown. */
     if (c->graph->stage >= STAGE_BEFORE_CONVERTERS &&
         counts_differ(stream_lanes(&from->stream), stream_lanes(&to->stream)))
         check_conversion(
@@ -130,7 +138,7 @@ static void check_window_order(struct checker *c, const struct node *node)
 {
     const struct port *source = layer_source(node_input(node));
     if (!source || !layer_is(source->node, LAYER_WINDOW) ||
-        doubt_on(c->doubts, DOUBT_SIZES, node) || layer_product(source->node, "ConvKernelDim") <= 1)
+        layer_product(source->node, "ConvKernelDim") == 1)
         return;
     const struct node *window = source->node;
     bool is_depthwise = layer_integer(window, "depthwise", 0),
@@ -138,8 +146,15 @@ static void check_window_order(struct checker *c, const struct node *node)
     int64_t channels = layer_integer(window, "IFMChannels", UNKNOWN);
     int64_t given = is_depthwise ? layer_integer(window, "SIMD", UNKNOWN) : channels;
     int64_t expected = is_dense ? channels : layer_integer(node, "PE", UNKNOWN);
-    if (!counts_differ(given, expected) || doubt_on(c->doubts, DOUBT_LANES, source) ||
-        doubt_on(c->doubts, DOUBT_LANES, node_input(node)))
+    if (given == UNKNOWN || expected == UNKNOWN || doubt_on(c->doubts, DOUBT_SIZES, node) ||
+        layer_product(window, "ConvKernelDim") == UNKNOWN ||
+        doubt_on(c->doubts, DOUBT_LANES, source) ||
+        doubt_on(c->doubts, DOUBT_LANES, node_input(node))) {
+        UNCHECKED(c, CHECK_LANES, node, node->name.loc,
+                  "the order of its window rests on sizes that are unknown or in doubt");
+        return;
+    }
+    if (given == expected)
         return;
 
     struct finding *finding;
@@ -169,13 +184,14 @@ static void check_window_order(struct checker *c, const struct node *node)
 void check_finn_streams(struct checker *c)
 {
     EACH_NODE (node, c->graph) {
+        if (layer_of(node) && node->incomplete)
+            UNCHECKED(c, CHECK_LANES, node, node->name.loc, "its operands are incomplete");
         if (!layer_of(node) || node->incomplete)
             continue;
         EACH_INPUT (input, node)
             check_edge(c, input);
         if (layer_is(node, LAYER_CONVERTER))
             check_converter(c, node);
-
         else if (layer_has_weights(node) || layer_is(node, LAYER_POOL))
             check_window_order(c, node);
     }

@@ -16,10 +16,18 @@ static void set_converter_side(struct layer_reader *r, bool is_output, struct di
 
 void describe_converter(struct layer_reader *r)
 {
-    struct dims dims = attribute_dims(r, "shape", 1);
+    /* finn-plus gives each side a shape of its own. */
+    bool has_two = attribute_is_given(r, "inShape") && !attribute_is_given(r, "shape");
+    struct dims in = attribute_dims(r, has_two ? "inShape" : "shape", 1);
+    struct dims out = has_two ? attribute_dims(r, "outShape", 1) : in;
+    if (counts_differ(dims_count(&in), dims_count(&out))) {
+        attribute_report_invalid(r, layer_setting(r->node, "outShape"),
+                                 "a shape with as many elements as inShape");
+        in.is_unknown = out.is_unknown = true;
+    }
     struct typed type = attribute_type(r, "dataType");
-    set_converter_side(r, false, dims, type);
-    set_converter_side(r, true, dims, type);
+    set_converter_side(r, false, in, type);
+    set_converter_side(r, true, out, type);
 }
 
 /* A layer that passes on a stream of this folded_shape, whose last entry is the lanes. */

@@ -1,7 +1,7 @@
 #include "read/native/details.h"
 
-static const char *const data_keys[] = {"count",    "bytes",        "values", "range",
-                                        "has_zero", "has_fraction", "sums",   NULL};
+static const char *const data_keys[] = {"count",        "bytes",    "values", "range", "has_zero",
+                                        "has_fraction", "unsorted", "sums",   NULL};
 static const char *const quantisation_keys[] = {"scale", "zero_point", "axis", NULL};
 static const char *const view_keys[] = {"of", "offset", NULL};
 
@@ -82,6 +82,7 @@ static void read_statistics(struct native_reader *r, struct statistics *statisti
     }
     statistics->has_zero = field_bool(r, field_find(r, fields, "has_zero", NULL), false);
     statistics->has_fraction = field_bool(r, field_find(r, fields, "has_fraction", NULL), false);
+    statistics->is_unsorted = field_bool(r, field_find(r, fields, "unsorted", NULL), false);
 }
 
 static struct data *read_data(struct native_reader *r, const struct tree_pair *field)

@@ -26,7 +26,8 @@ enum {
     GRAPH_OUTPUT,
     GRAPH_VALUE_INFO,
     GRAPH_ANNOTATION,
-    GRAPH_SPARSE_INITIALIZER
+    GRAPH_SPARSE_INITIALIZER,
+    GRAPH_METADATA
 };
 enum {
     NODE_INPUT = 1,
@@ -393,6 +394,8 @@ static void decode_graph(struct walk w, struct onnx_graph *graph)
             PUSH(arena, graph->value_infos, decode_value_info(enter(&w)));
         else if (w.field.number == GRAPH_ANNOTATION)
             PUSH(arena, graph->annotations, decode_annotation(enter(&w)));
+        else if (w.field.number == GRAPH_METADATA)
+            PUSH(arena, graph->metadata, decode_entry(enter(&w)));
     }
 }
 

@@ -95,6 +95,7 @@ struct onnx_graph {
     LIST(struct onnx_tensor) initializers;
     onnx_value_infos inputs, outputs, value_infos;
     LIST(struct onnx_annotation) annotations;
+    LIST(struct onnx_entry) metadata;
 };
 
 struct onnx_opset {

@@ -273,8 +273,12 @@ void onnx_read(struct findings *findings, struct graph *graph, dialect_table dia
         r.graph = i ? graph_add_subgraph(arena, graph, (struct word){0}) : graph;
         read_one_graph(&r);
     }
-    struct words *keys = &graph->model->metadata_keys;
-    keys->items = NEW_ARRAY(arena, struct word, model->metadata.count);
+    /* Since 2025 QONNX keeps its metadata on the graph, and not on the model. */
+    const struct onnx_graph *first = model->graphs.items[0];
+    struct settings *metadata = &graph->model->metadata;
+    *metadata = settings_with_room(arena, first->metadata.count + model->metadata.count);
+    EACH (entry, first->metadata)
+        settings_add(metadata, &(struct setting){entry->key, value_of_string(entry->value)});
     EACH (entry, model->metadata)
-        keys->items[keys->count++].text = entry->key;
+        settings_add(metadata, &(struct setting){entry->key, value_of_string(entry->value)});
 }

@@ -3,16 +3,32 @@
 
 #include "ir/verilog_names.h"
 
+/* An ONNX file's inputs and constants are nodes here, but not there. */
+static uint32_t place_of(const struct node *node)
+{
+    return node->position == NO_POSITION ? node->id : node->position;
+}
+
+/* A model with QONNX's annotations is on its way through a compiler, which names nodes again. */
+static bool is_annotated(const struct graph *graph)
+{
+    EACH_NODE (node, graph)
+        EACH_OUTPUT (output, node)
+            if (port_details(output)->datatype.text)
+                return true;
+    return false;
+}
+
 static struct finding *report_twin(struct checker *c, const struct node *node,
                                    const struct node *twin)
 {
-    struct finding *finding =
-        str_equal(node->name.text, twin->name.text)
-            ? REPORT(c, RULE_DUPLICATE_NAME, node, node->name.loc,
-                     "nodes #%u and #%u are both named '%s'", twin->id, node->id, node->label)
-            : REPORT(c, RULE_NAME_COLLISION, node, node->name.loc,
-                     "'%s' and '%s' both become '%s' in Verilog", node->label, twin->label,
-                     mangled_name(c->arena, node->name.text));
+    struct finding *finding = str_equal(node->name.text, twin->name.text)
+                                  ? REPORT(c, RULE_DUPLICATE_NAME, node, node->name.loc,
+                                           "nodes #%u and #%u are both named '%s'", place_of(twin),
+                                           place_of(node), node->label)
+                                  : REPORT(c, RULE_NAME_COLLISION, node, node->name.loc,
+                                           "'%s' and '%s' both become '%s' in Verilog", node->label,
+                                           twin->label, mangled_name(c->arena, node->name.text));
     finding_add_node(finding, twin);
     finding_note(finding, twin->name.loc, "the other is here");
     finding_help(finding, "rename one of them");
@@ -77,7 +93,7 @@ void check_node_names(struct checker *c)
     arena_begin_scratch(&scratch, c->arena->guard);
     struct map by_mangled_name = {.arena = &scratch};
     map_reserve(&by_mangled_name, c->graph->nodes.count);
-    bool is_mangled = is_bound_for_verilog(c->graph);
+    bool is_mangled = is_bound_for_verilog(c->graph), will_be_renamed = is_annotated(c->graph);
     const char **unique_names = NEW_ARRAY(&scratch, const char *, c->graph->nodes.count);
 
     EACH_NODE (node, c->graph) {
@@ -87,7 +103,10 @@ void check_node_names(struct checker *c)
                                   ? mangled_name(&scratch, node->name.text)
                                   : node->name.text;
         const struct node *twin = map_add(&by_mangled_name, mangled, node);
-        if (twin && holds_off(c->doubts, report_twin(c, node, twin), CHECK_SHAPES, twin))
+        struct finding *finding = twin ? report_twin(c, node, twin) : NULL;
+        if (finding && will_be_renamed && !node_is_hardware(node) && !node_is_hardware(twin))
+            finding->severity = SEVERITY_WARNING;
+        if (finding && holds_off(c->doubts, finding, CHECK_SHAPES, twin))
             unique_names[twin->id] = NULL;
         else
             unique_names[node->id] = mangled;

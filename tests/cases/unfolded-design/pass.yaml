@@ -24,6 +24,7 @@ nodes:
       weightDataType: INT4
       outputDataType: INT32
       noActivation: 1
+      cycles_estimate: 65536
 - name: out
   common:
     op: output

@@ -5,7 +5,7 @@ nodes:
   common:
     op: placeholder
     results:
-      data_out_0: {type: float32, shape: [1, 4, 4, 16]}
+      data_out_0: {type: float32, shape: [1, 5, 5, 16]}
 - name: window
   common:
     op: ConvolutionInputGenerator_rtl
@@ -16,8 +16,8 @@ nodes:
   hardware:
     verilog_parameters:
       IFMChannels: 16
-      IFMDim: [4, 4]
-      OFMDim: [2, 2]
+      IFMDim: [5, 5]
+      OFMDim: [3, 3]
       ConvKernelDim: [3, 3]
       Stride: [1, 1]
       Dilation: [1, 1]
@@ -36,7 +36,7 @@ nodes:
     verilog_parameters:
       Channels: 16
       KernelSize: [3, 3]
-      OutImgDims: [2, 2]
+      OutImgDims: [3, 3]
       PE: 2  # expect-error[window-order]: 'pool' has PE = 2 but its depthwise window
       Function: MaxPool
       InputDataType: INT4

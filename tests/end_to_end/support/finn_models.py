@@ -8,6 +8,8 @@ from support import onnx_writer as onnx
 from support.harness import GateTest, check
 
 WARNING = {"severity": "warning"}
+# The usual window here has 64 beats, which earns that warning. It has tests of its own.
+QUIET = ["-Wno-window-may-hang"]
 BINARY = {"inputDataType": "BINARY", "weightDataType": "BINARY", "weights": (0, 1, 1)}
 BINARY |= {"binaryXnorMode": 1}
 
@@ -87,7 +89,7 @@ def mvau(name="fc", op="MVAU_hls", weights=(1, -1), thresholds=None, **changes):
         "SIMD": 4,
         "inputDataType": "INT4",
         "weightDataType": "INT4",
-        "outputDataType": "INT4" if thresholds else "INT32",
+        "outputDataType": "INT4" if thresholds else changes.get("accDataType", "INT32"),
         "noActivation": int(not thresholds),
         **({"ActVal": -8} if thresholds else {}),
         **changes,
@@ -105,7 +107,7 @@ def vvau(name="depthwise", op="VVAU_hls", weights=(1, -1), **changes):
         "PE": 4,
         "inputDataType": "INT4",
         "weightDataType": "INT4",
-        "outputDataType": "INT32",
+        "outputDataType": changes.get("accDataType", "INT32"),
         "noActivation": 1,
         **changes,
     }
@@ -124,7 +126,8 @@ def threshold(name="act", op="Thresholding_rtl", values=(0,), **changes):
         **changes,
     }
     dims = attributes.pop("dims", None) or [1, attributes["numSteps"]]
-    return layer(op, name, [Stored(dims, values)], **attributes)
+    row = sorted((list(values) * dims[-1])[: dims[-1]])
+    return layer(op, name, [Stored(dims, row)], **attributes)
 
 
 def window(name="window", op="ConvolutionInputGenerator_rtl", **changes):
@@ -166,7 +169,7 @@ def fifo(name="fifo", lanes=4, elements=16, op="StreamingFIFO_rtl", **changes):
     return layer(op, name, **{**attributes, **changes})
 
 
-def converter(in_width, out_width, name="dwc", op="StreamingDataWidthConverter_rtl", **changes):
+def converter(in_width, out_width, name="adapter", op="StreamingDataWidthConverter_rtl", **changes):
     attributes = {"inWidth": in_width, "outWidth": out_width, "dataType": "INT4", "shape": [1, 16]}
     return layer(op, name, **{**attributes, **changes})
 
@@ -181,14 +184,14 @@ class FinnTest(GateTest):
             self.write("folding.json", folding if is_saved else json.dumps(folding, indent=2))
             options = [*options, "--folding", "folding.json"]
         self.write("model.onnx", model)
-        return check("model.onnx", *options, cwd=self.folder, env={"VERILATOR": "absent"})
+        return check("model.onnx", *QUIET, *options, cwd=self.folder, env={"VERILATOR": "absent"})
 
     def check_many(self, designs):
         """Checks them in one run. Returns the outcome, and the findings of each."""
         names = [f"{index}.onnx" for index in range(len(designs))]
         for name, layers in zip(names, designs, strict=True):
             self.write(name, onnx.model(network(*layers)))
-        outcome = check(*names, cwd=self.folder)
+        outcome = check(*names, *QUIET, cwd=self.folder)
         self.assertEqual(outcome.stderr, "")
         by_file = {name: [] for name in names}
         for finding in outcome.findings:

@@ -99,10 +99,10 @@ class Finn(Timed, FinnTest):
             common = {"op": "StreamingDataWidthConverter_rtl", "args": args}
             common["results"] = {"data_out_0": "?"}
             widths = {"shape": [1, 16], "dataType": "INT4", "inWidth": 16, "outWidth": 32}
-            node = {"name": "dwc", "common": common, "hardware": {"verilog_parameters": widths}}
+            node = {"name": "adapter", "common": common, "hardware": {"verilog_parameters": widths}}
             graph = json.dumps({"version": 1, "flow": "finn", "nodes": [node]})
             self.assert_only(
-                check(self.write("g.json", graph)), "operand-count", "dwc", "no tensor"
+                check(self.write("g.json", graph)), "operand-count", "adapter", "no tensor"
             )
 
     def test_defaults_without_end(self):

@@ -83,7 +83,7 @@ class Broadcast(FinnTest):
     def scaled(self, arm, shape, datatype, depth):
         fork = layer("DuplicateStreams_hls", "dup", outputs=2, NumOutputStreams=2, **self.STREAM)
         bypass = fifo(depth=depth, folded_shape=[1, 3, 5, 2, 2], reads=["dup.1"])
-        types = {"lhs_dtype": "INT4", "rhs_dtype": datatype, "out_dtype": "INT32"}
+        types = {"lhs_dtype": "INT4", "rhs_dtype": datatype, "out_dtype": "INT36"}
         shapes = {"lhs_shape": list(self.SHAPE), "rhs_shape": shape, "out_shape": list(self.SHAPE)}
         join = layer("ElementwiseMul_hls", "mul", reads=["fifo", arm.name], PE=2, **types, **shapes)
         return self.check(fork, arm, bypass, join)

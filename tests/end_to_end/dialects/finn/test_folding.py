@@ -32,11 +32,6 @@ class Folding(FinnTest):
         self.assert_only(outcome, "indivisible-lanes", FC)
         self.assert_clean(self.check(*LAYERS, folding={FC: {"PE": 8}, "Defaults": by_operator}))
 
-    def test_a_default_for_all_passes_over_layers_without_the_attribute(self):
-        for everyone in ("all", ["all"]):
-            outcome = self.check(*LAYERS, folding={"Defaults": {"SIMD": [5, everyone]}})
-            self.assert_only(outcome, "indivisible-lanes", FC)
-
     @covers("folding-unknown-node")
     def test_a_key_that_names_no_node(self):
         for key in ("MVA_hls_0", "MatrixVectorActivation_0", "MVAU_hls_7"):
@@ -108,8 +103,10 @@ class Folding(FinnTest):
             self.assert_only(outcome, "invalid-parameter", FC, text)
 
     def test_a_converters_width_is_given_in_bits(self):
-        outcome = self.check(converter(16, 32), folding={"dwc": {"inWidth": 12, "outWidth": 4}})
-        finding = self.assert_only(outcome, "indivisible-lanes", "dwc", "inWidth to 12, or 3 lanes")
+        outcome = self.check(converter(16, 32), folding={"adapter": {"inWidth": 12, "outWidth": 4}})
+        finding = self.assert_only(
+            outcome, "indivisible-lanes", "adapter", "inWidth to 12, or 3 lanes"
+        )
         self.assertIn("use 8 or 16", finding["help"])
 
     def test_only_a_key_without_a_number_is_taken_for_defaults(self):

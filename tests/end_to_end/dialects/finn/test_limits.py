@@ -63,7 +63,8 @@ class Limits(FinnTest):
         self.assert_clean(self.check(mvau(MW=4096, MH=4)))
 
     def test_a_model_that_is_not_folded_yet(self):
-        outcome = self.check(mvau(PE=1, SIMD=1))
+        self.assert_clean(self.check(mvau(PE=1, SIMD=1)))
+        outcome = self.check(mvau(PE=1, SIMD=1, cycles_estimate=256))
         self.assert_only(outcome, "unfolded-design", "fc", "256 cycles", **WARNING)
         self.assert_clean(self.check(mvau(op="MVAU", PE=1, SIMD=1)))
         deep = mvau(MW=2048, MH=1, PE=1, SIMD=1)
@@ -107,11 +108,11 @@ class Limits(FinnTest):
         outcome = self.check(mvau("a", **ultra), mvau("b", **ultra))
         self.assertEqual(outcome.brief, [("warning", "device-dependent", ["a", "b"])])
         self.assert_clean(self.check(mvau(**ultra, runtime_writeable_weights=1)))
-        for unit, text in [
-            (vvau(op="VVAU_rtl"), "Versal"),
-            (mvau(op="MVAU_rtl", weights=(-8, 1)), "DSP48E1"),
-        ]:
-            self.assert_only(self.check(unit), "device-dependent", unit.name, text, **WARNING)
+        outcome = self.check(vvau(op="VVAU_rtl"))
+        self.assert_only(outcome, "device-dependent", "depthwise", "Versal", **WARNING)
+        outcome = self.check(mvau(op="MVAU_rtl", weights=(-8, 1)))
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked_nodes("ranges"), ["fc"])
 
     def test_fifo_depths(self):
         def deep(depth, style):
@@ -121,6 +122,6 @@ class Limits(FinnTest):
         self.assert_only(deep(65536, "vivado"), "illegal-fifo-depth", "fifo", "split")
         self.assert_only(deep(32769, "vivado"), "illegal-fifo-depth", "fifo", "split")
         self.assert_only(deep(8, "vivado"), "illegal-fifo-depth", "fifo", "use 16")
-        self.assert_only(deep(5120, "vivado"), "illegal-fifo-depth", "fifo", "8192", **WARNING)
+        self.assert_clean(deep(5120, "vivado"))  # FINN rounds it up
         for depth, style in [(2, "rtl"), (65536, "rtl"), (8192, "vivado"), (32768, "vivado")]:
             self.assert_clean(deep(depth, style))

@@ -12,7 +12,7 @@ from support.finn_models import (
     threshold,
     vvau,
 )
-from support.harness import check
+from support.harness import check, hwgate
 
 
 class Ranges(FinnTest):
@@ -30,13 +30,13 @@ class Ranges(FinnTest):
         # Three columns, each of which is the extreme under some input type.
         columns = [(7, 7, 7, 0), (-8, -8, -4, 0), (7, 7, -8, -8), (1, 0, 0, 0)]
         weights = tuple(weight for row in zip(*columns, strict=True) for weight in row)
-        unit = mvau(MW=4, MH=4, weights=weights, inputDataType="BINARY", accDataType="INT6")
+        unit = mvau(MW=4, MH=4, weights=weights, inputDataType="TERNARY", accDataType="INT6")
         self.assert_clean(self.check(unit))
         for datatype, text in [("UINT4", "-300 to 315"), ("INT4", "-224 to 226")]:
             outcome = self.check(unit, folding={"fc": {"inputDataType": datatype}})
             self.assert_only(outcome, "accumulator-overflow", "fc", text)
         unit = mvau(MW=4, MH=4, weights=weights, accDataType="INT6")
-        self.assert_clean(self.check(unit, folding={"fc": {"inputDataType": "BINARY"}}))
+        self.assert_clean(self.check(unit, folding={"fc": {"inputDataType": "TERNARY"}}))
 
     def test_a_depthwise_unit_sums_each_channels_taps(self):
         weights = (7,) * 9 + (0,) * 9
@@ -48,7 +48,7 @@ class Ranges(FinnTest):
         def clipped(top, **changes):
             return [threshold(values=(0, top), weightDataType="INT4"), mvau(**changes)]
 
-        wide, text = mvau(inputDataType="INT32"), "step_minimize_bit_width"
+        wide, text = mvau(inputDataType="INT31"), "step_minimize_bit_width"
         unit = mvau(thresholds=Stored([1, 15], (0, 2**31), "INT32"))
         for layers, rule in [
             ([wide], "accumulator-overflow"),
@@ -83,13 +83,61 @@ class Ranges(FinnTest):
 
     def test_weights_that_can_change_count_at_their_worst(self):
         self.assert_clean(self.check(mvau(accDataType="INT9")))
-        for change in ({"runtime_writeable_weights": 1}, {"mem_mode": "external"}):
-            outcome = self.check(mvau(accDataType="INT9", **change))
-            self.assert_only(outcome, "accumulator-overflow", "fc", "use INT12")
+        self.assert_clean(self.check(mvau(accDataType="INT9", mem_mode="external")))
+        outcome = self.check(mvau(accDataType="INT9", runtime_writeable_weights=1))
+        self.assert_only(outcome, "accumulator-overflow", "fc", "use INT12")
+
+    def test_finn_sizes_the_accumulator_after_a_folding_frees_the_weights(self):
+        folding = {"fc": {"runtime_writeable_weights": 1}}
+        outcome = self.check(mvau(accDataType="INT9"), folding=folding)
+        self.assert_only(outcome, "accumulator-overflow", "fc", "step_minimize", **WARNING)
+
+    def test_two_default_types_are_no_proof_of_an_overflow(self):
+        outcome = self.check(mvau(inputDataType="INT32"), finished=True)
+        self.assert_only(outcome, "accumulator-overflow", "fc", "FINN's defaults", **WARNING)
 
     def test_a_bare_unit_gives_its_sums_in_the_output_type(self):
-        outcome = self.check(mvau(outputDataType="INT8"))
+        outcome = self.check(mvau(outputDataType="INT8", accDataType="INT16"))
         self.assert_only(outcome, "accumulator-overflow", "fc", "outputDataType INT8")
+
+    def test_the_zero_of_an_integer_relu_is_a_signed_bit(self):
+        def relu(value, **changes):
+            sides = {"lhs_shape": [8], "rhs_shape": [1], "out_shape": [8], "rhs_style": "const"}
+            sides |= {"lhs_dtype": "INT8", "rhs_dtype": "BIPOLAR", "out_dtype": "INT8", **changes}
+            return self.check(layer("ElementwiseMax_hls", "relu", [Stored([1], (value,))], **sides))
+
+        self.assert_clean(relu(0))
+        self.assert_only(relu(2), "constant-out-of-range", "relu")
+        self.assert_only(relu(0, mem_mode="internal_decoupled"), "constant-out-of-range", "relu")
+
+    def test_thresholds_are_numbers_of_their_inputs_kind(self):
+        def typed(taken, stored, values=(0,), **options):
+            types = {"inputDataType": taken, "weightDataType": stored}
+            return self.check(threshold(values=values, **types), **options)
+
+        rule = "threshold-type-mismatch"
+        self.assert_clean(typed("FLOAT32", "FLOAT32", (0.5,)))
+        self.assert_only(typed("FLOAT32", "INT8"), rule, "act")
+        self.assert_only(typed("FIXED<8,4>", "FIXED<8,3>", finished=True), rule, "act")
+        self.assert_only(typed("INT4", "FLOAT32"), rule, "act", "step_minimize", **WARNING)
+        self.assert_only(typed("INT4", "FLOAT32", finished=True), rule, "act")
+        self.assert_only(typed("UINT4", "INT8", (-1, 3)), rule, "act", "UINT4 inputs")
+        self.assert_only(
+            typed("INT4", "INT8", (0.5,), finished=True), "constant-out-of-range", "act"
+        )
+        counts = mvau(**BINARY, thresholds=Stored([1, 15], (-1,), "INT8"), accDataType="INT8")
+        self.assert_only(self.check(counts), rule, "fc", "counts of matches")
+
+    def test_only_the_rtl_form_needs_sorted_thresholds_also_once_converted(self):
+        act = threshold(dims=[16, 15])
+        act.stored[0].values = range(15)
+        self.assert_clean(self.check(act))
+        act.stored[0].values = [*range(15), *range(14), 0]
+        self.assert_only(self.check(act), "unsorted-thresholds", "act")
+        hwgate("convert", "model.onnx", "-o", "graph.yaml", cwd=self.folder)
+        self.assert_only(check("graph.yaml", cwd=self.folder), "unsorted-thresholds", "act")
+        act.op = "Thresholding_hls"
+        self.assert_clean(self.check(act))
 
     def test_xnor_counts_matches(self):
         def counted(datatype):

@@ -160,27 +160,36 @@ class Annotations(FinnTest):
 
     def test_an_annotation_that_differs_from_both_ends_names_both(self):
         outcome = self.check(threshold(), mvau(), datatypes={"act": "INT8"})
-        self.assertEqual(outcome.brief, [("error", "annotation-mismatch", ["act", "fc"])])
+        self.assertEqual(outcome.brief, [("warning", "annotation-mismatch", ["act", "fc"])])
 
     def test_the_graphs_own_tensors(self):
-        self.assert_only(self.check(mvau(), datatypes={"fc": "INT8"}), "annotation-mismatch", "fc")
+        self.assert_only(
+            self.check(mvau(), datatypes={"fc": "INT8"}),
+            "annotation-mismatch",
+            "fc",
+            severity="warning",
+        )
         self.assert_only(self.check(mvau(), datatypes={"fc": "INT"}), "unknown-type", "fc")
         self.assert_only(self.check(mvau(), shapes={"in": [1, 32]}), "element-count", "fc")
-        self.assert_only(self.check(mvau(), shapes={"fc": [2, 16]}), "element-count", "fc")
+        self.assert_only(
+            self.check(mvau(), shapes={"fc": [2, 16]}), "element-count", "fc", severity="warning"
+        )
         self.assert_clean(self.check(mvau(), shapes={"in": [1, 4, 4], "fc": ["N", 16]}))
 
 
 class Converters(FinnTest):
     def test_widths_of_which_neither_divides_the_other(self):
         rtl = converter(24, 64, shape=[1, 48])
-        self.assert_only(self.check(rtl), "illegal-converter", "dwc", "192 bits", **WARNING)
+        self.assert_only(self.check(rtl), "illegal-converter", "adapter", "192 bits", **WARNING)
         self.assert_clean(self.check(replace(rtl, op="StreamingDataWidthConverter_hls")))
 
     def test_a_word_that_spans_rows_depends_on_the_release(self):
         outcome = self.check(converter(16, 112, shape=[1, 7, 7, 16]))
-        self.assert_only(outcome, "illegal-converter", "dwc", "28 lanes do not divide", **WARNING)
+        self.assert_only(
+            outcome, "illegal-converter", "adapter", "28 lanes do not divide", **WARNING
+        )
         outcome = self.check(converter(16, 112, shape=[1, 5, 5, 16]))
-        self.assert_only(outcome, "indivisible-lanes", "dwc")
+        self.assert_only(outcome, "indivisible-lanes", "adapter")
         self.assert_clean(self.check(converter(16, 112, shape=[1, 7, 7, 28])))
 
     def test_a_converter_still_to_be_inserted(self):
@@ -194,14 +203,14 @@ class Converters(FinnTest):
             op = "StreamingDataWidthConverter_Batch"
             return self.check(converter(*widths, op=op, shape=[1, 12], impl_style=style))
 
-        self.assert_only(old("vivado", 12, 24), "illegal-converter", "dwc", "whole bytes")
+        self.assert_only(old("vivado", 12, 24), "illegal-converter", "adapter", "whole bytes")
         self.assert_clean(old("hls", 12, 24))
         self.assert_clean(old("vivado", 8, 24))
 
     def test_the_common_multiple_is_an_hls_integer_too(self):
         op = "StreamingDataWidthConverter_hls"
         outcome = self.check(converter(4 * 63, 4 * 64, op=op, shape=[63 * 64]))
-        self.assert_only(outcome, "illegal-converter", "dwc", "by way of 16128")
+        self.assert_only(outcome, "illegal-converter", "adapter", "by way of 16128")
 
 
 class Windows(FinnTest):
