@@ -1,5 +1,9 @@
-"""A step for FINN's dataflow builder that stops the build when the model has errors."""
+"""Steps for FINN's dataflow builder that stop the build when the model has errors."""
 
+import importlib
+import importlib.util
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
@@ -8,7 +12,7 @@ from hwgate._program import Options, logger, verify
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["make_step", "step_hwgate"]
+__all__ = ["add_checks", "make_step", "step_hwgate"]
 
 
 class _ModelWrapper(Protocol):
@@ -21,6 +25,18 @@ class _BuildConfig(Protocol):
 
     @property
     def folding_config_file(self) -> str | None: ...
+
+
+class _WholeConfig(Protocol):
+    steps: list[object] | None
+    start_step: str | None
+    stop_step: str | None
+    fpga_part: str | None
+    board: str | None
+    target_fps: float | None
+    synth_clk_period_ns: float
+
+    def _resolve_fpga_part(self) -> str: ...
 
 
 _Model = TypeVar("_Model", bound=_ModelWrapper)
@@ -73,3 +89,109 @@ def make_step(
     if apply_folding_config and options.get("folding") is not None:
         raise ValueError("give either 'folding' or 'apply_folding_config', not both")
     return _Step(name, apply_folding_config, options)
+
+
+# step_minimize_bit_width changes what these rules judge, so the step after it has the say.
+_RULES_OF_TYPES = (
+    "accumulator-overflow",
+    "accumulator-oversized",
+    "constant-out-of-range",
+    "narrow-threshold-type",
+    "threshold-type-mismatch",
+)
+_FOLDING = "step_apply_folding_config"
+_CHECKS = {
+    _FOLDING: "step_hwgate_folding",
+    "step_minimize_bit_width": "step_hwgate_bit_widths",
+    "step_hw_codegen": "step_hwgate_generated",
+    "step_set_fifo_depths": "step_hwgate_fifos",
+    "step_create_stitched_ip": "step_hwgate_stitched",
+}
+
+
+def add_checks(cfg: _WholeConfig, **options: "Unpack[Options]") -> None:
+    """Put hwgate's steps among those of a `DataflowBuildConfig`.
+
+    One goes before the folding is applied, and one each after bit widths, code generation, FIFOs
+    and stitching. They get the build's part, release and target rate, unless `options`, which are
+    those of `hwgate.check`, say otherwise. Call it once `cfg` is complete.
+    """
+    steps = list(cfg.steps or _default_steps())
+    names = [_name_of(step) for step in steps]
+    if set(names) & set(_CHECKS.values()):
+        raise ValueError("the configuration already has hwgate's steps")
+    if not set(names) & _CHECKS.keys():
+        raise ValueError(f"cfg.steps has none of {', '.join(_CHECKS)}; place make_step() yourself")
+    options = _options_of_build(cfg, options)
+
+    placed: list[object] = []
+    for step, name in zip(steps, names, strict=True):
+        if name not in _CHECKS or _CHECKS[name] in map(_name_of, placed):
+            placed.append(step)
+        elif name == _FOLDING:
+            sizes_later = "step_minimize_bit_width" in names[names.index(name) :]
+            placed += [_folding_step(options, sizes_later), step]
+        else:
+            placed += [step, make_step(_CHECKS[name], **options)]
+    cfg.steps = placed
+    _widen_range(cfg, [_name_of(step) for step in placed])
+
+
+def _name_of(step: object) -> str:
+    return str(getattr(step, "__name__", step))
+
+
+def _default_steps() -> Iterable[object]:
+    config = importlib.import_module("finn.builder.build_dataflow_config")
+    return list(config.default_build_dataflow_steps)
+
+
+def _options_of_build(cfg: _WholeConfig, given: Options) -> Options:
+    if given.get("folding") is not None:
+        raise ValueError("the folding file is cfg.folding_config_file")
+    options: Options = {"release": _installed_release()}
+    if cfg.fpga_part or cfg.board:
+        options["part"] = cfg.fpga_part or cfg._resolve_fpga_part()
+    if cfg.target_fps and not given.keys() & {"fps", "target_cycles"}:
+        options["fps"] = cfg.target_fps
+    options.update(given)
+    if options.get("fps"):
+        options.setdefault("clock_ns", cfg.synth_clk_period_ns)
+    return options
+
+
+def _installed_release() -> str | None:
+    """FINN states no version, so its modules tell. None for one between the known releases."""
+    spec = importlib.util.find_spec("finn")
+    folders = list(spec.submodule_search_locations or ()) if spec else []
+
+    def has(path: str) -> bool:
+        return any(Path(folder, path).exists() for folder in folders)
+
+    layers = "custom_op/fpgadataflow"
+    if has("interface"):
+        return "plus" if has(f"{layers}/reshape.py") else None
+    if has(f"{layers}/requant.py") and not has(f"{layers}/addstreams.py"):
+        return "dev"
+    is_later = has(f"{layers}/split.py") or has(f"{layers}/elementwise_binary.py")
+    return "0.10" if has(f"{layers}/rtl") and not is_later else None
+
+
+def _folding_step(options: Options, sizes_later: bool) -> _Step:
+    given = options.get("arguments", ())
+    words = [given] if isinstance(given, str | os.PathLike) else list(given)
+    words += [f"-Wno-{rule}" for rule in _RULES_OF_TYPES if sizes_later]
+    own: Options = {**options, "arguments": words}
+    return make_step(_CHECKS[_FOLDING], apply_folding_config=True, **own)
+
+
+def _widen_range(cfg: _WholeConfig, names: list[str]) -> None:
+    """A partial build takes in the checks at its two ends. It then also starts from the checkpoint
+    of one of FINN's own steps, which an earlier build has left with or without hwgate."""
+    if cfg.start_step and cfg.start_step in names:
+        start = names.index(cfg.start_step)
+        while start > 0 and names[start - 1] in _CHECKS.values():
+            start -= 1
+        cfg.start_step = names[start]
+    if cfg.stop_step and cfg.stop_step in _CHECKS and cfg.stop_step != _FOLDING:
+        cfg.stop_step = _CHECKS[cfg.stop_step]

@@ -11,7 +11,7 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 
 import hwgate
-from hwgate.finn import make_step, step_hwgate
+from hwgate.finn import add_checks, make_step, step_hwgate
 
 SIZE = 8
 
@@ -131,3 +131,77 @@ def test_bad_options_are_refused_before_the_build_starts():
         make_step(foldng="f.json")
     with pytest.raises(ValueError, match="not both"):
         make_step(apply_folding_config=True, folding="f.json")
+
+
+STEPS = ["step_specialize_layers", "step_apply_folding_config", "step_minimize_bit_width"]
+STEPS += ["step_hw_codegen", "step_hw_ipgen", "step_set_fifo_depths"]
+
+
+def build(folding=None, **changes):
+    settings = {"steps": STEPS, "start_step": None, "stop_step": None, "target_fps": None}
+    settings |= {"fpga_part": "xc7z020clg400-1", "board": None, "synth_clk_period_ns": 10}
+    return SimpleNamespace(**vars(config(folding)), **{**settings, **changes})
+
+
+def checks_of(cfg, **options):
+    add_checks(cfg, **options)
+    return {step.__name__: step for step in cfg.steps if not isinstance(step, str)}
+
+
+def test_one_call_places_every_step():
+    cfg = build()
+    add_checks(cfg)
+    assert [getattr(step, "__name__", step)[5:] for step in cfg.steps] == [
+        *("specialize_layers", "hwgate_folding", "apply_folding_config", "minimize_bit_width"),
+        *("hwgate_bit_widths", "hw_codegen", "hwgate_generated", "hw_ipgen", "set_fifo_depths"),
+        "hwgate_fifos",
+    ]
+    with pytest.raises(ValueError, match="already"):
+        add_checks(cfg)
+    with pytest.raises(ValueError, match="none of"):
+        add_checks(build(steps=["step_tidy_up"]))
+
+
+@pytest.mark.parametrize(
+    ("ends", "widened"),
+    [
+        (("apply_folding_config", "hw_codegen"), ("hwgate_folding", "hwgate_generated")),
+        (("hw_ipgen", "hw_ipgen"), ("hwgate_generated", "hw_ipgen")),
+    ],
+)
+def test_a_partial_build_keeps_the_checks_at_its_ends(ends, widened):
+    cfg = build(start_step=f"step_{ends[0]}", stop_step=f"step_{ends[1]}")
+    add_checks(cfg)
+    assert (cfg.start_step[5:], cfg.stop_step[5:]) == widened
+
+
+def test_the_first_check_judges_the_folding_and_leaves_the_types_to_the_second():
+    cfg = build({"MVAU_hls_1": {"PE": 3}})
+    (finding,) = findings_of(checks_of(cfg)["step_hwgate_folding"], mlp(), cfg)
+    assert finding.nodes == ("MVAU_hls_1",)
+
+    cfg = build()
+    checks = checks_of(cfg)
+    narrow = Model(
+        [mvau(0, "x", "y", PE=2, inputDataType="INT4", outputDataType="INT4", accDataType="INT4")]
+    )
+    assert checks["step_hwgate_folding"](narrow, cfg) is narrow
+    assert (
+        findings_of(checks["step_hwgate_bit_widths"], narrow, cfg)[0].rule == "accumulator-overflow"
+    )
+
+
+def test_the_part_and_the_rate_are_passed_on():
+    cfg = build({"MVAU_hls_1": {"ram_style": "ultra"}})
+    assert "xc7z020" in str(findings_of(checks_of(cfg)["step_hwgate_folding"], mlp(), cfg)[0])
+    cfg = build(target_fps=10_000_000)
+    assert "16 cycles" in str(findings_of(checks_of(cfg)["step_hwgate_bit_widths"], mlp(), cfg)[0])
+    cfg, model = build(target_fps=10_000_000), mlp()
+    assert checks_of(cfg, fps=None)["step_hwgate_bit_widths"](model, cfg) is model
+
+
+def test_the_release_is_that_of_the_installed_finn(tmp_path, monkeypatch):
+    (tmp_path / "site/finn/custom_op/fpgadataflow/rtl").mkdir(parents=True)
+    monkeypatch.syspath_prepend(tmp_path / "site")
+    cfg = build({"MVAU_hls_1": {"PE": 4}})
+    assert "v0.10" in findings_of(checks_of(cfg)["step_hwgate_folding"], mlp(), cfg)[0].message

@@ -237,13 +237,13 @@ static void check_fifo(struct checker *c, const struct node *node)
     int64_t depth = layer_integer(node, "depth", UNKNOWN);
     const char *style = layer_word(node, "impl_style", "rtl");
     bool is_vivado = str_equal(style, "vivado");
-    if (depth == UNKNOWN) {
-        UNCHECKED(c, CHECK_DEPTH, node, node->name.loc, "its depth is not known");
+    if (depth == UNKNOWN || fifo_is_virtual(node)) {
+        UNCHECKED(c, CHECK_DEPTH, node, node->name.loc, "its depth is %s",
+                  fifo_is_virtual(node) ? "set while the design runs" : "not known");
         return;
     }
-    if (fifo_is_virtual(node) ||
-        (is_vivado ? depth > SHALLOWEST_VIVADO_FIFO / 2 && depth <= DEEPEST_VIVADO_FIFO
-                   : depth >= SHALLOWEST_FIFO))
+    if (is_vivado ? depth > SHALLOWEST_VIVADO_FIFO / 2 && depth <= DEEPEST_VIVADO_FIFO
+                  : depth >= SHALLOWEST_FIFO)
         return;
     finding_help(REPORT(c, RULE_ILLEGAL_FIFO_DEPTH, node, layer_loc(node, "depth"),
                         "'%s' has depth = %" PRId64 ", but %s", node->label, depth,

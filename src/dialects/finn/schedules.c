@@ -5,11 +5,13 @@
  * holds; and once freely, for the cycles. */
 #include "dialects/finn/derive.h"
 #include "dialects/finn/neighbours.h"
+#include "dialects/finn/window.h"
 #include "flow/model/access.h"
+#include "flow/model/schedule.h"
 
 enum {
     SHALLOWEST_INSERTED_FIFO = 3,
-    SMALLEST_VENDOR_FIFO = 16
+    LOOP_OVERHEAD = 40 /* cycles for each iteration, as FINN estimates it */
 };
 
 /* The parallel form holds nothing. The other may go on to drop the lines that no window covers. */
@@ -21,6 +23,11 @@ static struct access sliding_in_rtl(const struct frame *frame)
         access.unit = 0;
     else if (window->stride[DOWN] > window->kernel[DOWN])
         access.unit *= 2;
+    struct window_geometry geometry;
+    if (window_geometry_of(frame->node, &geometry))
+        access.cycles = geometry.is_parallel
+                            ? geometry.beats + (geometry.last_used == geometry.beats - 1)
+                            : window_cycles(&geometry);
     return access;
 }
 
@@ -43,10 +50,70 @@ static struct access sliding_by_lines(const struct frame *frame)
     return access;
 }
 
+static struct access in_blocks(const struct frame *frame, int64_t blocks)
+{
+    struct dependence need = dependence_in_rows(frame->in, frame->out, larger_of(blocks, 1));
+    return (struct access){need, .unit = need.first};
+}
+
+/* A live matrix is loaded whole before it is used. External weights are used as they come. */
+static struct access with_streamed_weights(const struct frame *frame)
+{
+    if (frame->input == node_input(frame->node))
+        return layer_is(frame->node, LAYER_MVAU) ? access_multiplying(frame)
+                                                 : access_converting(frame);
+    if (layer_integer(frame->node, "dynamic_input", 0))
+        return in_blocks(frame, shape_count_from(&frame->input->shape, 2));
+    return access_converting(frame);
+}
+
+/* For each head it stores the keys and the values, and then takes a query and a mask row by row. */
+static struct access attending(const struct frame *frame)
+{
+    const struct node *node = frame->node;
+    ptrdiff_t input = frame->input - node->inputs.items;
+    int64_t heads = layer_integer(node, "Heads", 1);
+    int64_t rows = count_mul(heads, layer_integer(node, "QLen", UNKNOWN));
+    struct access access = in_blocks(frame, input == 1 || input == 2 ? heads : rows);
+    access.cycles = count_mul(frame->out, layer_integer(node, "SeqFold", UNKNOWN));
+    return access;
+}
+
+/* New pixels are spread among the old, at no whole ratio. It is within a line of an even pace. */
+static struct access spreading(const struct frame *frame)
+{
+    struct image in = channels_last(frame->input, frame->in);
+    struct access access = {dependence_even(frame->in, frame->out),
+                            dependence_even(frame->in, frame->out), .unit = in.line};
+    access.need.first = smaller_of(frame->in, access.need.first + in.line + in.pixel);
+    return in.pixel ? access : (struct access){0};
+}
+
+static struct access upsampling(const struct frame *frame)
+{
+    struct access whole = access_upsampling(frame);
+    return whole.need.in && dependence_is_sound(&whole.need) ? whole : spreading(frame);
+}
+
+/* A loop's schedule keeps its cycles, which take memory to work out. */
+struct loop_schedule {
+    struct library_schedule schedule;
+    int64_t cycles;
+};
+
+static struct access looping(const struct frame *frame)
+{
+    struct access access = access_reordering(frame);
+    access.cycles = ((const struct loop_schedule *)frame->known)->cycles;
+    return access.cycles == UNKNOWN ? (struct access){0} : access;
+}
+
 enum build {
     ANY_BUILD,
     IN_RTL, /* FINN's own, and not the vendor's */
-    IN_HLS
+    IN_HLS,
+    GATHERING, /* a converter neither of whose widths divides the other */
+    STREAMED   /* a unit whose weights come from another layer */
 };
 
 /* The first row that fits a layer applies. */
@@ -72,7 +139,20 @@ static const struct row {
     /* Measured, in 14 foldings with its adder tree left out; it held from nothing to 2 rows + 5. */
     {LAYER_MVAU, IN_RTL, {SINGLE, access_multiplying, {0}, {24, 2}}},
 
-    /* The rest are assumed: it takes the vendor's HLS to make RTL of most. */
+    /* The rest are assumed: it takes the vendor's HLS to make RTL of most. In the Verilog that it
+     * made for one design, a fork, an adder and a pool held 3 beats, and a matrix unit from 2 to a
+     * row more. */
+    {LAYER_MVAU, STREAMED, {SEPARATE, with_streamed_weights, {0}, {32, 3}}},
+    {LAYER_VVAU, STREAMED, {SEPARATE, with_streamed_weights, {0}, {64}}},
+    {LAYER_CONVERTER, GATHERING, {SINGLE, access_converting, {0, 1}, {4, 4}}},
+    {LAYER_ATTENTION, ANY_BUILD, {SEPARATE, attending, {0}, {64, 4}}},
+    {LAYER_LOOP, ANY_BUILD, {SINGLE, looping, {0}, {1024, 2}}},
+    {LAYER_PIXEL_PADDING, ANY_BUILD, {SINGLE, spreading, {0}, {8, 2}}},
+    {LAYER_REPLICATE, ANY_BUILD, {JOINED, access_evenly, {0}, {4}, 2}},
+    {LAYER_SPLIT_HEADS, ANY_BUILD, {JOINED, access_evenly, {0}, {4}, 2}},
+    {LAYER_MERGE_HEADS, ANY_BUILD, {JOINED, access_evenly, {0}, {4}, 2}},
+    {LAYER_RESHAPE, ANY_BUILD, {ELEMENTWISE, access_evenly, {0}, {4}}},
+    {LAYER_SQUEEZE, ANY_BUILD, {SINGLE, access_evenly, {0}, {4}}},
     {LAYER_WINDOW, IN_HLS, {SINGLE, sliding_by_lines, {0}, {8, 2}}},
     {LAYER_WINDOW, ANY_BUILD, {SINGLE, access_sliding, {0}, {8, 2}}},
     {LAYER_DUPLICATE, ANY_BUILD, {JOINED, access_evenly, {0}, {4}, 2}},
@@ -90,7 +170,7 @@ static const struct row {
     {LAYER_SHUFFLE, ANY_BUILD, {SINGLE, access_reordering, {0}, {8, 2}}},
     {LAYER_INNER_SHUFFLE, ANY_BUILD, {SINGLE, access_reordering, {0}, {8, 2}}},
     {LAYER_PADDING, ANY_BUILD, {SINGLE, access_padding, {0}, {4}}},
-    {LAYER_UPSAMPLER, ANY_BUILD, {SINGLE, access_upsampling, {0}, {8, 2}}},
+    {LAYER_UPSAMPLER, ANY_BUILD, {SINGLE, upsampling, {0}, {8, 2}}},
     {LAYER_DOWNSAMPLER, ANY_BUILD, {SINGLE, access_sliding, {0}, {8, 2}}},
     {LAYER_CROP, ANY_BUILD, {SINGLE, access_cropping, {0}, {8, 2}}},
     {LAYER_MAX_POOL, ANY_BUILD, {SINGLE, access_pooling_lines, {0}, {8, 1}}},
@@ -105,16 +185,26 @@ static const struct row {
     {LAYER_CHECKSUM, ANY_BUILD, {ELEMENTWISE, access_converting, {0}, {16}, 2}},
 };
 
+static enum build build_of(const struct node *node)
+{
+    enum layer_form form = layer_form(node);
+    int64_t in = layer_integer(node, "inWidth", 0), out = layer_integer(node, "outWidth", 0);
+    if (layer_has_weights(node) && !node->incomplete && node->inputs.items[WEIGHTS].derivation)
+        return STREAMED;
+    if (layer_is(node, LAYER_CONVERTER) && in > 0 && out > 0 && in % out && out % in)
+        return GATHERING;
+    if (form == FORM_HLS || form == FORM_OLD_HLS)
+        return IN_HLS;
+    bool is_vendors = str_in_words(layer_word(node, "impl_style", ""), "vivado hls");
+    return form == FORM_RTL && !is_vendors ? IN_RTL : ANY_BUILD;
+}
+
 static const struct library_schedule *schedule_for(const struct node *node)
 {
     static const struct library_schedule bare = {WIRES, access_evenly};
     if (fifo_will_be_removed(node))
         return &bare;
-    enum layer_form form = layer_form(node);
-    bool is_vendors = str_in_words(layer_word(node, "impl_style", ""), "vivado hls");
-    enum build build = form == FORM_HLS || form == FORM_OLD_HLS ? IN_HLS
-                       : form == FORM_RTL && !is_vendors        ? IN_RTL
-                                                                : ANY_BUILD;
+    enum build build = build_of(node);
     for (const struct row *row = rows; row < rows + COUNT_OF(rows); row++)
         if (layer_is(node, row->kind) && (row->build == ANY_BUILD || row->build == build))
             return &row->schedule;
@@ -168,12 +258,46 @@ static struct image_window window_of(const struct node *node)
     return window;
 }
 
+/* A virtual FIFO only counts beats, up to a limit that the host sets. */
 static int64_t built_depth(const struct node *node)
 {
-    int64_t depth = smaller_of(layer_integer(node, "depth", UNKNOWN), MAX_BEATS);
-    return depth >= 0 && str_equal(layer_word(node, "impl_style", ""), "vivado")
-               ? larger_of(INT64_C(1) << ceil_log2(depth), SMALLEST_VENDOR_FIFO)
-               : depth;
+    if (fifo_is_virtual(node) && node_input(node))
+        return port_beats(node_input(node));
+    return smaller_of(fifo_built_depth(node), MAX_BEATS);
+}
+
+static int64_t cycles_of_layer(const struct node *node)
+{
+    const struct library_schedule *known = node->hardware.schedule;
+    const struct port *input = node_input(node), *output = node_output(node);
+    if (!known || !input || !output)
+        return UNKNOWN;
+    if (layer_is_plumbing(node))
+        return 0;
+    struct frame frame = {node, input, output, port_beats(input), port_beats(output), known};
+    if (frame.in == UNKNOWN || frame.out == UNKNOWN)
+        return UNKNOWN;
+    return larger_of(larger_of(frame.in, frame.out),
+                     known->access ? known->access(&frame).cycles : 0);
+}
+
+/* FINN's own estimate: in each iteration, the layers of the slowest path run one after another. */
+static int64_t cycles_of_loop(struct arena *arena, const struct loop_body *body)
+{
+    int64_t *ends = NEW_ARRAY(arena, int64_t, body->graph->nodes.count), longest = 0;
+    EACH_NODE (node, body->graph) {
+        if (!node_is_hardware(node))
+            continue;
+        EACH_INPUT (input, node)
+            if (input->producer)
+                ends[node->id] = larger_of(ends[node->id], ends[input->producer->node->id]);
+        ends[node->id] = count_add(ends[node->id], cycles_of_layer(node));
+        if (ends[node->id] == UNKNOWN)
+            return UNKNOWN;
+        longest = larger_of(longest, ends[node->id]);
+    }
+    int64_t cycles = count_mul(count_add(longest, LOOP_OVERHEAD), body->iterations);
+    return cycles > MAX_BEATS ? UNKNOWN : cycles;
 }
 
 /* FINN makes its FIFOs from these lists, which afterwards only mirror them. */
@@ -199,9 +323,11 @@ void finn_derive_schedule(struct arena *arena, struct node *node)
     const struct library_schedule *row = schedule_for(node);
     if (!row)
         return;
-    struct library_schedule schedule = *row;
-    schedule.depth = built_depth(node);
-    schedule.axis = layer_integer(node, "axis", -1);
-    schedule.window = window_of(node);
-    node->hardware.schedule = arena_copy(arena, &schedule, 1, sizeof schedule);
+    struct loop_schedule *own = NEW(arena, struct loop_schedule);
+    own->schedule = *row;
+    own->schedule.depth = built_depth(node);
+    own->schedule.axis = layer_integer(node, "axis", -1);
+    own->schedule.window = window_of(node);
+    own->cycles = node->hardware.body ? cycles_of_loop(arena, node->hardware.body) : UNKNOWN;
+    node->hardware.schedule = &own->schedule;
 }

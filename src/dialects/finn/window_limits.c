@@ -25,15 +25,14 @@ static void check_hls_window(struct checker *c, const struct node *node)
 
 /* FINN sizes the loop counters by a logarithm, which fails unless some loop has a turn to count.
  * The innermost loop that runs at all starts one turn ahead. */
-static bool has_loop_to_count(const struct node *node, const struct window_geometry *w)
+static bool has_loop_to_count(const struct window_geometry *w)
 {
     int64_t turns[] = {w->rows.positions, w->columns.positions, w->folds, 1, 1};
     size_t innermost = w->folds > 1 ? 2 : w->columns.positions > 1;
     if (!w->is_parallel) {
-        bool by_channel = layer_integer(node, "depthwise", 0) && w->folds > 1;
-        turns[2] = by_channel ? w->folds : w->rows.kernel;
-        turns[3] = by_channel ? w->rows.kernel : w->columns.kernel;
-        turns[4] = by_channel ? w->columns.kernel : w->folds;
+        turns[2] = w->by_channel ? w->folds : w->rows.kernel;
+        turns[3] = w->by_channel ? w->rows.kernel : w->columns.kernel;
+        turns[4] = w->by_channel ? w->columns.kernel : w->folds;
         innermost = turns[4] > 1 ? 4 : turns[3] > 1 ? 3 : 2;
     }
     for (size_t i = 0; i < COUNT_OF(turns); i++)
@@ -102,10 +101,14 @@ static void check_rtl_window(struct checker *c, const struct node *node)
     if (w.rows.stride > w.rows.size || w.columns.stride > w.columns.size)
         finding_help(report_limit(c, node, "Stride", "needs a stride that fits the image"),
                      "a stride of the image's size gives the same windows");
-    else if (!has_loop_to_count(node, &w))
+    else if (!has_loop_to_count(&w))
         finding_help(report_limit(c, node, "OFMDim", "cannot be generated for so few beats"),
                      "FINN stops with a math domain error; %s",
                      w.is_parallel ? "set parallel_window to 0, or lower SIMD" : "lower SIMD");
+    else if (window_is_miscounted(&w))
+        finding_help(
+            report_limit(c, node, "Stride", "miscounts the pixels that its one window leaves out"),
+            "it gives more windows than OFMDim; crop the image to less than twice the kernel");
     else if (w.is_parallel)
         check_parallel_window(c, node, &w);
     else

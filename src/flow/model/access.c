@@ -23,11 +23,14 @@ int64_t beats_across(const struct frame *frame, size_t axes)
     return frame->in / common_divisor(larger_of(slices, 1), frame->in);
 }
 
-/* Where neither width divides the other, it may first gather a word that both divide. */
+/* Where neither width divides the other, it may first gather a word that both divide. That word is
+ * then its unit, since it gathers the next one while it gives this one. */
 struct access access_converting(const struct frame *frame)
 {
-    return (struct access){dependence_in_rows(frame->in, frame->out, frame->in),
-                           dependence_even(frame->in, frame->out), .unit = frame->in > frame->out};
+    struct dependence need = dependence_in_rows(frame->in, frame->out, frame->in);
+    bool gathers = frame->in % frame->out && frame->out % frame->in;
+    return (struct access){need, dependence_even(frame->in, frame->out),
+                           .unit = gathers ? need.first : frame->in > frame->out};
 }
 
 static struct access in_rows(const struct frame *frame, int64_t rows)

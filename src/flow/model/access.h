@@ -31,6 +31,7 @@ enum layout {
     FIFO,         /* the same, and the store is there only to buffer */
     JOINED,       /* the inputs move together, into a store on each output */
     ELEMENTWISE,  /* the same, but it may have no registers at all */
+    SEPARATE,     /* each input has a store of its own, and its own beats in a frame */
     CONCATENATED, /* the inputs take turns */
     SPLIT         /* the outputs do */
 };

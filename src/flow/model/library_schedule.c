@@ -31,7 +31,8 @@ static struct store *new_store(struct arena *arena, const struct library_schedul
 const struct store *converter_store(struct arena *arena, int64_t in, int64_t out)
 {
     struct access access = access_converting(&(struct frame){.in = in, .out = out});
-    return new_store(arena, &(struct library_schedule){.most = {4, 4}}, &access);
+    return new_store(
+        arena, &(struct library_schedule){.least = {0, access.unit > 1}, .most = {4, 4}}, &access);
 }
 
 /* How many times the parts of a concatenation or a split take their turns. */
@@ -110,6 +111,21 @@ static bool keep_broadcast_operands(struct arena *arena, struct schedule *schedu
     return true;
 }
 
+static const char *store_each_input(struct arena *arena, struct schedule *schedule,
+                                    const struct library_schedule *known)
+{
+    const struct endpoint *output = schedule->outputs.items;
+    schedule->beats = output->beats;
+    EACH (input, schedule->inputs) {
+        struct access access = known->access(&(struct frame){
+            schedule->node, input->port, output->port, input->beats, output->beats, known});
+        input->store = new_store(arena, known, &access);
+        if (!input->store)
+            return "its shapes and attributes do not say how it moves its data";
+    }
+    return NULL;
+}
+
 const char *schedule_from_library(struct arena *arena, struct schedule *schedule,
                                   const struct library_schedule *known)
 {
@@ -123,6 +139,8 @@ const char *schedule_from_library(struct arena *arena, struct schedule *schedule
     }
     if (!inputs->count || !outputs->count)
         return "it lacks an input or a result";
+    if (known->layout == SEPARATE)
+        return store_each_input(arena, schedule, known);
     if (known->broadcasts && out != UNKNOWN)
         in = keep_broadcast_operands(arena, schedule, out) ? out : UNKNOWN;
     if (in == UNKNOWN || out == UNKNOWN)

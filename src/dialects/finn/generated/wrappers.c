@@ -60,8 +60,8 @@ static void check_window(struct code *code, const struct code_file *file)
     struct window_geometry w;
     expect_attribute(code, file, "SIMD");
     expect_bits(code, file, "BIT_WIDTH", "inputDataType");
-    if (!window_geometry_of(code->node, &w)) {
-        code_unchecked(code, "the sizes of its window are unknown or too large");
+    if (!window_geometry_of(code->node, &w) || window_is_miscounted(&w)) {
+        code_unchecked(code, "the sizes of its window are unknown, or none that FINN can build");
         return;
     }
     int64_t taps = w.rows.kernel * w.columns.kernel;
@@ -78,11 +78,10 @@ static void check_window(struct code *code, const struct code_file *file)
         expect_count(code, &core, "HEAD_INCR_W", (w.columns.stride - 1) * w.folds + 1);
         return;
     }
-    bool by_channel = layer_integer(code->node, "depthwise", 0) && w.folds > 1;
-    expect_count(code, &core, "ELEM_PER_WINDOW", by_channel ? taps : taps * w.folds);
+    expect_count(code, &core, "ELEM_PER_WINDOW", w.by_channel ? taps : taps * w.folds);
     if (layer_integer(code->node, "dynamic_mode", 0))
         return; /* the rest is in registers that the host writes */
-    expect_count(code, &core, "IS_DEPTHWISE", by_channel);
+    expect_count(code, &core, "IS_DEPTHWISE", w.by_channel);
     expect_integer(code, &core, "HEAD_INCR_W", w.step_across);
     expect_integer(code, &core, "HEAD_INCR_H", w.step_down);
 }

@@ -54,6 +54,10 @@ class CodeGeneration(FinnTest):
             ),
             (window(parallel_window=1, dynamic_mode=1), "dynamic_mode"),
             (window(parallel_window=1, M=2), "one window"),
+            (
+                window(IFMDim=[4, 2], ConvKernelDim=[1, 1], Stride=[2, 2], OFMDim=[2, 1]),
+                "miscounts",
+            ),
             (window(IFMDim=[4, 3], OFMDim=[2, 1], parallel_window=1, **ordinary), "math domain"),
             (
                 window(
