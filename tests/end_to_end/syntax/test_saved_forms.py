@@ -148,8 +148,10 @@ class Foldings(FinnTest):
         folding = {"Defaults": {"SIMD": [1, ["MVAU_hls"]]}, "MVAU_hls_0": {"PE": 5}}
         layers = (threshold("Thresholding_rtl_0"), mvau("MVAU_hls_0"))
         for name, content in saved_forms(folding).items():
+            if name == "quoted-numbers":
+                continue  # FINN refuses those
             with self.subTest(name):
-                outcome = self.check(*layers, folding=content)
+                outcome = self.check(*layers, options=["--folding", self.write("folding", content)])
                 self.assert_only(outcome, "indivisible-lanes", "MVAU_hls_0", "5")
 
 

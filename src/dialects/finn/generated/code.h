@@ -59,6 +59,8 @@ bool read_integer(const char *text, int64_t *integer);
 /* The rest, by what they compare. */
 void check_wrappers(struct code *code);
 void check_hls_sources(struct code *code);
+void check_hls_settings(struct code *code, const struct code_file *file);
+void check_hls_signs(struct code *code, const struct code_file *file);
 void check_memories(struct code *code);
 void check_streamer(struct code *code);
 
@@ -71,6 +73,13 @@ struct memory_size {
     int64_t depth, bits;
 };
 struct memory_size memory_size_of(struct arena *arena, const struct node *node);
+
+/* The port may be NULL. */
+static inline int64_t beats_on(const struct port *port)
+{
+    return port ? count_ceil_div(shape_count_from(&port->shape, 0), stream_lanes(&port->stream))
+                : UNKNOWN;
+}
 
 static inline int64_t in_whole_bytes(int64_t bits)
 {

@@ -1,10 +1,8 @@
-/* The C++ and the synthesis script of FINN's HLS layers: stream widths, macros and the part. */
+/* The C++ and the synthesis script of FINN's HLS layers: stream widths and the part. */
 #include "dialects/finn/generated/code.h"
 
 #include <stdlib.h>
 #include <strings.h>
-
-#include "dialects/finn/datatype.h"
 
 #define BLANKS " \t\r\n"
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:"
@@ -165,77 +163,6 @@ static void check_streams(struct code *code, const struct code_file *file)
                      memory_size_of(code->arena, node).bits);
 }
 
-/* Which of these a file has depends on the release. A list stands for its product. */
-static const struct macro {
-    enum layer_kind kind; /* LAYER_COUNT for any */
-    const char *name, *attribute;
-} macros[] = {
-    {LAYER_COUNT, "PE1", "PE"},
-    {LAYER_COUNT, "PE", "PE"},
-    {LAYER_COUNT, "SIMD1", "SIMD"},
-    {LAYER_COUNT, "SIMD", "SIMD"},
-    {LAYER_MVAU, "MW1", "MW"},
-    {LAYER_MVAU, "MH1", "MH"},
-    {LAYER_MVAU, "numReps", "numInputVectors"},
-    {LAYER_VVAU, "Channels1", "Channels"},
-    {LAYER_VVAU, "InnerProdDim", "Kernel"},
-    {LAYER_VVAU, "numReps", "Dim"},
-    {LAYER_THRESHOLDING, "NumChannels1", "NumChannels"},
-    {LAYER_THRESHOLDING, "ImgDim1", "numInputVectors"},
-    {LAYER_THRESHOLDING, "NumSteps1", "numSteps"},
-    {LAYER_CHANNELWISE, "NumChannels1", "NumChannels"},
-    {LAYER_WINDOW, "IFMChannels1", "IFMChannels"},
-    {LAYER_PADDING, "NumChannels1", "NumChannels"},
-    {LAYER_POOL, "Channels", "Channels"},
-    {LAYER_POOL, "KernelSize", "KernelSize"},
-    {LAYER_POOL, "K", "KernelSize"},
-    {LAYER_POOL, "OFMDimTotal", "OutImgDims"},
-    {LAYER_MAX_POOL, "NumChannels", "NumChannels"},
-    {LAYER_LOOKUP, "NumInputs", "InputShape"},
-    {LAYER_LOOKUP, "NumEmbeddings", "NumEmbeddings"},
-    {LAYER_LOOKUP, "EmbeddingDim", "EmbeddingDim"},
-    {LAYER_CONVERTER, "InWidth", "inWidth"},
-    {LAYER_CONVERTER, "OutWidth", "outWidth"},
-    {LAYER_ATTENTION, "QLen", "QLen"},
-    {LAYER_ATTENTION, "KVLen", "KVLen"},
-    {LAYER_ATTENTION, "EmbFold", "EmbFold"},
-    {LAYER_ATTENTION, "SeqFold", "SeqFold"},
-};
-
-static void check_macros(struct code *code, const struct code_file *file)
-{
-    const struct node *node = code->node;
-    for (const struct macro *macro = macros; macro < macros + COUNT_OF(macros); macro++)
-        if ((macro->kind == LAYER_COUNT || layer_is(node, macro->kind)) &&
-            layer_setting(node, macro->attribute))
-            expect_if_defined(code, file, macro->name, layer_product(node, macro->attribute));
-
-    const struct port *input = node_input(node);
-    int64_t beats =
-        input ? count_ceil_div(shape_count_from(&input->shape, 0), stream_lanes(&input->stream))
-              : UNKNOWN;
-    if (layer_is(node, LAYER_CONVERTER))
-        expect_count(code, file, "NumInWords", beats);
-    else if (layer_is(node, LAYER_POOL))
-        expect_if_defined(code, file, "ISIZE", beats);
-    else if (layer_is(node, LAYER_THRESHOLDING) && layer_streams_weights(node))
-        expect_integer(code, file, "ActVal1", layer_integer(node, "ActVal", 0));
-}
-
-/* A type may have changed its sign and kept its width. */
-static void check_sign(struct code *code, const struct code_file *file, const struct port *port)
-{
-    const struct format *type = &port->format;
-    if (!port->derivation || type->kind != FORMAT_FIXED || type->fraction || type->width < 2)
-        return;
-    const char *word = layer_is(code->node, LAYER_ELEMENTWISE) ? "Type = " : "Slice<";
-    const char *signs[] = {str_format(code->arena, "%sap_uint<%d>", word, type->width),
-                           str_format(code->arena, "%sap_int<%d>", word, type->width)};
-    if (!strstr(file->text, signs[type->is_signed]) && strstr(file->text, signs[!type->is_signed]))
-        code_report(code, file->name, "has %s elements on %s, but the model gives %s",
-                    type->is_signed ? "unsigned" : "signed", port->name, type->name);
-}
-
 /* Synthesis goes by the node's present name. */
 static void check_script(struct code *code)
 {
@@ -260,13 +187,9 @@ void check_hls_sources(struct code *code)
     code->is_compared = file.text != NULL;
     if (!file.text)
         return;
-    check_macros(code, &file);
+    check_hls_settings(code, &file);
     if (!layer_is(node, LAYER_ATTENTION)) /* whose streams have the types of its library */
         check_streams(code, &file);
-    if (layer_has_weights(node) || layer_is(node, LAYER_THRESHOLDING) ||
-        layer_is(node, LAYER_ELEMENTWISE))
-        EACH_PORT (port, node)
-            if (!layer_has_weights(node) || port != &node->inputs.items[WEIGHTS])
-                check_sign(code, &file, port);
+    check_hls_signs(code, &file);
     check_script(code);
 }

@@ -50,10 +50,7 @@ static int64_t steps_at(const struct node *node, size_t input)
 /* The RTL element-wise layer stores its constant once for each beat of its other operand. */
 static int64_t copies_of_operand(const struct node *node)
 {
-    const struct port *input = &node->inputs.items[0];
-    if (layer_form(node) != FORM_RTL)
-        return 1;
-    return count_ceil_div(shape_count_from(&input->shape, 0), stream_lanes(&input->stream));
+    return layer_form(node) == FORM_RTL ? beats_on(&node->inputs.items[0]) : 1;
 }
 
 struct memory_size memory_size_of(struct arena *arena, const struct node *node)
@@ -231,8 +228,16 @@ static void check_channelwise(struct code *code)
     struct rows rows;
     if (!load_rows(code, &parameters, 1, 1, &rows))
         return;
+    const char *text = code_read(code, "params.h").text;
+    const char *function = layer_word(code->node, "Func", "cmp_le");
+    const char *word = str_equal(function, "cmp_le")   ? "less_equal"
+                       : str_equal(function, "cmp_ge") ? "greater_equal"
+                                                       : function;
     struct layout layout = by_lane(&rows);
-    compare_header(code, "params.h", &parameters, &layout);
+    if (text && !strstr(text, str_format(code->arena, "::%s<", word)))
+        code_report(code, "params.h", "is not for Func = %s", function);
+    if (text)
+        compare_initialiser(code, "params.h", text, &parameters, &layout);
 }
 
 static void check_embeddings(struct code *code)

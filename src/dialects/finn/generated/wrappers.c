@@ -21,6 +21,14 @@ static void expect_bits(struct code *code, const struct code_file *file, const c
     expect_count(code, file, name, bits_of_format(&type));
 }
 
+static void expect_ram_style(struct code *code, const struct code_file *file, const char *usual)
+{
+    const char *style = str_after(map_get(&file->definitions, "RAM_STYLE"), "\"");
+    const char *wanted = layer_word(code->node, "ram_style", usual);
+    if (style && !str_after(str_after(style, wanted), "\""))
+        code_report(code, file->name, "has another RAM_STYLE than its ram_style, '%s'", wanted);
+}
+
 static void check_fifo(struct code *code, const struct code_file *file)
 {
     /* A Vivado FIFO has a wrapper too, but is built from the stitching script. */
@@ -58,6 +66,9 @@ static void check_padding(struct code *code, const struct code_file *file)
 static void check_window(struct code *code, const struct code_file *file)
 {
     struct window_geometry w;
+    int64_t is_dynamic = layer_integer(code->node, "dynamic_mode", 0);
+    if (is_dynamic != (strstr(file->text, "s_axilite") != NULL))
+        code_report(code, file->name, "is not for dynamic_mode = %" PRId64, is_dynamic);
     expect_attribute(code, file, "SIMD");
     expect_bits(code, file, "BIT_WIDTH", "inputDataType");
     if (!window_geometry_of(code->node, &w) || window_is_miscounted(&w)) {
@@ -70,6 +81,7 @@ static void check_window(struct code *code, const struct code_file *file)
     /* The geometry is only in what the generator derives from it. */
     struct code_file core =
         code_read_source(code, str_format(code->arena, "%s_impl.sv", code->stem));
+    expect_ram_style(code, &core, "distributed");
     expect_count(code, &core, "LAST_READ_ELEM", w.beats - 1);
     expect_count(code, &core, "LAST_WRITE_ELEM", w.last_used);
     expect_count(code, &core, "BUF_ELEM_TOTAL", w.buffer);
@@ -79,7 +91,7 @@ static void check_window(struct code *code, const struct code_file *file)
         return;
     }
     expect_count(code, &core, "ELEM_PER_WINDOW", w.by_channel ? taps : taps * w.folds);
-    if (layer_integer(code->node, "dynamic_mode", 0))
+    if (is_dynamic)
         return; /* the rest is in registers that the host writes */
     expect_count(code, &core, "IS_DEPTHWISE", w.by_channel);
     expect_integer(code, &core, "HEAD_INCR_W", w.step_across);
@@ -102,6 +114,11 @@ static void check_thresholding(struct code *code, const struct code_file *file)
     expect_bits(code, file, "WT", "weightDataType");
     expect_count(code, file, "SIGNED", input.kind == FORMAT_UNKNOWN ? UNKNOWN : input.is_signed);
     expect_count(code, file, "USE_AXILITE", layer_integer(node, "runtime_writeable_weights", 0));
+    expect_if_defined(code, file, "DEEP_PIPELINE", layer_integer(node, "deep_pipeline", 1));
+    expect_if_defined(code, file, "DEPTH_TRIGGER_BRAM",
+                      layer_integer(node, "depth_trigger_bram", 0));
+    expect_if_defined(code, file, "DEPTH_TRIGGER_URAM",
+                      layer_integer(node, "depth_trigger_uram", 0));
     bool counts_bits = str_ends_with(file->name, "_axi_wrapper.v"); /* as v0.10 does */
     expect_count(code, file, "N", counts_bits ? bits_of_format(&output) : steps);
     expect_integer(code, file, "BIAS",
@@ -197,11 +214,8 @@ void check_streamer(struct code *code)
     expect_count(code, &file, "DEPTH", size.depth);
     expect_count(code, &file, "WIDTH", in_whole_bytes(size.bits));
     expect_if_defined(code, &file, "PUMPED_MEMORY", layer_integer(node, "pumpedMemory", 0));
+    expect_ram_style(code, &file, layer_is(node, LAYER_THRESHOLDING) ? "distributed" : "auto");
 
-    const char *style = str_after(map_get(&file.definitions, "RAM_STYLE"), "\"");
-    const char *wanted = layer_word(node, "ram_style", NULL);
-    if (style && wanted && !str_after(str_after(style, wanted), "\""))
-        code_report(code, name, "has another RAM_STYLE than its ram_style, '%s'", wanted);
     /* It is empty for ultra RAM that the host fills. */
     const char *path = str_after(map_get(&file.definitions, "INIT_FILE"), "\"");
     path = path ? str_copy(code->arena, path, strcspn(path, "\"")) : "";

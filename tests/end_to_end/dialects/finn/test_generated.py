@@ -3,7 +3,17 @@
 import random
 import shutil
 
-from support.finn_models import FinnTest, Stored, converter, fifo, mvau, pad, threshold, window
+from support.finn_models import (
+    FinnTest,
+    Stored,
+    converter,
+    fifo,
+    layer,
+    mvau,
+    pad,
+    threshold,
+    window,
+)
 from support.harness import check, covers, hwgate
 
 STALE = "stale-generated-code"
@@ -52,7 +62,8 @@ TOP = """#define MW1 8
    #define SIMD1 4
 #define PE1 2
 using Out = hls::vector<ap_int<2>, PE1>;
-void fc(hls::stream<ap_uint<SIMD1*4>> &in0_V, %s hls::stream<Out> &out0_V) { Slice<ap_int<4>> }
+void fc(hls::stream<ap_uint<SIMD1*4>> &in0_V, %s hls::stream<Out> &out0_V) {
+    Slice<ap_int<4>> ap_resource_dflt() }
 """
 HLS_UNIT = {
     "top_fc.cpp": TOP % "hls::stream<ap_uint<32> > &in1_V,",
@@ -131,6 +142,28 @@ def levels(values=LEVELS, **changes):
     return act
 
 
+ADDER = {
+    "top_add.cpp": "void add(hls::stream<ap_uint<16>> &in0_V, hls::stream<ap_uint<16>> &in1_V,"
+    " hls::stream<ap_uint<20>> &out_V) { AddStreams_Batch<4, ap_int<4>, ap_int<5>, 12>(in0_V); }"
+}
+SCALE = {
+    "top_mul.cpp": "using S = hls::stream<ap_uint<64>>;\nvoid mul (S &in0_V, S &out0_V) {"
+    " for (i0 = 0; i0 < 3; ++i0) for (i1 = 0; i1 < 1; ++i1) for (pe = 0; pe < 2; ++pe) }",
+    "params.hpp": "float rhs[1][1][2] = {{{0.5, 2.5e-1}}};",
+}
+
+
+def adder(**changes):
+    sizes = {"NumChannels": 16, "PE": 4, "inputDataType": "INT4", "numInputVectors": [3]}
+    return layer("AddStreams_hls", "add", reads=["a", "b"], **{**sizes, **changes})
+
+
+def scale(factors=(0.5, 0.25), **changes):
+    sides = {f"{side}_dtype": "FLOAT32" for side in ("lhs", "rhs", "out")}
+    sides |= {"lhs_shape": [3, 2], "rhs_shape": [2], "out_shape": [3, 2], "rhs_style": "const"}
+    return layer("ElementwiseMul_hls", "mul", [Stored([2], factors)], PE=2, **{**sides, **changes})
+
+
 class Generated(FinnTest):
     def generate(self, node, files):
         folder = f"build/code_gen_ipgen_{node.name}_a1_b2c3d"
@@ -148,6 +181,8 @@ class Generated(FinnTest):
             (window(), WINDOW),
             (pad("pad", 3), PADDING),
             (fifo(), FIFO),
+            (adder(), ADDER),
+            (scale(), SCALE),
         ]:
             with self.subTest(node.op):
                 outcome = self.check(self.generate(node, files), options=["--require", "generated"])
@@ -165,6 +200,11 @@ class Generated(FinnTest):
             (unit(weightDataType="INT5"), HLS_UNIT, "32 bits on in1_V"),
             (unit(mem_mode="internal_embedded"), HLS_UNIT, "a stream of weights"),
             (unit(ram_style="block"), HLS_UNIT, "RAM_STYLE"),
+            (unit(resType="dsp"), HLS_UNIT, "made with resType = auto"),
+            (unit(ram_style_thresholds="block"), HLS_UNIT, "ram_style_thresholds = auto"),
+            (adder(numInputVectors=[5]), ADDER, "with 12 where the model gives 20"),
+            (scale(lhs_shape=[5, 2], out_shape=[5, 2]), SCALE, "loops over 3 beats"),
+            (scale((0.5, 0.75)), SCALE, "holds 0.25"),
             (unit(weights=other), HLS_UNIT, "memblock.dat of 'fc' holds"),
             (unit(weights=other, mem_mode="internal_embedded"), EMBEDDED, "in word 7"),
             (unit(levels=higher), HLS_UNIT, "thresh.h of 'fc' holds"),
