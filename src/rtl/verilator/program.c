@@ -38,7 +38,7 @@ _Noreturn void verilator_fail(const struct verilator *verilator, struct process_
  * launcher may start anything. */
 static const char *compiled_program(struct arena *arena, const char *path)
 {
-    char real[PATH_MAX];
+    char *real = NEW_ARRAY(arena, char, PATH_MAX);
     struct stat status;
     struct bytes wrapper;
     if (!realpath(path, real))
