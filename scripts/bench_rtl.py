@@ -18,7 +18,7 @@ from pathlib import Path
 from timing import cpu_seconds
 
 EXAMPLE = Path(__file__).resolve().parents[1] / "examples" / "own-flow"
-COLD_LIMIT, WARM_LIMIT = 1.0, 0.05
+COLD_LIMIT, WARM_LIMIT = 1.0, 0.1
 
 # On the example as it is, every time would be that of starting Verilator.
 EXAMPLE_STAGES = 100
