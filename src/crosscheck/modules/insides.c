@@ -198,13 +198,22 @@ static bool is_width_of_an_output(const struct node *node, int64_t bits)
     return false;
 }
 
+/* The variable in a target such as x[3].field. */
+static const char *target_name(const struct element *target)
+{
+    while (target->first && !element_is(target, "var"))
+        target = target->first;
+    return element_name(target);
+}
+
 /* The use is a pin of an instance, or an assignment. */
 static bool check_use(struct inspection *in, const struct signal_use *use)
 {
     const struct node *node = in->port->node;
     bool is_pin = element_is(use->statement, "port");
-    int64_t bits =
-        use->other_end ? layout_bits(layout_of(in->instance->netlist, use->other_end)) : UNKNOWN;
+    if (!use->other_end)
+        return false;
+    int64_t bits = layout_bits(layout_of(in->instance->netlist, use->other_end));
     message_list warnings = warnings_at(in, use->statement);
     EACH (warning, warnings) {
         int64_t narrow, wide;
@@ -219,7 +228,7 @@ static bool check_use(struct inspection *in, const struct signal_use *use)
             in->c, RULE_RTL_TRUNCATED_DATA, node, node->hardware.module.loc,
             "inside '%s', %" PRId64 " bits of '%s' of '%s' meet the %s '%s', which has %" PRId64,
             node->hardware.module.text, wide, in->port->name, node->label,
-            is_pin ? "port" : "variable", element_name(use->other_end), narrow);
+            is_pin ? "port" : "variable", target_name(use->other_end), narrow);
         note_rtl(in->c, finding, (*warning)->place,
                  is_pin ? "it is connected here" : "it is assigned here");
         finding_help(finding, "pass the width down, or select the bits that are meant");

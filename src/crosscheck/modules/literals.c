@@ -134,7 +134,8 @@ static void add_scalar(struct text *text, const struct value *value, bool is_tex
     int64_t integer = value->integer;
     if (!is_text && is_verilog_number(value))
         text_add(text, value->text);
-    else if (value->kind == VALUE_STRING || (is_text && value->text))
+    else if (value->kind == VALUE_STRING ||
+             (is_text && value->kind != VALUE_NULL && value->kind != VALUE_MAPPING))
         add_string_literal(text, value->text);
     else if (value->kind == VALUE_REAL)
         add_real(text, value->text);

@@ -71,7 +71,8 @@ bool constant_holds(struct arena *arena, const struct element *constant, const s
         return true;
     bool is_literal = constant_literal(constant, &literal);
     struct value number;
-    if (value->text && is_same_text(arena, constant, value))
+    if (value->kind != VALUE_NULL && value->kind != VALUE_MAPPING &&
+        is_same_text(arena, constant, value))
         return true;
     if (*element_name(constant) != '"' && is_verilog_number(value)) {
         number = verilog_number_value(arena, value->text);

@@ -158,6 +158,12 @@ bool compare_parameters(struct comparison *c, const struct node *node)
 {
     const struct probe_instance *instance = c->instances[node->id];
     bool sound = report_unknown(c, node, instance);
+    EACH_PARAMETER (setting, node)
+        if (setting->value.kind == VALUE_LIST && setting->value.count == 0)
+            UNCHECKED(
+                c, CHECK_RTL, node, setting->loc,
+                "%s is an empty list, which Verilog has no way to write, so its default was used",
+                setting->name);
     EACH (parameter, instance->parameters)
         if (!has_arrived(c, node, parameter) || report_changed_value(c, node, instance, parameter))
             sound = false;

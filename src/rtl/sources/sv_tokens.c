@@ -112,7 +112,7 @@ static void skip_string(struct lexer *lexer)
 struct token lexer_next(struct lexer *lexer)
 {
     skip_blanks(lexer);
-    struct token token = {TOKEN_END, lexer->at, 0, lexer->line};
+    struct token token = {.kind = TOKEN_END, .line = lexer->line, .start = lexer->at};
     if (lexer->at == lexer->end)
         return token;
 

@@ -14,9 +14,9 @@ enum token_kind {
 
 struct token {
     enum token_kind kind;
+    uint32_t line;
     const char *start;
     size_t size;
-    uint32_t line;
 };
 
 struct lexer {
