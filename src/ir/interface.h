@@ -42,7 +42,8 @@ struct interface {
     enum protocol protocol; /* with one, pins[PIN_DATA] is the prefix of all the pins */
     /* As written: see pin_path. The text is NULL where the graph names no pin, or says 'none'. */
     struct word pins[PIN_ROLE_COUNT];
-    bool lacks[PIN_ROLE_COUNT]; /* it says 'none' */
+    bool lacks[PIN_ROLE_COUNT];         /* it says 'none' */
+    bool is_active_low[PIN_ROLE_COUNT]; /* it wrote ~ before a valid or a ready, which is dropped */
     /* The parameters of the SystemVerilog interface that the port is. */
     struct settings parameters;
 };

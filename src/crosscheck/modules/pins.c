@@ -232,8 +232,9 @@ static void offer_clock(struct search *s)
     }
 }
 
-static struct stream_pin find_stated(struct search *s, const char *text)
+static struct stream_pin find_stated(struct search *s, enum pin_role role)
 {
+    const char *text = s->stated->pins[role].text;
     struct pin_path path;
     if (!pin_path_read(s->arena, text, &path))
         path = path_of_name(text);
@@ -246,6 +247,7 @@ static struct stream_pin find_stated(struct search *s, const char *text)
     }
     offer(s, path);
     s->best.is_stated = true;
+    s->best.is_active_low = s->stated->is_active_low[role];
     return take_best(s);
 }
 
@@ -256,7 +258,7 @@ static struct stream_pin find_role(struct search *s, enum pin_role role)
         (pin_is_sideband(role) && !s->is_axis && !s->stated->pins[role].text))
         return (struct stream_pin){0};
     if (role != PIN_DATA && s->stated->pins[role].text)
-        return find_stated(s, s->stated->pins[role].text);
+        return find_stated(s, role);
 
     if (role == PIN_CLOCK) {
         offer_clock(s);

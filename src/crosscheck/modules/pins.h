@@ -30,6 +30,7 @@ enum pin_state {
 struct stream_pin {
     enum pin_state state;
     bool is_stated; /* the graph names this very pin */
+    bool is_active_low;
 
     /* For member tdata, bits 7 to 0, of the second interface of an array: */
     const char *text;   /* "m[1].tdata[7:0]", as Verilog spells it */

@@ -18,7 +18,12 @@ static void read_pins(struct native_reader *r, const struct tree *fields,
         const struct tree_pair *field =
             field_find(r, fields, role == PIN_DATA ? "port" : pin_role_names[role], NULL);
         interface->pins[role] = field_word(r, field);
-        if (!str_equal(interface->pins[role].text, "none"))
+        const char *inverted = str_after(interface->pins[role].text, "~");
+        if (inverted && (role == PIN_VALID || role == PIN_READY)) {
+            interface->pins[role].text = inverted;
+            interface->is_active_low[role] = true;
+        }
+        if (inverted || !str_equal(interface->pins[role].text, "none"))
             continue;
         interface->pins[role].text = NULL;
         interface->lacks[role] = role != PIN_VALID;
