@@ -1,7 +1,7 @@
 #include "dialects/finn/derive.h"
 
 #include "dialects/finn/constants.h"
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 static layer_describer *const describers[LAYER_COUNT] = {
     [LAYER_MVAU] = describe_mvau,

@@ -2,7 +2,7 @@
 
 #include "dialects/finn/constants.h"
 #include "dialects/finn/derive.h"
-#include "dialects/finn/folding.h"
+#include "dialects/finn/folding/folding.h"
 #include "dialects/finn/generated/generated.h"
 #include "dialects/finn/layer.h"
 

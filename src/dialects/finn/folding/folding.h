@@ -1,6 +1,6 @@
 /* FINN's folding files: JSON that overwrites the attributes of layers, by node name. */
-#ifndef HWGATE_DIALECTS_FINN_FOLDING_H
-#define HWGATE_DIALECTS_FINN_FOLDING_H
+#ifndef HWGATE_DIALECTS_FINN_FOLDING_FOLDING_H
+#define HWGATE_DIALECTS_FINN_FOLDING_FOLDING_H
 
 #include "ir/graph.h"
 

@@ -1,6 +1,6 @@
 /* Holding values against FINN's types: what ranges.c and thresholds.c share. */
-#ifndef HWGATE_DIALECTS_FINN_VALUE_CHECKS_H
-#define HWGATE_DIALECTS_FINN_VALUE_CHECKS_H
+#ifndef HWGATE_DIALECTS_FINN_RULES_VALUE_CHECKS_H
+#define HWGATE_DIALECTS_FINN_RULES_VALUE_CHECKS_H
 
 #include "dialects/finn/constants.h"
 #include "dialects/finn/datatype.h"

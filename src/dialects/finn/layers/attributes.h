@@ -1,7 +1,7 @@
 /* Reading a FINN layer's attributes. A missing or bad one is reported once, and comes back as
  * unknown, as does whatever is computed from it. */
-#ifndef HWGATE_DIALECTS_FINN_ATTRIBUTES_H
-#define HWGATE_DIALECTS_FINN_ATTRIBUTES_H
+#ifndef HWGATE_DIALECTS_FINN_LAYERS_ATTRIBUTES_H
+#define HWGATE_DIALECTS_FINN_LAYERS_ATTRIBUTES_H
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"

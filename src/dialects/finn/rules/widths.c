@@ -1,6 +1,6 @@
 /* The widest words that the vendor's tools take. A limit that some release lifts gives a warning.
  */
-#include "dialects/finn/limits.h"
+#include "dialects/finn/rules/limits.h"
 
 enum {
     WIDEST_OLD_HLS_INTEGER = 32768, /* with Vivado HLS, up to FINN v0.9 */

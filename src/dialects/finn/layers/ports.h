@@ -1,8 +1,8 @@
 /* What the describers of FINN's layers share. Each sets its layer's ports from its attributes. */
-#ifndef HWGATE_DIALECTS_FINN_PORTS_H
-#define HWGATE_DIALECTS_FINN_PORTS_H
+#ifndef HWGATE_DIALECTS_FINN_LAYERS_PORTS_H
+#define HWGATE_DIALECTS_FINN_LAYERS_PORTS_H
 
-#include "dialects/finn/attributes.h"
+#include "dialects/finn/layers/attributes.h"
 
 /* Each returns the port, or NULL if the node has none at that position. */
 struct port *set_input(struct layer_reader *r, size_t index, struct dims dims, struct lanes lanes,
@@ -46,23 +46,23 @@ struct lanes lanes_jointly(const struct layer_reader *r, struct lanes lanes, con
 
 typedef void layer_describer(struct layer_reader *r);
 
-/* compute_layers.c */
+/* compute.c */
 layer_describer describe_mvau, describe_vvau, describe_thresholding, describe_channelwise,
     describe_label_select, describe_lookup, describe_row_norm, describe_shuffle;
 
-/* branch_layers.c */
+/* branch.c */
 layer_describer describe_duplicate, describe_add, describe_eltwise, describe_elementwise,
     describe_concat, describe_split;
 
-/* image_layers.c */
+/* image.c */
 layer_describer describe_window, describe_padding, describe_pixel_padding, describe_pool,
     describe_max_pool, describe_global_pool, describe_downsampler, describe_upsampler,
     describe_crop;
 
-/* attention_layers.c */
+/* attention.c */
 layer_describer describe_attention, describe_heads, describe_replicate, describe_reshape;
 
-/* transport_layers.c */
+/* transport.c */
 layer_describer describe_converter, describe_fifo, describe_dma, describe_last_marker,
     describe_checksum, describe_loop;
 

@@ -1,5 +1,5 @@
 /* The ports of FINN's layers that work on vectors: matrix units, thresholds and the like. */
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 /* Thresholds have a row for each channel, or one for all. */
 static int64_t channels_as_thresholded(struct layer_reader *r, const char *name, int64_t channels,

@@ -1,5 +1,5 @@
 /* The ports of FINN's layers that only carry a stream: converters, FIFOs, DMAs and markers. */
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 static void set_converter_side(struct layer_reader *r, bool is_output, struct dims dims,
                                struct typed type)

@@ -2,7 +2,7 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/neighbours.h"
-#include "dialects/finn/value_checks.h"
+#include "dialects/finn/rules/value_checks.h"
 
 enum {
     WASTED_BITS_REPORTED = 16

@@ -1,6 +1,6 @@
 /* What the checks of FINN's implementation limits share. */
-#ifndef HWGATE_DIALECTS_FINN_LIMITS_H
-#define HWGATE_DIALECTS_FINN_LIMITS_H
+#ifndef HWGATE_DIALECTS_FINN_RULES_LIMITS_H
+#define HWGATE_DIALECTS_FINN_RULES_LIMITS_H
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/release.h"

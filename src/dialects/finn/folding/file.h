@@ -42,11 +42,11 @@ bool folding_stand_in(const struct folding *f, const char *key, struct node *nod
 /* Whether FINN has yet to insert such a node. It then applies the file a second time. */
 bool folding_awaits(const struct folding *f, const struct node *stand_in);
 
-/* folding_defaults.c */
+/* defaults.c */
 
 void folding_apply_defaults(struct folding *f, const struct tree *root);
 
-/* folding_entry.c */
+/* entry.c */
 
 bool layer_has_attribute(const struct folding *f, const struct node *node, const char *name);
 void folding_report_value(const struct folding *f, const struct node *node,

@@ -1,4 +1,4 @@
-#include "dialects/finn/value_checks.h"
+#include "dialects/finn/rules/value_checks.h"
 
 const char *type_holding(struct checker *c, struct range range)
 {

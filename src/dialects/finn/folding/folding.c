@@ -1,8 +1,8 @@
-#include "dialects/finn/folding.h"
+#include "dialects/finn/folding/folding.h"
 
 #include "base/file.h"
-#include "dialects/finn/attributes.h"
-#include "dialects/finn/folding_file.h"
+#include "dialects/finn/folding/file.h"
+#include "dialects/finn/layers/attributes.h"
 #include "syntax/json_events.h"
 #include "syntax/yaml_value.h"
 

@@ -1,5 +1,5 @@
 /* One attribute of a folding file: whether a layer has it, and setting it. */
-#include "dialects/finn/folding_file.h"
+#include "dialects/finn/folding/file.h"
 
 #include "read/values.h"
 #include "syntax/yaml_value.h"

@@ -1,4 +1,4 @@
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 static void set_shape(struct layer_reader *r, struct port *port, const struct dims *dims)
 {

@@ -1,5 +1,5 @@
 /* The sliding windows that FINN's generators can build. */
-#include "dialects/finn/limits.h"
+#include "dialects/finn/rules/limits.h"
 
 #include "dialects/finn/window.h"
 

@@ -1,5 +1,5 @@
 /* The ports of the layers that finn-plus adds for transformers. */
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 /* A fold is the number of beats in a row, so the lanes are the row's size over it. */
 static struct lanes lanes_by_fold(struct layer_reader *r, const char *fold, int64_t size,

@@ -1,5 +1,5 @@
 /* The ports of FINN's layers that work on images, which stream as [batch, H, W, channels]. */
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 static const struct plane unknown_plane = {UNKNOWN, UNKNOWN};
 

@@ -3,8 +3,8 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/constants.h"
-#include "dialects/finn/limits.h"
 #include "dialects/finn/neighbours.h"
+#include "dialects/finn/rules/limits.h"
 
 enum {
     DEEPEST_HLS_BUFFER = 1024, /* it is partitioned completely */

@@ -1,8 +1,8 @@
 /* The Defaults of a folding file. FINN sets them on each layer before the layer's own entry. At the
  * first that fails v0.10 stops, and later releases silently skip the rest of that layer. */
-#include "dialects/finn/folding_file.h"
+#include "dialects/finn/folding/file.h"
 
-#include "dialects/finn/attributes.h"
+#include "dialects/finn/layers/attributes.h"
 #include "syntax/yaml_value.h"
 
 enum {

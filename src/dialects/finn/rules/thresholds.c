@@ -1,7 +1,7 @@
 /* Thresholds, in a layer of their own or in a unit, against what they are compared with. */
-#include "dialects/finn/limits.h"
 #include "dialects/finn/neighbours.h"
-#include "dialects/finn/value_checks.h"
+#include "dialects/finn/rules/limits.h"
+#include "dialects/finn/rules/value_checks.h"
 
 /* A thresholded value is ActVal plus the number of thresholds passed. */
 static void check_levels(struct checker *c, const struct node *node, size_t input)
@@ -116,6 +116,9 @@ static struct finding *check_kinds(struct checker *c, const struct node *node, e
 
 static void check_order(struct checker *c, const struct node *node)
 {
+    if (!stored_statistics(node, 1)->range.is_known)
+        UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                  "the range of the thresholds is not known");
     if (!stored_statistics(node, 1)->is_unsorted)
         return;
     struct finding *finding =

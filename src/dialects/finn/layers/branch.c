@@ -1,5 +1,5 @@
 /* The ports of FINN's layers that fork or join streams. */
-#include "dialects/finn/ports.h"
+#include "dialects/finn/layers/ports.h"
 
 void describe_duplicate(struct layer_reader *r)
 {

@@ -1,4 +1,4 @@
-#include "dialects/finn/attributes.h"
+#include "dialects/finn/layers/attributes.h"
 
 /* The first row that fits a layer applies. */
 static const struct choice {
