@@ -64,7 +64,7 @@ static void check_op_type(const struct folding *f, const struct tree *name,
         const struct node *node = layer->node;
         if ((name == op_types || layer_of(node) == kind) && reaches(op_types, node->op_name.text))
             return;
-        if (layer_of(node) != kind)
+        if (!kind || layer_of(node) != kind)
             continue;
         enum layer_form own = finn_form_named(kind, node->op_name.text);
         bool are_specialised =

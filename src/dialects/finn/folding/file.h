@@ -57,7 +57,7 @@ bool folding_check_name(const struct folding *f, const struct node *node, const 
 bool folding_check_default(const struct folding *f, const struct tree *name);
 bool folding_set(const struct folding *f, struct node *node, const struct tree_pair *setting);
 
-void folding_set_on_fifos(const struct folding *f, const struct pieces *fifos,
+void folding_set_on_fifos(const struct folding *f, const struct pieces *pieces,
                           const struct tree_pair *setting);
 
 #endif

@@ -68,9 +68,10 @@ static bool take_value(struct comparison *c, double found)
     return true;
 }
 
-static double float_of(uint64_t bits, int width)
+static double float_of(uint64_t bits, bool is_half)
 {
-    int mantissa = width == 16 ? 10 : 23, top = (1 << (width - 1 - mantissa)) - 1;
+    int width = is_half ? 16 : 32, mantissa = is_half ? 10 : 23,
+        top = (1 << (width - 1 - mantissa)) - 1;
     int exponent = (int)(bits >> mantissa) & top;
     double fraction = (double)(bits & ((1U << mantissa) - 1)) / (1U << mantissa);
     double size = exponent == top
@@ -82,10 +83,10 @@ static double float_of(uint64_t bits, int width)
 static double value_of_field(const struct format *type, uint64_t bits)
 {
     if (type->kind == FORMAT_FLOAT)
-        return float_of(bits, type->width);
+        return float_of(bits, type->width == 16);
     if (str_equal(type->name, "BIPOLAR"))
         return bits ? 1 : -1;
-    if (type->is_signed && bits >> (type->width - 1))
+    if (type->is_signed && type->width > 0 && bits >> (type->width - 1))
         return -ldexp((double)((~bits & (UINT64_MAX >> (64 - type->width))) + 1), -type->fraction);
     return ldexp((double)bits, -type->fraction);
 }

@@ -44,10 +44,10 @@ static const struct choice {
 
 static const char flags[] = "noActivation binaryXnorMode runtime_writeable_weights depthwise "
                             "parallel_window pumpedMemory pumpedCompute dynamic_input CeilMode "
-                            "depth_monitor is1D dynamic_mode narrow deep_pipeline uniform_thres";
+                            "depth_monitor dynamic_mode narrow deep_pipeline uniform_thres";
 
 /* Those that no describer reads as a count. */
-static const char integers[] = "ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
+static const char integers[] = "is1D ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
                                "partition_id device_id intfWidth iteration mlo_max_iter";
 
 void attribute_report_invalid(struct layer_reader *r, const struct setting *setting,
@@ -259,7 +259,8 @@ void attributes_check_choices(struct layer_reader *r)
             attribute_expects(r->arena, r->node, release, setting->name, &setting->value);
         /* No hardware is made from these, but FINN skips what follows one in a folding file. */
         bool is_unread =
-            !setting->loc.file && str_in_words(setting->name, "exec_mode cpp_interface hls_style");
+            !setting->loc.file &&
+            str_in_words(setting->name, "exec_mode cpp_interface hls_style uniform_thres");
         if (expected && !setting->rejected && !is_unread)
             attribute_report_invalid(r, setting, expected);
     }

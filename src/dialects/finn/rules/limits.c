@@ -195,10 +195,15 @@ static void check_binary_operands(struct checker *c, const struct node *node)
 static void check_weight_memory(struct limits *l, const struct node *node)
 {
     struct checker *c = l->c;
-    if (layer_integer(node, "pumpedMemory", 0) && layer_integer(node, "PE", 0) == 1 &&
-        layer_integer(node, "SIMD", 0) == 1) {
+    int64_t lanes =
+        count_mul(layer_integer(node, "PE", UNKNOWN), layer_integer(node, "SIMD", UNKNOWN));
+    int64_t bits = count_mul(lanes, layer_type(c->arena, node, "weightDataType").width);
+    /* FINN halves a word's hexadecimal digits, and $readmemh skips the empty half of a lone one. */
+    if (layer_integer(node, "pumpedMemory", 0) && (lanes == 1 || (bits > 0 && bits <= 4))) {
         struct finding *finding =
-            report_limit(c, node, "pumpedMemory", "cannot halve the word of PE = SIMD = 1");
+            report_limit(c, node, "pumpedMemory",
+                         lanes == 1 ? "cannot halve the word of PE = SIMD = 1"
+                                    : "cannot halve a word of 4 bits or fewer");
         finding_help(finding, "raise PE or SIMD, or set pumpedMemory to 0");
         if (c->graph->is_unfolded && !layer_was_folded(node, "pumpedMemory"))
             finding->severity = SEVERITY_WARNING;

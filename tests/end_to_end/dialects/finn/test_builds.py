@@ -75,6 +75,8 @@ class CodeGeneration(FinnTest):
         outcome = self.check(mvau(PE=1, SIMD=1), folding={"fc": {"pumpedMemory": 1}})
         self.assert_only(outcome, LIMIT, "fc", "raise PE or SIMD")
         self.assert_clean(self.check(mvau(pumpedMemory=1)))
+        narrow = mvau(pumpedMemory=1, PE=2, SIMD=1, weightDataType="INT2")
+        self.assert_only(self.check(narrow), LIMIT, "fc", "4 bits or fewer")
 
     def test_a_depthwise_window_hangs_only_near_a_power_of_two(self):
         def pooled(channels):
