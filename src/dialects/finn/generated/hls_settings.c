@@ -211,6 +211,11 @@ static const struct choice {
     {                                                                                              \
         "ap_resource_dflt", "ap_resource_lut", "ap_resource_dsp"                                   \
     }
+#define BUFFERS(pragma)                                                                            \
+    {"auto", "block", "distributed", "ultra"},                                                     \
+    {                                                                                              \
+        pragma " impl=AUTO", pragma " impl=BRAM", pragma " impl=LUTRAM", pragma " impl=URAM"       \
+    }
 #define ROMS                                                                                       \
     {"distributed", "block"},                                                                      \
     {                                                                                              \
@@ -226,11 +231,8 @@ static const struct choice {
      "distributed",
      {"auto", "block", "distributed", "ultra"},
      {"ap_resource_dflt", "ap_resource_bram", "ap_resource_lutram", "ap_resource_uram"}},
-    {LAYER_ELEMENTWISE,
-     "ram_style",
-     "auto",
-     {"auto", "block", "distributed", "ultra"},
-     {"impl=AUTO", "impl=BRAM", "impl=LUTRAM", "impl=URAM"}},
+    {LAYER_ELEMENTWISE, "ram_style", "auto", BUFFERS("lhs type=RAM_S2P")},
+    {LAYER_ELEMENTWISE, "ram_style", "auto", BUFFERS("type=ROM_2P")},
     {LAYER_ELTWISE, "eltwiseOp", "", {"Add", "Sub", "AbsDiff"}, {", add<", ", sub<", ", absdiff<"}},
     {LAYER_POOL,
      "Function",
@@ -255,8 +257,8 @@ static void check_choice(struct code *code, const struct code_file *file,
     if (!found && str_equal(choice->attribute, "ram_style_thresholds") &&
         node->inputs.count > UNIT_THRESHOLDS && !str_equal(value, "auto"))
         found = "auto";
-    /* The development branch writes "auto" as "lut". */
-    if (found && !(str_equal(found, "lut") && str_equal(value, "auto")))
+    /* In the development branch a matrix unit's usual resType is "lut". */
+    if (found && !(str_equal(found, "lut") && !layer_setting(node, choice->attribute)))
         code_report(code, file->name, "was made with %s = %s, but the model has %s",
                     choice->attribute, found, value);
 }
