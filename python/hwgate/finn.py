@@ -35,6 +35,7 @@ class _WholeConfig(Protocol):
     board: str | None
     target_fps: float | None
     synth_clk_period_ns: float
+    auto_fifo_depths: bool
 
     def _resolve_fpga_part(self) -> str: ...
 
@@ -130,7 +131,7 @@ def add_checks(cfg: _WholeConfig, **options: "Unpack[Options]") -> None:
             placed.append(step)
         elif name == _FOLDING:
             sizes_later = "step_minimize_bit_width" in names[names.index(name) :]
-            placed += [_folding_step(options, sizes_later), step]
+            placed += [_folding_step(cfg, options, sizes_later), step]
         else:
             placed += [step, make_step(_CHECKS[name], **options)]
     cfg.steps = placed
@@ -177,10 +178,12 @@ def _installed_release() -> str | None:
     return "0.10" if has(f"{layers}/rtl") and not is_later else None
 
 
-def _folding_step(options: Options, sizes_later: bool) -> _Step:
+def _folding_step(cfg: _WholeConfig, options: Options, sizes_later: bool) -> _Step:
     given = options.get("arguments", ())
     words = [given] if isinstance(given, str | os.PathLike) else list(given)
     words += [f"-Wno-{rule}" for rule in _RULES_OF_TYPES if sizes_later]
+    if options.get("release") == "0.10" and not cfg.auto_fifo_depths:
+        words.append("-Werror=folding-dropped")  # it will apply Defaults to the FIFOs too
     own: Options = {**options, "arguments": words}
     return make_step(_CHECKS[_FOLDING], apply_folding_config=True, **own)
 

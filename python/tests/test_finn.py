@@ -140,6 +140,7 @@ STEPS += ["step_hw_codegen", "step_hw_ipgen", "step_set_fifo_depths"]
 def build(folding=None, **changes):
     settings = {"steps": STEPS, "start_step": None, "stop_step": None, "target_fps": None}
     settings |= {"fpga_part": "xc7z020clg400-1", "board": None, "synth_clk_period_ns": 10}
+    settings["auto_fifo_depths"] = False
     return SimpleNamespace(**vars(config(folding)), **{**settings, **changes})
 
 
@@ -205,3 +206,5 @@ def test_the_release_is_that_of_the_installed_finn(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path / "site")
     cfg = build({"MVAU_hls_1": {"PE": 4}})
     assert "v0.10" in findings_of(checks_of(cfg)["step_hwgate_folding"], mlp(), cfg)[0].message
+    cfg = build({"Defaults": {"PE": [4, "all"]}})
+    assert "FIFOs" in findings_of(checks_of(cfg)["step_hwgate_folding"], mlp(), cfg)[0].message

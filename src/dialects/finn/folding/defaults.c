@@ -174,6 +174,24 @@ static void report_lack(const struct defaults *d, const struct default_value *va
         finding->severity = SEVERITY_WARNING;
 }
 
+/* v0.10 stops at the FIFOs too, but only in a build that takes their depths from the file. */
+static void check_reach_of_fifos(const struct folding *f, const struct default_value *value)
+{
+    struct node fifo;
+    if (!folding_stand_in(f, "StreamingFIFO_rtl_0", &fifo) || !folding_awaits(f, &fifo) ||
+        !reaches(value->op_types, fifo.op_name.text) ||
+        layer_has_attribute(f, &fifo, value->setting.key.text))
+        return;
+    struct finding *finding =
+        findings_add(f->findings, RULE_FOLDING_DROPPED, value->op_types->loc,
+                     "Defaults sets %s on the FIFOs that are to come, which have no such attribute",
+                     value->setting.key.text);
+    finding->severity = SEVERITY_WARNING;
+    finding_help(
+        finding,
+        "without auto_fifo_depths FINN v0.10 stops there; list only the operators that have it");
+}
+
 static void check_reach(const struct defaults *d, const struct default_value *value,
                         const struct tree *root)
 {
@@ -207,6 +225,8 @@ static void check_reach(const struct defaults *d, const struct default_value *va
     }
     if (unharmed && (f->release == RELEASE_UNKNOWN || f->release == RELEASE_0_10))
         report_lack(d, value, unharmed, true, false);
+    else if (f->release == RELEASE_0_10)
+        check_reach_of_fifos(f, value);
 }
 
 /* A value that the layer's own entry overwrites must be sound too, or FINN never gets that far. */

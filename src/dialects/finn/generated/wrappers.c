@@ -14,6 +14,14 @@ static void expect_attribute(struct code *code, const struct code_file *file, co
     expect_count(code, file, name, layer_integer(code->node, name, UNKNOWN));
 }
 
+/* For an attribute that only some releases write out. */
+static void expect_setting(struct code *code, const struct code_file *file, const char *name,
+                           const char *attribute, int64_t usual)
+{
+    if (map_get(&file->definitions, name))
+        expect_integer(code, file, name, layer_integer(code->node, attribute, usual));
+}
+
 static void expect_bits(struct code *code, const struct code_file *file, const char *name,
                         const char *type_name)
 {
@@ -114,11 +122,9 @@ static void check_thresholding(struct code *code, const struct code_file *file)
     expect_bits(code, file, "WT", "weightDataType");
     expect_count(code, file, "SIGNED", input.kind == FORMAT_UNKNOWN ? UNKNOWN : input.is_signed);
     expect_count(code, file, "USE_AXILITE", layer_integer(node, "runtime_writeable_weights", 0));
-    expect_if_defined(code, file, "DEEP_PIPELINE", layer_integer(node, "deep_pipeline", 1));
-    expect_if_defined(code, file, "DEPTH_TRIGGER_BRAM",
-                      layer_integer(node, "depth_trigger_bram", 0));
-    expect_if_defined(code, file, "DEPTH_TRIGGER_URAM",
-                      layer_integer(node, "depth_trigger_uram", 0));
+    expect_setting(code, file, "DEEP_PIPELINE", "deep_pipeline", 1);
+    expect_setting(code, file, "DEPTH_TRIGGER_BRAM", "depth_trigger_bram", 0);
+    expect_setting(code, file, "DEPTH_TRIGGER_URAM", "depth_trigger_uram", 0);
     bool counts_bits = str_ends_with(file->name, "_axi_wrapper.v"); /* as v0.10 does */
     expect_count(code, file, "N", counts_bits ? bits_of_format(&output) : steps);
     expect_integer(code, file, "BIAS",
@@ -140,7 +146,7 @@ static void check_unit(struct code *code, const struct code_file *file)
     expect_bits(code, file, "ACCU_WIDTH", "outputDataType");
     expect_count(code, file, "SIGNED_ACTIVATIONS",
                  input.kind == FORMAT_UNKNOWN ? UNKNOWN : input.is_signed);
-    expect_if_defined(code, file, "PUMPED_COMPUTE", layer_integer(node, "pumpedCompute", 0));
+    expect_setting(code, file, "PUMPED_COMPUTE", "pumpedCompute", 0);
     if (finn_device(code->graph))
         expect_if_defined(code, file, "VERSION", finn_device(code->graph));
     struct range stored = stored_statistics(node, WEIGHTS)->range;
@@ -213,7 +219,7 @@ void check_streamer(struct code *code)
     struct memory_size size = memory_size_of(code->arena, node);
     expect_count(code, &file, "DEPTH", size.depth);
     expect_count(code, &file, "WIDTH", in_whole_bytes(size.bits));
-    expect_if_defined(code, &file, "PUMPED_MEMORY", layer_integer(node, "pumpedMemory", 0));
+    expect_setting(code, &file, "PUMPED_MEMORY", "pumpedMemory", 0);
     expect_ram_style(code, &file, layer_is(node, LAYER_THRESHOLDING) ? "distributed" : "auto");
 
     /* It is empty for ultra RAM that the host fills. */

@@ -186,6 +186,8 @@ class AsFinnReadsAFolding(FinnTest):
     def test_the_fifos_that_are_still_to_come_have_no_pe(self):
         outcome = self.folded({"Defaults": {"PE": [8, "all"]}, "StreamingFIFO_rtl_0": {"depth": 9}})
         self.assertIn(("error", "folding-dropped", []), outcome.brief)
+        outcome = self.folded({"Defaults": {"PE": [8, "all"]}}, "0.10")
+        self.assert_only(outcome, "folding-dropped", None, "auto_fifo_depths", **WARNING)
 
     def test_forms_that_finn_does_not_read(self):
         two = {"Defaults": {"PE": [8, ["MVAU_hls"], 2, ["Thresholding_rtl"]]}}
