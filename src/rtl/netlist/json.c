@@ -31,9 +31,10 @@ static const struct {
     const char *key;
     enum field field;
 } key_fields[] = {
-    {"dtypep", FIELD_TYPE},  {"refDTypep", FIELD_TARGET},  {"modp", FIELD_TARGET},
-    {"range", FIELD_RANGE},  {"origName", FIELD_ORIGINAL}, {"loc", FIELD_PLACE},
-    {"dotted", FIELD_SCOPE}, {"initList", FIELD_RANGE},    {"modportName", FIELD_MODPORT},
+    {"dtypep", FIELD_TYPE},   {"refDTypep", FIELD_TARGET},    {"modp", FIELD_TARGET},
+    {"range", FIELD_RANGE},   {"origName", FIELD_ORIGINAL},   {"loc", FIELD_PLACE},
+    {"dotted", FIELD_SCOPE},  {"initList", FIELD_RANGE},      {"modportName", FIELD_MODPORT},
+    {"edgeType", FIELD_ROLE}, {"dtypeName", FIELD_TYPE_NAME},
 };
 
 static void copy_word(char *word, const unsigned char *text, size_t size, bool lower)

@@ -8,17 +8,18 @@
 enum field {
     FIELD_KIND, /* lower case: module, var, instance, const */
     FIELD_NAME,
-    FIELD_ID,       /* what other elements refer to a module or a type by */
-    FIELD_TYPE,     /* the id of its type */
-    FIELD_TARGET,   /* the id of an instance's module, or of the type that a type is made of */
-    FIELD_ORIGINAL, /* a module's name in the source */
-    FIELD_ROLE,     /* of a variable: input, output, inout, interface, parameter or localparam */
-    FIELD_SIGNED,   /* of a basic type: present if it is signed */
-    FIELD_MODPORT,  /* of the type of an interface port */
-    FIELD_RANGE,    /* of a basic type: "7:0" */
-    FIELD_WIDTH,    /* of a bit select, where that is not a child */
-    FIELD_SCOPE,    /* of a reference into another scope: the path there */
-    FIELD_PLACE,    /* "e,4:8,4:11" or "e,4,8,4,11": the file's id, the line, the column */
+    FIELD_ID,        /* what other elements refer to a module or a type by */
+    FIELD_TYPE,      /* the id of its type */
+    FIELD_TARGET,    /* the id of an instance's module, or of the type that a type is made of */
+    FIELD_ORIGINAL,  /* a module's name in the source */
+    FIELD_ROLE,      /* of a variable: input, output, inout, interface, parameter or localparam */
+    FIELD_SIGNED,    /* of a basic type: present if it is signed */
+    FIELD_MODPORT,   /* of the type of an interface port */
+    FIELD_RANGE,     /* of a basic type: "7:0" */
+    FIELD_WIDTH,     /* of a bit select, where that is not a child */
+    FIELD_SCOPE,     /* of a reference into another scope: the path there */
+    FIELD_PLACE,     /* "e,4:8,4:11" or "e,4,8,4,11": the file's id, the line, the column */
+    FIELD_TYPE_NAME, /* of a variable: its type as the source names it */
     FIELD_COUNT
 };
 

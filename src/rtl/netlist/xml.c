@@ -29,6 +29,8 @@ static const struct {
     {"dir", FIELD_ROLE},
     {"loc", FIELD_PLACE},
     {"dotted", FIELD_SCOPE},
+    {"edgeType", FIELD_ROLE},
+    {"vartype", FIELD_TYPE_NAME},
     {"signed", FIELD_SIGNED},
     {"modportname", FIELD_MODPORT},
 };

@@ -1,0 +1,32 @@
+/* Which pins of a block are clocks and resets. What the block does with a pin beats its name. */
+#ifndef HWGATE_RTL_NETLIST_CLOCKING_H
+#define HWGATE_RTL_NETLIST_CLOCKING_H
+
+#include "rtl/netlist/hierarchy.h"
+
+struct clocking_pin {
+    struct net *pin;
+    bool is_reset;
+    bool is_active_low;
+    bool is_evident; /* from the block's registers, and not only from the name */
+};
+
+struct clocking {
+    struct clocking_pin *items;
+    size_t count, capacity;
+};
+
+/* Call mark_live_nets first. */
+struct clocking clocking_of(struct hierarchy *hierarchy, struct instance *block);
+
+/* The pin of the block that clocks a register within it, or NULL. */
+struct net *clock_of_register(struct hierarchy *hierarchy, const struct drive *assignment);
+
+/* clk, s_axis_aclk or clk_i, but not clk_en. */
+bool is_named_like_clock(const char *name);
+
+/* rst, aresetn or rst_ni, but not reset_done. */
+bool is_named_like_reset(const char *name);
+bool is_named_active_low(const char *name);
+
+#endif
