@@ -114,6 +114,9 @@ HWGATE_API hwgate_result *hwgate_check_file(const char *path, const hwgate_optio
 HWGATE_API hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t size,
                                               const hwgate_options *options);
 
+/* Checks the options' HWGATE_TOP with no graph: it drafts one, as hwgate_draft does. */
+HWGATE_API hwgate_result *hwgate_check_top(const hwgate_options *options);
+
 /* Puts a result for each path in `results`. A waiver is stale only if none of the graphs needs it,
  * and is reported with the last. */
 HWGATE_API void hwgate_check_files(const char *const *paths, size_t count,
@@ -249,6 +252,10 @@ HWGATE_API char *hwgate_convert_file(const char *path, const hwgate_options *opt
                                      char **trouble);
 HWGATE_API char *hwgate_convert_memory(const char *name, const void *data, size_t size,
                                        const hwgate_options *options, char **trouble);
+
+/* Gives a graph of the options' HWGATE_TOP as native YAML, with what the RTL does not say left
+ * unknown. Returns a string to free(), or NULL with *trouble set as above. */
+HWGATE_API char *hwgate_draft(const hwgate_options *options, char **trouble);
 
 /* Rules */
 

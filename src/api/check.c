@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "api/draft.h"
 #include "api/flow.h"
 #include "api/skipped.h"
 #include "diag/result.h"
@@ -23,7 +24,7 @@ struct check {
     struct findings findings;
     struct run run;
     struct judge judge;
-    bool is_loaded, reports_stale_waivers;
+    bool drafts, is_loaded, reports_stale_waivers;
 };
 
 /* Graphs with different configuration files may name different RTL. */
@@ -57,7 +58,7 @@ static void run_cross_check(struct check *check, const struct graph *graph)
     if (graph->has_hardware)
         check->findings.checks_run |= CHECK_BIT(CHECK_RTL);
     if (options->top_file)
-        check->findings.checks_run |= CHECK_BIT(CHECK_WIRING);
+        check->findings.checks_run |= CHECK_BIT(CHECK_WIRING) | CHECK_BIT(CHECK_CLOCKS);
 }
 
 /* It needs no tool, so --no-rtl leaves it on. A run for figures alone has no use for it. */
@@ -93,6 +94,12 @@ static bool accepts(const void *judge, const struct finding *finding)
 static struct model *model_to_check(struct check *check)
 {
     const hwgate_graph *loaded = check->loaded;
+    if (check->drafts) {
+        const char *draft = draft_graph(&check->result->arena, check->options, sources_for(check),
+                                        &check->result->inputs);
+        return load_model(&check->findings, check->name, &(struct bytes){draft, strlen(draft)},
+                          NULL);
+    }
     if (!loaded)
         return load_model(&check->findings, check->name, check->content, &check->result->inputs);
     inputs_add_all(&check->result->inputs, &loaded->inputs);
@@ -170,6 +177,10 @@ static void publish(void *context)
     if (!check->result->in_trouble) {
         doubts_close(check->run.doubts);
         list_skipped_checks(&check->findings, check->result->graph, check->options);
+        /* What a draft does not know was never given, so it misleads nobody. */
+        if (check->result->graph->model->is_draft)
+            EACH (entry, check->findings.unchecked)
+                (*entry)->severity = SEVERITY_NOTE;
         judge_unchecked(&check->judge, &check->findings);
     }
     judge_findings(&check->judge, &check->findings, check->result);
@@ -191,6 +202,7 @@ hwgate_result *check_graph(const struct check_request *request)
                           .name = request->name,
                           .content = request->content,
                           .loaded = request->loaded,
+                          .drafts = request->drafts,
                           .judge = request->judge,
                           .reports_stale_waivers = request->reports_stale_waivers};
     result->in_trouble = !guard_try(&result->guard, run_check, &check);

@@ -19,6 +19,7 @@ struct check_request {
     struct judge judge;
     bool reports_stale_waivers;
     const hwgate_graph *loaded; /* if set, this is checked, and nothing is read */
+    bool drafts;                /* the graph, from the top level */
     struct shared_rtl *rtl;     /* may be NULL */
 };
 

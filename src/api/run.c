@@ -1,6 +1,9 @@
 /* The graphs that are checked together: each has its own configuration, and they share waivers. */
 #include "api/check.h"
 
+#include <limits.h>
+#include <stdio.h>
+
 struct batch {
     const hwgate_options *given;
     hwgate_options *workspace; /* owns all that the run reads, and has its guard */
@@ -106,6 +109,18 @@ hwgate_result *hwgate_check_memory(const char *name, const void *data, size_t si
     hwgate_result *result;
     name = name ? name : "<memory>";
     check_graphs(&name, 1, (struct check_request){.content = &(struct bytes){data, size}}, options,
+                 &result);
+    return result;
+}
+
+hwgate_result *hwgate_check_top(const hwgate_options *options)
+{
+    hwgate_result *result;
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s (draft)",
+             options && options->top_file ? options->top_file : "top");
+    check_graphs(&(const char *){name}, 1,
+                 (struct check_request){.content = &(struct bytes){0}, .drafts = true}, options,
                  &result);
     return result;
 }

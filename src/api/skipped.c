@@ -4,7 +4,8 @@
 #include "diag/unchecked.h"
 #include "ir/report.h"
 
-/* No step runs these, so they are listed only for a user who requires them. */
+/* These are listed only for a user who requires them. The entry for wiring speaks for clocks, and
+ * no step runs the others. */
 #define UNAVAILABLE_CHECKS                                                                         \
     (CHECK_BIT(CHECK_CLOCKS) | CHECK_BIT(CHECK_HANDSHAKE) | CHECK_BIT(CHECK_GENERATED))
 
@@ -18,7 +19,7 @@ static struct excuse excuse_for(enum check_kind check, const hwgate_options *opt
     if (check == CHECK_GENERATED)
         return (struct excuse){"only the hardware pass on a FINN model reads generated code",
                                "do not require it"};
-    if (CHECK_BIT(check) & UNAVAILABLE_CHECKS)
+    if (check != CHECK_CLOCKS && CHECK_BIT(check) & UNAVAILABLE_CHECKS)
         return (struct excuse){"this version of hwgate has no such check", "do not require it"};
     if (check == CHECK_SHAPES)
         return (struct excuse){"the common pass was not asked for", "add --pass common"};
@@ -27,7 +28,7 @@ static struct excuse excuse_for(enum check_kind check, const hwgate_options *opt
                                "check the graph after its hardware metadata is added"};
     if (!(options_passes(options) & PASS_HARDWARE))
         return (struct excuse){"the hardware pass was not asked for", "add --pass hardware"};
-    if (check == CHECK_WIRING)
+    if (check == CHECK_WIRING || check == CHECK_CLOCKS)
         return (struct excuse){"no top level was given"};
     if (check == CHECK_RTL)
         return (struct excuse){"the cross-check is turned off",

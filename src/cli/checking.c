@@ -30,7 +30,8 @@ enum hwgate_status check_and_print(const struct command_line *line,
                                    enum hwgate_status (*finish)(const struct command_line *line,
                                                                 const struct checked *checked))
 {
-    hwgate_result **results = calloc(line->operand_count, sizeof(hwgate_result *));
+    size_t count = line->operand_count ? line->operand_count : 1;
+    hwgate_result **results = calloc(count, sizeof(hwgate_result *));
     if (!results) {
         complain("out of memory");
         return HWGATE_UNCHECKED;
@@ -39,18 +40,21 @@ enum hwgate_status check_and_print(const struct command_line *line,
     hold_interrupts();
     struct progress_line progress;
     progress_begin(&progress, line->options);
-    hwgate_check_files(line->operands, line->operand_count, line->options, results);
+    if (line->operand_count)
+        hwgate_check_files(line->operands, count, line->options, results);
+    else
+        results[0] = hwgate_check_top(line->options);
     progress_end(&progress, line->options);
     release_interrupts();
 
-    struct checked checked = {(const hwgate_result *const *)results, line->operand_count};
+    struct checked checked = {(const hwgate_result *const *)results, count};
     enum hwgate_status status = print_results(line, &checked) ? checked.status : HWGATE_UNCHECKED;
     if (finish && status == checked.status) {
         hold_interrupts();
         status = finish(line, &checked);
         release_interrupts();
     }
-    for (size_t i = 0; i < line->operand_count; i++)
+    for (size_t i = 0; i < count; i++)
         hwgate_result_free(results[i]);
     free((void *)results);
     return status;

@@ -49,7 +49,7 @@ struct command_line {
     hwgate_options *options; /* the cross-check is off unless the command takes FLAGS_RTL */
     enum hwgate_format format;
     enum color_choice color;
-    const char *output, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
+    const char *output, *top, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
     const char **operands;
     size_t operand_count;
     bool wants_help, wants_manual, is_verbose;
@@ -69,6 +69,7 @@ enum hwgate_status run_fifo(const struct command_line *line);
 enum hwgate_status run_sim(const struct command_line *line);
 enum hwgate_status run_report(const struct command_line *line);
 enum hwgate_status run_convert(const struct command_line *line);
+enum hwgate_status run_draft(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
 enum hwgate_status run_explain(const struct command_line *line);
 

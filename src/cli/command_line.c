@@ -73,7 +73,7 @@ static bool has_right_operands(const struct command_line *line)
     if (command->operands == NO_OPERANDS)
         return !line->operand_count || complain("%s takes no arguments, but was given '%s'",
                                                 command->name, line->operands[0]);
-    if (!line->operand_count)
+    if (!line->operand_count && !(line->top && !(command->flags & FLAGS_SIMULATION)))
         return complain("%s needs a %s; see 'hwgate --help'", command->name, command->operand);
     if (command->operands == ONE_OPERAND && line->operand_count > 1)
         return complain("%s takes one %s, but was given %zu", command->name, command->operand,
@@ -95,7 +95,7 @@ static bool spares_inputs(const struct command_line *line, const char *output)
     struct stat file;
     if (!output || strcmp(output, "-") == 0 || stat(output, &file) != 0 || !S_ISREG(file.st_mode))
         return true;
-    bool is_input = is_read_from(line->folding, &file);
+    bool is_input = is_read_from(line->folding, &file) || is_read_from(line->top, &file);
     for (size_t i = 0; i < line->operand_count; i++)
         is_input |= is_read_from(line->operands[i], &file);
     return !is_input || complain("%s: is an input of the command; write to another file", output);

@@ -21,6 +21,12 @@ static bool take_rtl(struct parser *parser, char *value)
     return take_option(parser, value);
 }
 
+static bool take_top(struct parser *parser, char *path)
+{
+    parser->line->top = path;
+    return take_rtl(parser, path);
+}
+
 static bool take_folding(struct parser *parser, char *path)
 {
     parser->line->folding = path;
@@ -203,7 +209,7 @@ const struct flag flags[] = {
     {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL},
     {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST},
     {"-F", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST_RELATIVE},
-    {"--top", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_TOP},
+    {"--top", FLAG_WITH_VALUE, FLAGS_RTL, take_top, HWGATE_TOP},
     {"+incdir+", FLAG_PREFIX, FLAGS_RTL, take_each, HWGATE_RTL_INCLUDE_FOLDER},
     {"+define+", FLAG_PREFIX, FLAGS_RTL, take_each, HWGATE_RTL_DEFINE},
     {"-I", FLAG_PREFIX, FLAGS_RTL, take_option, HWGATE_RTL_INCLUDE_FOLDER},

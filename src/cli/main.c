@@ -14,6 +14,8 @@ static const struct command commands[] = {
      "file", "FILE -o X", "check, and draw the result: .html, .svg or .dot"},
     {"convert", run_convert, FLAGS_FOLDING | FLAGS_OUTPUT, ONE_OPERAND, "file", "FILE -o X.yaml",
      "write any input as native YAML"},
+    {"draft", run_draft, FLAGS_RTL | FLAGS_OUTPUT, NO_OPERANDS, NULL, "--top T -o X.yaml",
+     "write a graph from an existing top level"},
     {"rules", run_rules, FLAGS_MANUAL, NO_OPERANDS, NULL, "[--manual]",
      "list the rules, or print their manual"},
     {"explain", run_explain, FLAGS_COLOR, SOME_OPERANDS, "rule", "RULE...",
@@ -30,7 +32,7 @@ static const char options_help[] =
     "  --pass NAME        only the common, software or hardware (with common) pass; repeatable\n"
     "  --rtl PATH         your RTL: a file, or a folder searched recursively; repeatable\n"
     "  -f FILE, -F FILE   a list of RTL, as for Verilator; so too +incdir+ and +define+\n"
-    "  --top FILE         a generated top level to hold against the graph\n"
+    "  --top FILE         a top level, by file or module name; with no graph, one is drafted\n"
     "  --folding FILE     a FINN folding file to apply first\n"
     "  --release NAME     the release of FINN that will build it: 0.10, dev or plus\n"
     "  --part NAME        the FPGA that it is built for, such as xc7z020clg400-1\n"

@@ -58,6 +58,16 @@ static bool compare_node(struct comparison *c, const struct other_forms *forms,
     return instance->module != NULL;
 }
 
+/* It says nothing that its instance does not, so the top level's own elaboration serves for it. */
+static bool is_drafted(const struct cross_check_request *request, const struct graph *graph,
+                       const struct node *node)
+{
+    EACH_PORT (port, node)
+        if (port->stream.axes || port->format.kind != FORMAT_UNKNOWN)
+            return false;
+    return graph->model->is_draft && request->top_file;
+}
+
 size_t cross_check(const struct run *run, const struct graph *graph,
                    const struct cross_check_request *request)
 {
@@ -82,7 +92,7 @@ size_t cross_check(const struct run *run, const struct graph *graph,
                           .headers.sources = request->sources};
     EACH_NODE (node, graph)
         if (node_is_hardware(node) && node->hardware.module.text &&
-            module_is_trusted(run->doubts, node))
+            module_is_trusted(run->doubts, node) && !is_drafted(request, graph, node))
             c.instances[node->id] = probe_node(&c, &probe, node);
     elaborate_probe(c.build, &probe, false);
     struct other_forms forms = elaborate_other_forms(&c, &probe);
@@ -98,8 +108,10 @@ size_t cross_check(const struct run *run, const struct graph *graph,
     }
     compare_edges(&c);
     check_insides(&c, &probe);
-    if (request->top_file)
-        check_top(&c, request->top_file);
+    const struct top_level *top = request->top_file ? check_top(&c, request->top_file) : NULL;
+    EACH_NODE (node, graph)
+        checked += top && top->instances[node->id] && !top->instances[node->id]->is_black_box &&
+                   is_drafted(request, graph, node);
     list_files_left_out(&c);
     return checked;
 }

@@ -183,6 +183,7 @@ struct model {
     struct settings metadata; /* of an ONNX file */
     struct build_target target;
     const struct dialect *dialect; /* chosen once the file is read */
+    bool is_draft;    /* it was read off a top level, so what it leaves unknown misleads nobody */
     bool is_stitched; /* its hardware has been put together, so nothing is still to be added */
     struct {
         int64_t most; /* 0 if the file sets none */

@@ -14,7 +14,7 @@ struct copy {
 };
 
 /* A tensor or a list of numbers takes a line. */
-static enum layout layout_of(const struct tree *tree)
+static enum yaml_layout layout_of(const struct tree *tree)
 {
     if (tree->kind == TREE_SEQUENCE && tree->height == 1) {
         bool is_long_text = tree->count > MOST_WORDS_ON_ONE_LINE &&

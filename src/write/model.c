@@ -195,6 +195,7 @@ void write_model(struct writer *w)
         out_text(out, "onnx_opset");
         out_integer(out, model->onnx_opset);
     }
+    out_flag_entry(out, "draft", model->is_draft);
     write_graph(w, model->graphs.items[0]);
     if (model->graphs.count > 1) {
         out_text(out, "subgraphs");

@@ -49,7 +49,7 @@ const char *out_finish(struct yaml_out *out)
     return text_string(&out->text);
 }
 
-void out_begin_mapping(struct yaml_out *out, enum layout layout)
+void out_begin_mapping(struct yaml_out *out, enum yaml_layout layout)
 {
     yaml_event_t event;
     emit(out, &event,
@@ -64,7 +64,7 @@ void out_end_mapping(struct yaml_out *out)
     emit(out, &event, yaml_mapping_end_event_initialize(&event));
 }
 
-void out_begin_list(struct yaml_out *out, enum layout layout)
+void out_begin_list(struct yaml_out *out, enum yaml_layout layout)
 {
     yaml_event_t event;
     emit(out, &event,

@@ -12,7 +12,7 @@ struct yaml_out {
     struct text text;
 };
 
-enum layout {
+enum yaml_layout {
     OVER_LINES,
     ON_ONE_LINE
 };
@@ -21,9 +21,9 @@ enum layout {
 void out_start(struct yaml_out *out, struct arena *arena);
 const char *out_finish(struct yaml_out *out);
 
-void out_begin_mapping(struct yaml_out *out, enum layout layout);
+void out_begin_mapping(struct yaml_out *out, enum yaml_layout layout);
 void out_end_mapping(struct yaml_out *out);
-void out_begin_list(struct yaml_out *out, enum layout layout);
+void out_begin_list(struct yaml_out *out, enum yaml_layout layout);
 void out_end_list(struct yaml_out *out);
 
 /* The text with each byte that is not UTF-8 spelt out, as out_text writes it. */

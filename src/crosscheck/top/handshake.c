@@ -1,61 +1,206 @@
 #include "crosscheck/top/handshake.h"
 
-#include <strings.h>
+#include "rtl/netlist/formula.h"
+#include "rtl/netlist/links.h"
 
-/* The pin of this name in any case, if it can point the way that is needed. */
-static const struct pin *pin_named(const struct pin *data, const char *name, bool goes_with_data)
+/* One of the two wires: the pin that reads it, and the pin that should drive it. */
+struct wire {
+    struct slice reader, driver;
+    bool reader_is_low, driver_is_low;
+    struct source_bit source;
+};
+
+static struct operand first_bit(struct slice pin)
 {
-    EACH (pin, data->owner->pins)
-        if (name && strcasecmp(pin->name, name) == 0 &&
-            (pin->direction == PIN_UNDECLARED || data->direction == PIN_UNDECLARED ||
-             (pin->direction == data->direction) == goes_with_data))
-            return pin;
-    return NULL;
+    return net_bit(pin.net, pin.low);
 }
 
-/* s_tvalid for s_tdata, and valid_i for data_i. NULL if the name does not say "data". */
-static const char *in_place_of_data(struct arena *arena, const char *name, const char *word)
+static struct wire wire_of(struct top_context *top, const struct stream_end *from,
+                           const struct stream_end *to, enum wire_role role)
 {
-    const char *last = NULL;
-    for (const char *at = name; (at = strcasestr(at, "dat")); at++)
-        last = at;
-    if (!last)
-        return NULL;
-    size_t size = strncasecmp(last, "data", 4) == 0 ? 4 : 3;
-    return str_format(arena, "%.*s%s%s", (int)(last - name), name, word, last + size);
+    struct wire wire = {to->wires[role], from->wires[role], to->is_active_low[role],
+                        from->is_active_low[role]};
+    if (wire.reader.net)
+        wire.source = trace(top->hierarchy, first_bit(wire.reader));
+    return wire;
 }
 
-/* o_ready for i_ready, and ready_in for ready_out. NULL if the name states no direction. */
-static const char *turned_around(struct arena *arena, const char *name)
+static bool is_joined(const struct wire *wire)
 {
-    static const char *const marks[] = {"i", "o", "in", "out"};
-    const char *first = name ? strchr(name, '_') : NULL, *last = name ? strrchr(name, '_') : NULL;
-    for (size_t i = 0; last && i < COUNT_OF(marks); i++)
-        if (strcasecmp(last + 1, marks[i]) == 0)
-            return str_format(arena, "%.*s_%s", (int)(last - name), name, marks[i ^ 1]);
-    for (size_t i = 0; first && i < COUNT_OF(marks); i++)
-        if (strcasecmp(str_copy(arena, name, (size_t)(first - name)), marks[i]) == 0)
-            return str_format(arena, "%s%s", marks[i ^ 1], first);
-    return NULL;
+    return wire->source.kind == SOURCE_PIN && same_bit(wire->source.at, first_bit(wire->driver));
 }
 
-const char *handshake_pin_beside(struct arena *arena, const struct pin *data, const char *role)
+static bool is_plain(const struct wire *wire)
 {
-    bool is_valid = str_equal(role, "valid");
-    const char *const words[] = {role, is_valid ? "vld" : "rdy"};
-    const struct pin *turned = NULL;
-    for (size_t i = 0; i < COUNT_OF(words); i++) {
-        const char *sibling = in_place_of_data(arena, data->name, words[i]);
-        const struct pin *pin = pin_named(data, sibling, is_valid);
-        if (!is_valid && !turned)
-            turned = pin_named(data, turned_around(arena, sibling), false);
-        /* Either of i_ready and o_ready may be i_data's, and only their directions tell. */
-        if (pin && turned && pin->direction == PIN_UNDECLARED)
-            return NULL;
-        if (!pin)
-            pin = pin_named(data, str_format(arena, "%s_%s", data->name, words[i]), is_valid);
-        if (pin)
-            return pin->name;
+    return is_joined(wire) &&
+           wire->source.is_inverted == (wire->reader_is_low != wire->driver_is_low);
+}
+
+static bool is_logic(const struct wire *wire)
+{
+    return source_is_logic(wire->source) && wire->source.kind != SOURCE_UNREADABLE;
+}
+
+static bool is_held_active(struct source_bit source, bool is_active_low)
+{
+    return source.kind == SOURCE_CONSTANT && source.value == !is_active_low;
+}
+
+/* It has no ready, or its module holds that high. */
+static bool never_stalls(struct top_context *top, const struct stream_end *reader)
+{
+    struct slice ready = reader->wires[WIRE_READY];
+    return !ready.net || is_held_active(trace(top->hierarchy, first_bit(ready)),
+                                        reader->is_active_low[WIRE_READY]);
+}
+
+static struct finding *report_wire(struct top_context *top, struct hop hop, const struct wire *wire)
+{
+    if (wire->source.kind == SOURCE_UNREADABLE)
+        return link_unfollowed(top, hop.link, wire->source.place,
+                               "%s comes from a statement that cannot be read",
+                               pin_text(top->arena, wire->reader));
+    if (is_joined(wire))
+        return link_report(top, hop.link, RULE_TOP_MISWIRED,
+                           wire->source.place ? wire->source.place : wire->reader.net->connection,
+                           "%s is %s %s, so it is active when that is not",
+                           pin_text(top->arena, wire->reader),
+                           wire->source.is_inverted ? "the inverse of" : "wired straight to",
+                           pin_text(top->arena, wire->driver));
+    return report_source(
+        top, hop.link, wire->reader, wire->source, wire->driver.net,
+        wire->driver.net
+            ? pin_text(top->arena, wire->driver)
+            : str_format(top->arena, "a port of %s", instance_text(top->arena, hop.reader->owner)));
+}
+
+/* Whether the pin that should drive the wire could have any effect on it. */
+static bool may_depend_on_driver(struct top_context *top, const struct wire *wire)
+{
+    struct cone cone = cone_of(top->hierarchy, first_bit(wire->reader), 1, CONE_THROUGH_REGISTERS);
+    return cone.is_incomplete || cone_has(&cone, wire->driver);
+}
+
+/* True where no reset among the variables is active. */
+static struct truth out_of_reset(struct top_context *top, struct formulas *formulas, size_t *resets)
+{
+    struct truth running = truth_of_constant(true);
+    for (size_t i = 0; i < formulas->count; i++) {
+        struct operand at = formulas->variables[i].at;
+        struct source_bit root = trace_deep(top->hierarchy, at);
+        size_t level = root.at.net ? entry_for(&top->resets, root.at.net, root.at.bit)->mark : 0;
+        struct truth truth = truth_of_pin(formulas, at);
+        if (level)
+            running =
+                truth_and(running, (level == 2) != root.is_inverted ? truth_not(truth) : truth);
+        *resets += level != 0;
     }
-    return turned ? turned->name : NULL;
+    return running;
+}
+
+static struct truth active(struct truth truth, bool is_active_low)
+{
+    return is_active_low ? truth_not(truth) : truth;
+}
+
+/* Gates that hold back both wires alike, as an enable or a fork made of logic does, are sound. */
+static struct finding *check_gates(struct top_context *top, struct hop hop,
+                                   const struct wire *valid, const struct wire *ready,
+                                   bool cannot_stall)
+{
+    struct formulas formulas = {top->hierarchy};
+    const struct truth always = truth_of_constant(true);
+    bool has_ready = ready->reader.net && ready->driver.net;
+    struct truth offered =
+        active(truth_of_pin(&formulas, first_bit(valid->driver)), valid->driver_is_low);
+    struct truth has_room =
+        ready->driver.net
+            ? active(truth_of_pin(&formulas, first_bit(ready->driver)), ready->driver_is_low)
+            : always;
+    size_t own = formulas.count, resets = 0;
+    struct truth seen = active(truth_of(&formulas, first_bit(valid->reader)), valid->reader_is_low);
+    struct truth granted = ready->reader.net ? active(truth_of(&formulas, first_bit(ready->reader)),
+                                                      ready->reader_is_low)
+                                             : always;
+    /* A writer that cannot wait is the flow analysis's concern. */
+    struct truth assumed = truth_and(out_of_reset(top, &formulas, &resets),
+                                     has_ready && !cannot_stall ? always : has_room);
+    struct truth leaves = truth_and(assumed, truth_and(offered, granted));
+    struct truth arrives = truth_and(assumed, truth_and(seen, has_room));
+    bool agree = truth_implies(leaves, arrives) && truth_implies(arrives, leaves);
+    if (!formulas.is_too_large && agree && !truth_is_false(leaves))
+        return NULL;
+
+    const struct wire *wire = is_logic(valid) ? valid : ready;
+    const struct element *place =
+        wire->source.place ? wire->source.place : wire->reader.net->connection;
+    bool never_meet = truth_is_false(truth_and(leaves, arrives));
+    if (!formulas.is_too_large && (never_meet || formulas.count == own + resets) &&
+        (link_is_stated(top, hop.link) || hop.reader->votes >= VOTES_OF_TWO_WIRES))
+        return link_report(top, hop.link, RULE_TOP_MISWIRED, place, "the logic before %s %s",
+                           pin_text(top->arena, wire->reader),
+                           never_meet ? "lets no beat across" : "loses or repeats beats");
+    return link_unfollowed(top, hop.link, place,
+                           "%s comes through logic that may lose or repeat beats",
+                           pin_text(top->arena, wire->reader));
+}
+
+/* The writer is a port of the top level or a buffer, and has no ready. */
+static struct finding *check_lost_ready(struct top_context *top, struct hop hop)
+{
+    struct slice ready = hop.reader->wires[WIRE_READY];
+    if (ready.net->is_used && hop.writer->is_inferred)
+        return link_unfollowed(top, hop.link, ready.net->connection,
+                               "%s is not wired straight to %s", pin_text(top->arena, ready),
+                               instance_text(top->arena, hop.writer->owner));
+    struct finding *finding =
+        link_report(top, hop.link, RULE_TOP_MISWIRED, ready.net->connection,
+                    "%s does not reach a port of %s, so beats are lost while it is low",
+                    pin_text(top->arena, ready), instance_text(top->arena, hop.writer->owner));
+    if (!link_is_stated(top, hop.link) || !hop.writer->is_inferred)
+        finding->severity = SEVERITY_WARNING; /* the source may be slow enough */
+    return finding;
+}
+
+/* With no graph to say otherwise, a source with no input may be a setting that is always valid. */
+static struct finding *soften(struct top_context *top, struct hop hop, const struct wire *valid,
+                              struct finding *finding)
+{
+    bool is_a_source = !is_outer(hop.writer);
+    EACH (end, block_of(top, hop.writer->owner)->ends)
+        is_a_source &= (*end)->writes;
+    if (!link_is_stated(top, hop.link) && finding->rule == RULE_TOP_TIED_OFF && is_a_source &&
+        is_held_active(valid->source, valid->reader_is_low))
+        finding->severity = SEVERITY_WARNING;
+    return finding;
+}
+
+struct finding *check_handshake(struct top_context *top, struct hop hop)
+{
+    struct wire valid = wire_of(top, hop.writer, hop.reader, WIRE_VALID);
+    struct wire ready = wire_of(top, hop.reader, hop.writer, WIRE_READY);
+    bool cannot_stall =
+        never_stalls(top, hop.reader) && !(hop.reader->is_inferred && !ready.driver.net);
+    bool ready_is_right = !ready.reader.net || is_plain(&ready) ||
+                          (cannot_stall && is_held_active(ready.source, ready.reader_is_low));
+    const struct wire *const wires[] = {is_plain(&valid) ? NULL : &valid,
+                                        ready_is_right ? NULL : &ready};
+    for (size_t i = 0; i < COUNT_OF(wires); i++) {
+        const struct wire *wire = wires[i];
+        bool is_a_throttle =
+            wire == &ready && cannot_stall && wire->source.kind == SOURCE_PIN && is_logic(&valid);
+        if (!wire || is_a_throttle)
+            continue;
+        if (!is_logic(wire) ||
+            (wire->driver.net && !(wire == &ready && cannot_stall) &&
+             !may_depend_on_driver(top, wire) &&
+             (link_is_stated(top, hop.link) || hop.reader->votes >= VOTES_OF_TWO_WIRES)))
+            return soften(top, hop, &valid, report_wire(top, hop, wire));
+    }
+    if (wires[0] || wires[1])
+        return check_gates(top, hop, &valid, &ready, cannot_stall);
+    if (!ready.reader.net && !cannot_stall && ready.driver.net &&
+        !block_of(top, hop.writer->owner)->node)
+        return check_lost_ready(top, hop);
+    return NULL;
 }

@@ -1,10 +1,10 @@
-/* The handshake of a port that the graph does not describe, as far as names tell it. */
+/* A beat leaves the writer exactly when the reader takes it. */
 #ifndef HWGATE_CROSSCHECK_TOP_HANDSHAKE_H
 #define HWGATE_CROSSCHECK_TOP_HANDSHAKE_H
 
-#include "crosscheck/top/design.h"
+#include "crosscheck/top/context.h"
 
-/* The name of the pin that is the data pin's "valid" or "ready", or NULL. */
-const char *handshake_pin_beside(struct arena *arena, const struct pin *data, const char *role);
+/* Returns the finding or the unchecked entry that it made, or NULL if the hop is right. */
+struct finding *check_handshake(struct top_context *top, struct hop hop);
 
 #endif

@@ -1,293 +1,213 @@
-/* Each hardware node has its instance, of the right module, and each instance a purpose. */
-#include "crosscheck/top/design.h"
+#include "crosscheck/top/instances.h"
 
+#include "crosscheck/top/parameters.h"
 #include "ir/verilog_names.h"
+#include "rtl/netlist/stand_in.h"
 
-struct pin *placed_pin(const struct placed *placed, const char *name)
+enum {
+    MOST_GUESSES = 64 /* at the instance that a node meant; each looks at all of them */
+};
+
+static void claim(struct top_context *top, struct instance *instance, const struct node *node)
 {
-    EACH (pin, placed->pins)
-        if (str_equal(pin->name, name))
-            return pin;
-    return NULL;
+    top->level->instances[node->id] = instance;
+    *block_of(top, instance) = (struct block){node, .is_on_a_stream = true};
+    instance->is_block = true;
 }
 
-bool placed_has_pin(const void *placed, const char *name)
+/* A node gives its instance's path, or the end of it. The instance nearest the top is taken. */
+static void match_instances(struct top_context *top)
 {
-    return placed_pin(placed, name) != NULL;
-}
-
-static enum pin_direction direction_of(const struct element *port, bool from_inside)
-{
-    if (!port || str_equal(port->fields[FIELD_ROLE], "inout"))
-        return PIN_UNDECLARED;
-    return str_equal(port->fields[FIELD_ROLE], "output") == from_inside ? PIN_READS : PIN_DRIVES;
-}
-
-static void add_pin(struct top_design *top, struct placed *placed, struct pin pin,
-                    const struct element *typed)
-{
-    pin.owner = placed;
-    pin.layout = layout_of(top->netlist, typed);
-    pin.bits = layout_bits(pin.layout);
-    PUSH(top->arena, placed->pins, pin);
-}
-
-/* The port that a connection is to, where it goes by position. */
-static const char *port_name(const struct element *module, const char *connection)
-{
-    const char *number = str_after(connection, POSITIONAL_PIN);
-    int position;
-    if (module && number && str_read_index(number, &position))
-        EACH_CHILD (port, module)
-            if (variable_is_port(port) && --position == 0)
-                return element_name(port);
-    return connection;
-}
-
-static void read_instance(struct top_design *top, struct placed *placed)
-{
-    placed->module = netlist_follow(top->netlist, placed->element, FIELD_TARGET);
-    placed->module_name = placed->module ? placed->module->fields[FIELD_ORIGINAL] : NULL;
-    if (!placed->module_name)
-        placed->module_name = "?";
-    EACH_CHILD (connection, placed->element) {
-        if (!element_is(connection, "port") || !placed->module)
-            continue;
-        const char *name = port_name(placed->module, element_name(connection));
-        const struct element *port = module_variable(placed->module, name);
-        add_pin(top, placed,
-                (struct pin){.name = name,
-                             .direction = direction_of(port, false),
-                             .place = connection,
-                             .wires = connection->first},
-                port);
+    struct map nodes = {.arena = top->arena};
+    bool *is_within_node = NEW_ARRAY(top->arena, bool, top->hierarchy->instances.count);
+    EACH_NODE (node, top->c->graph)
+        if (node_is_hardware(node))
+            map_add(&nodes, instance_name(top->arena, node), node);
+    EACH (instance, top->hierarchy->instances) {
+        const struct node *node = (*instance)->parent ? map_get(&nodes, (*instance)->path) : NULL;
+        if (node && !top->level->instances[node->id])
+            claim(top, *instance, node);
     }
-}
-
-/* A stand-in's connections point the way that the graph says. */
-static void direct_stand_in(struct top_design *top, struct placed *placed)
-{
-    EACH_PORT (port, placed->node) {
-        struct stream_names names = stream_names_of(top->arena, port, placed_has_pin, placed);
-        const char *const wires[] = {names.ready, names.data, names.valid, names.exponent};
-        for (size_t i = 0; i < COUNT_OF(wires); i++) {
-            struct pin *pin = placed_pin(placed, wires[i]);
-            if (pin)
-                pin->direction = port->is_output == (i > 0) ? PIN_DRIVES : PIN_READS;
+    EACH (each, top->hierarchy->instances) {
+        struct instance *instance = *each, *parent = instance->parent;
+        is_within_node[instance->id] = parent && (parent->is_block || is_within_node[parent->id]);
+        for (const char *dot = instance->path;
+             !instance->is_block && !is_within_node[instance->id] && (dot = strchr(dot, '.'));) {
+            const struct node *node = map_get(&nodes, ++dot);
+            if (node && !top->level->instances[node->id])
+                claim(top, instance, node);
         }
     }
 }
 
-static void read_stand_in(struct top_design *top, struct placed *placed)
-{
-    const struct element *block = placed->element;
-    const struct probe_instance *probed = placed->node ? top->c->instances[placed->node->id] : NULL;
-    const char *quoted = parameter_text(top->arena, module_variable(block, STAND_IN_MODULE), true);
-    placed->module_name = str_copy(top->arena, quoted + 1, strlen(quoted) - 2);
-    for (const struct element *at = block; at; at = element_after(at, block, true)) {
-        const char *name =
-            element_is(at, "begin") ? str_after(element_name(at), STAND_IN_PIN) : NULL;
-        const struct element *wires = name && at->first ? at->first->first : NULL;
-        if (wires)
-            add_pin(top, placed,
-                    (struct pin){.name = port_name(probed ? probed->module : NULL, name),
-                                 .place = block,
-                                 .wires = wires},
-                    wires);
-    }
-    if (placed->node)
-        direct_stand_in(top, placed);
-}
-
-/* With the generate blocks around it: stage[1].block. */
-static const char *path_of(struct arena *arena, const struct element *instance)
-{
-    const char *path = element_name(instance);
-    for (const struct element *at = instance->parent; element_is(at, "begin"); at = at->parent)
-        if (*element_name(at))
-            path = str_format(arena, "%s.%s", element_name(at), path);
-    return path;
-}
-
-void top_find_instances(struct top_design *top, const struct map *nodes)
-{
-    const struct element *module = top->netlist->top;
-    top->outside.element = module;
-    for (const struct element *at = module->first; at;
-         at = element_after(at, module, element_is(at, "begin"))) {
-        if (at->parent == module && variable_is_port(at))
-            add_pin(top, &top->outside,
-                    (struct pin){.name = element_name(at),
-                                 .direction = direction_of(at, true),
-                                 .place = at,
-                                 .wires = at},
-                    at);
-        bool is_stand_in = element_is(at, "begin") && module_variable(at, STAND_IN_MODULE);
-        if (!is_stand_in && (!element_is(at, "instance") ||
-                             element_is(netlist_follow(top->netlist, at, FIELD_TARGET), "iface")))
-            continue;
-
-        struct placed *placed = NEW(top->arena, struct placed);
-        *placed = (struct placed){.name = path_of(top->arena, at), .element = at};
-        const struct node *node = map_get(nodes, placed->name);
-        if (!node)
-            node = map_get(nodes, element_name(at));
-        if (node && !top->by_node[node->id]) {
-            placed->node = node;
-            placed->is_accounted_for = true;
-            top->by_node[node->id] = placed;
-        }
-        if (is_stand_in)
-            read_stand_in(top, placed);
-        else
-            read_instance(top, placed);
-        PUSH(top->arena, top->instances, placed);
-    }
-}
-
-static void report_missing(struct top_design *top, const struct node *node)
+static void report_missing(struct top_context *top, const struct node *node, size_t *reported)
 {
     const char *name = instance_name(top->arena, node);
     struct finding *finding =
-        top_report(top, RULE_TOP_MISSING_INSTANCE, node, top->netlist->top,
+        top_report(top, RULE_TOP_MISSING_INSTANCE, node, top->hierarchy->top->module,
                    "the top level has no instance '%s' for '%s'", name, node->label);
     finding_note(finding, node->name.loc, "the node is here");
     finding_help(finding,
                  "emit the top level again, or name the instance in the node's 'instance'");
+    holds_off(top->c->doubts, finding, CHECK_WIRING, node);
 
+    if (++*reported > MOST_GUESSES)
+        return;
     struct nearest nearest = {.word = name};
-    struct placed *renamed = NULL;
-    EACH (placed, top->instances)
-        if (!(*placed)->is_accounted_for &&
-            str_equal((*placed)->module_name, node->hardware.module.text) &&
-            nearest_offer(&nearest, (*placed)->name))
-            renamed = *placed;
+    const struct instance *renamed = NULL;
+    EACH (instance, top->hierarchy->instances)
+        if (str_equal((*instance)->module_name, node->hardware.module.text) &&
+            !(*instance)->is_block && !block_of(top, *instance)->finding &&
+            nearest_offer(&nearest, (*instance)->path))
+            renamed = *instance;
     if (renamed) {
-        renamed->is_accounted_for = true;
-        renamed->finding = finding;
-        note_rtl(top->c, finding, netlist_place(top->netlist, renamed->element),
-                 str_format(top->arena, "'%s' is of the right module", renamed->name));
+        block_of(top, renamed)->finding = finding;
+        finding_note(finding, top_loc(top, renamed->element), "'%s' is of the right module",
+                     renamed->path);
     }
 }
 
-static void check_instance(struct top_design *top, struct placed *placed)
+/* Returns whether its pins can be told. */
+static bool check_instance(struct top_context *top, struct instance *instance)
 {
-    const struct node *node = placed->node;
+    struct block *block = block_of(top, instance);
+    const struct node *node = block->node;
     struct word module = node->hardware.module;
-    if (!str_equal(placed->module_name, module.text)) {
-        placed->finding = top_report(top, RULE_TOP_WRONG_MODULE, node, placed->element,
-                                     "'%s' is an instance of '%s', but '%s' uses '%s'",
-                                     placed->name, placed->module_name, node->label, module.text);
-        finding_note(placed->finding, module.loc, "the module is named here");
-        finding_help(placed->finding, "emit the top level again from this graph");
-        top->by_node[node->id] = NULL;
-        return;
+    if (!str_equal(instance->module_name, module.text)) {
+        block->finding =
+            top_report(top, RULE_TOP_WRONG_MODULE, node, instance->element,
+                       "'%s' is an instance of '%s', but '%s' uses '%s'", instance->path,
+                       instance->module_name, node->label, module.text);
+        finding_note(block->finding, module.loc, "the module is named here");
+        finding_help(block->finding, "emit the top level again from this graph");
+        return !holds_off(top->c->doubts, block->finding, CHECK_WIRING, node);
     }
-    top_check_parameters(top, placed);
-    if (placed->pins.count && str_after(placed->pins.items->name, POSITIONAL_PIN)) {
-        finding_help(
-            top_report(top, RULE_TOP_UNFOLLOWED_WIRE, node, placed->element,
-                       "'%s' is connected by position or by a macro, and its module is not at hand",
-                       placed->name),
-            "its edges are unchecked; add the module with --rtl");
-        top->by_node[node->id] = NULL;
+    check_instance_parameters(top, instance);
+    if (instance->pins.count && str_after(instance->pins.items[0]->name, POSITIONAL_PIN)) {
+        struct finding *entry =
+            UNCHECKED(top->c, CHECK_WIRING, node, top_loc(top, instance->element),
+                      "'%s' is connected by position or by a macro, and its module is not at hand",
+                      instance->path);
+        finding_help(unchecked_misleads(entry), "add the module with --rtl, or waive this error");
+        block->finding = entry;
+        return false;
     }
+    return true;
 }
 
 /* A port that is not as the graph says will not fit wires that are. */
-static void doubt_faulty_ports(struct top_design *top)
+static void doubt_faulty_ports(struct top_context *top)
 {
     /* A finding knows its nodes by position, which an implied node sets apart from the id. */
     const struct graph *graph = top->c->graph;
-    struct placed **by_position = NEW_ARRAY(top->arena, struct placed *, graph->model->node_count);
+    struct block **by_position = NEW_ARRAY(top->arena, struct block *, graph->model->node_count);
     EACH_NODE (node, graph)
-        if (node->position != NO_POSITION)
-            by_position[node->position] = top->by_node[node->id];
+        if (node->position != NO_POSITION && top->level->instances[node->id])
+            by_position[node->position] = block_of(top, top->level->instances[node->id]);
 
     EACH (entry, top->c->findings->list) {
         struct finding *finding = *entry;
-        if (finding->severity != SEVERITY_ERROR || !finding->subjects.count ||
+        if (!finding->subjects.count ||
             (finding->rule != RULE_RTL_PORT_WIDTH && finding->rule != RULE_RTL_PORT_LANES &&
-             finding->rule != RULE_RTL_MISSING_PORT))
+             finding->rule != RULE_RTL_MISSING_PORT) ||
+            !finding_stands(top->c->findings, finding))
             continue;
-        struct placed *placed = by_position[finding->subjects.items->id];
-        if (placed && !placed->finding)
-            placed->finding = finding;
+        struct block *block = by_position[finding->subjects.items->id];
+        if (block && !block->finding)
+            block->finding = finding;
     }
 }
 
-void top_check_instances(struct top_design *top)
+void find_instances(struct top_context *top)
 {
+    size_t missing = 0;
+    match_instances(top);
     EACH_NODE (node, top->c->graph) {
+        struct instance **instance = &top->level->instances[node->id];
+        if (node->hardware.module.text && !node_is(node, OP_IDENTITY))
+            map_add(&top->stages, node->hardware.module.text, node);
         if (!node_is_hardware(node) || !node->hardware.module.text)
-            top->by_node[node->id] = NULL;
-        else if (top->by_node[node->id])
-            check_instance(top, top->by_node[node->id]);
-        else
-            report_missing(top, node);
+            *instance = NULL;
+        else if (!*instance)
+            report_missing(top, node, &missing);
+        else if (!check_instance(top, *instance))
+            *instance = NULL;
     }
     doubt_faulty_ports(top);
 }
 
-/* Adds the pins that have a say in what the reader gets. */
-static void add_sources(struct top_design *top, const struct pin *reader, struct pins *sources)
+static bool has_effect(const struct instance *instance)
 {
-    struct driver last = {0};
-    if (reader->direction != PIN_DRIVES && reader->bits > WIRE_BIT_LIMIT) {
-        top_logic_inputs(top, reader, (struct driver){.kind = DRIVER_LOGIC}, sources);
-        return;
-    }
-    for (int64_t bit = 0; reader->direction != PIN_DRIVES && bit < reader->bits; bit++) {
-        struct driver driver = top_driver_of(top, reader, bit);
-        if (driver.kind == last.kind && driver.pin == last.pin && driver.place == last.place)
-            continue;
-        if (driver.kind == DRIVER_LOGIC)
-            top_logic_inputs(top, reader, driver, sources);
-        else if (driver.pin)
-            PUSH(top->arena, *sources, driver.pin);
-        last = driver;
-    }
+    EACH (pin, instance->pins)
+        if (pin_drives(*pin) && (*pin)->is_used)
+            return true;
+    return false;
 }
 
-/* A memory or a reset generator earns its place by feeding a node, directly or not. One that
- * feeds an edge has been judged there. */
-static void account_for_helpers(struct top_design *top)
+/* A counter or a debug core is no concern of the graph's. A stage that leads nowhere is left over
+ * from an older one. */
+void check_spare_instances(struct top_context *top)
 {
-    LIST(const struct placed *) fed = {0};
-    EACH (placed, top->instances)
-        if ((*placed)->is_accounted_for)
-            PUSH(top->arena, fed, *placed);
-    for (size_t i = 0; i < fed.count; i++) {
-        struct pins sources = {0};
-        EACH (pin, fed.items[i]->pins)
-            add_sources(top, pin, &sources);
-        EACH (source, sources) {
-            struct placed *helper = (*source)->owner;
-            if (placed_is_stranger(helper) && !helper->is_accounted_for) {
-                helper->is_accounted_for = true;
-                PUSH(top->arena, fed, helper);
-            }
-        }
-    }
-}
-
-void top_check_extra_instances(struct top_design *top)
-{
-    account_for_helpers(top);
-    EACH (entry, top->instances) {
-        struct placed *placed = *entry;
-        if (placed->is_accounted_for)
+    EACH (each, top->hierarchy->instances) {
+        const struct instance *instance = *each;
+        struct block *block = block_of(top, instance);
+        bool is_within_block = false;
+        for (const struct instance *above = instance->parent; above; above = above->parent)
+            is_within_block |= above->is_block;
+        if (!instance->parent || is_within_block || block->node || block->finding ||
+            block->is_on_a_stream || top->is_draft ||
+            !map_get(&top->stages, instance->module_name) || has_effect(instance))
             continue;
-        placed->finding = top_report(top, RULE_TOP_EXTRA_INSTANCE, NULL, placed->element,
-                                     "the instance '%s' of '%s' belongs to no node", placed->name,
-                                     placed->module_name);
-        finding_help(placed->finding,
+        block->finding = top_report(top, RULE_TOP_EXTRA_INSTANCE, NULL, instance->element,
+                                    "the instance '%s' of '%s' belongs to no node", instance->path,
+                                    instance->module_name);
+        finding_help(block->finding,
                      "emit the top level again, or add the block to the graph with 'op: custom'");
-        struct pins sources = {0};
-        EACH (pin, placed->pins)
-            add_sources(top, pin, &sources);
-        EACH (source, sources)
-            if ((*source)->owner->node)
-                finding_add_node(placed->finding, (*source)->owner->node);
+        EACH (end, block->ends)
+            if ((*end)->peer && block_of(top, (*end)->peer->owner)->node)
+                finding_add_node(block->finding, block_of(top, (*end)->peer->owner)->node);
+    }
+}
+
+static void report_black_box(struct top_context *top, const struct instance *instance,
+                             const struct instance *outermost, struct map *reported)
+{
+    struct comparison *c = top->c;
+    const char *module = instance->module_name;
+    const struct message *fault = rtl_build_fault(c->build, module, NULL);
+    if (fault && !map_add(reported, module, fault)) {
+        struct finding *finding =
+            node_report(c->findings, RULE_TOP_ELABORATION, NULL,
+                        loc_in_top(c, top->level->target.file, fault->place),
+                        "'%s', which the top level uses as '%s', does not elaborate: %s", module,
+                        instance->path, fault->text);
+        finding_note(finding, top_loc(top, instance->element), "it is instantiated here");
+        finding_help(finding, "correct the RTL");
+    }
+    bool has_source =
+        fault || rtl_sources_find_module(c->build->sources, module, (struct strings){0});
+    const struct module_description *described = map_get(&c->graph->model->modules, module);
+    struct finding *entry =
+        UNCHECKED(c, CHECK_RTL, block_of(top, outermost)->node, top_loc(top, instance->element),
+                  has_source ? "'%s' does not elaborate" : "'%s' is not among the RTL", module);
+    if (!has_source && instance == outermost && block_of(top, instance)->is_on_a_stream &&
+        c->build->sources->has_user_rtl && !(described && described->is_black_box) &&
+        !block_of(top, instance)->finding)
+        finding_help(unchecked_misleads(entry),
+                     "add it with --rtl, give it 'black_box: true' under 'modules', or waive this "
+                     "error");
+}
+
+void check_black_boxes(struct top_context *top)
+{
+    struct map reported = {.arena = top->arena};
+    EACH (instance, top->hierarchy->instances) {
+        const struct instance *outermost = (*instance)->is_black_box ? *instance : NULL;
+        while (outermost && outermost->parent && !outermost->is_block)
+            outermost = outermost->parent;
+        /* What a node's module lacks has been reported with the module, unless it is drafted. */
+        const struct node *node = outermost ? block_of(top, outermost)->node : NULL;
+        if (outermost && (!node || (top->is_draft && !top->c->instances[node->id])))
+            report_black_box(top, *instance, outermost, &reported);
     }
 }

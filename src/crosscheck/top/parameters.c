@@ -1,22 +1,7 @@
-/* An instance's parameters against those that the metadata gives its node. */
-#include "crosscheck/top/design.h"
+#include "crosscheck/top/parameters.h"
 
-#include "ir/verilog_names.h"
-
-static const struct element *parameter_of(struct top_design *top, const struct placed *placed,
-                                          const char *name)
-{
-    return placed->module ? module_variable(placed->module, name)
-                          : module_variable(placed->element,
-                                            str_format(top->arena, STAND_IN_PARAMETER "%s", name));
-}
-
-int64_t placed_parameter(struct top_design *top, const struct placed *placed, const char *name)
-{
-    const struct element *parameter = parameter_of(top, placed, name);
-    int64_t value;
-    return parameter && constant_integer(parameter->last, &value) && value >= 0 ? value : UNKNOWN;
-}
+#include "crosscheck/modules/parameter_values.h"
+#include "rtl/netlist/stand_in.h"
 
 /* Two elaborations of one module agree if their constants do. Used for lists of any nesting. */
 static bool same_constants(const struct element *a, const struct element *b)
@@ -39,10 +24,10 @@ static bool same_constants(const struct element *a, const struct element *b)
     }
 }
 
-static bool is_stale(const struct top_design *top, const struct placed *placed,
+static bool is_stale(const struct top_context *top, const struct instance *instance,
                      const struct element *built, const struct setting *stated)
 {
-    const struct probe_instance *probed = top->c->instances[placed->node->id];
+    const struct probe_instance *probed = top->c->instances[block_of(top, instance)->node->id];
     const struct element *expected =
         probed && probed->module ? module_variable(probed->module, stated->name) : NULL;
     bool is_nested =
@@ -50,11 +35,11 @@ static bool is_stale(const struct top_design *top, const struct placed *placed,
                                              (stated->value.count && stated->value.items[0].opens));
     if (expected && same_constants(built, expected))
         return false;
-    return is_nested ? expected != NULL : !parameter_holds(top->netlist, built, stated);
+    return is_nested ? expected != NULL : !parameter_holds(top->hierarchy->netlist, built, stated);
 }
 
 /* The first of a stand-in's parameters for a list's items that shows it to be stale, or NULL. */
-static const struct element *stale_item(struct top_design *top, const struct placed *placed,
+static const struct element *stale_item(struct top_context *top, const struct instance *instance,
                                         const struct setting *stated)
 {
     size_t index = 0;
@@ -62,7 +47,7 @@ static const struct element *stale_item(struct top_design *top, const struct pla
     const char *name =
         str_format(top->arena, STAND_IN_PARAMETER STAND_IN_ITEM, index, stated->name);
     const struct element *last = NULL;
-    EACH_CHILD (item, placed->element) {
+    EACH_CHILD (item, instance->element) {
         if (!element_is(item, "var") || !str_equal(element_name(item), name))
             continue;
         if (index == list->count || !constant_holds(top->arena, item->last, &list->items[index]))
@@ -73,45 +58,46 @@ static const struct element *stale_item(struct top_design *top, const struct pla
     return index < list->count ? last : NULL;
 }
 
-static void check_parameter(struct top_design *top, struct placed *placed,
+static void check_parameter(struct top_context *top, const struct instance *instance,
                             const struct setting *stated, bool is_derived)
 {
     struct arena *arena = top->arena;
-    const struct node *node = placed->node;
-    const struct element *built = parameter_of(top, placed, stated->name);
-    bool is_itemised = !placed->module && stated->value.kind == VALUE_LIST;
+    struct block *block = block_of(top, instance);
+    const struct node *node = block->node;
+    const struct element *built = instance_parameter(top->hierarchy, instance, stated->name);
+    bool is_itemised = !instance->module && stated->value.kind == VALUE_LIST;
     if (is_itemised)
-        built = stale_item(top, placed, stated);
+        built = stale_item(top, instance, stated);
     if (is_itemised ? !built
-        : built     ? !is_stale(top, placed, built, stated)
-                    : placed->module || is_derived)
+        : built     ? !is_stale(top, instance, built, stated)
+                    : instance->module || is_derived)
         return;
 
     const char *wanted = value_text(arena, &stated->value);
     const char *given = is_itemised ? "another list"
                         : built ? parameter_text(arena, built, stated->value.kind == VALUE_STRING)
                                 : "its default";
-    if (placed->finding) {
-        finding_note(placed->finding, stated->loc, "also, %s is %s there, not %s", stated->name,
+    if (block->finding) {
+        finding_note(block->finding, stated->loc, "also, %s is %s there, not %s", stated->name,
                      given, wanted);
     } else {
-        placed->finding = top_report(top, RULE_TOP_STALE_PARAMETER, node, placed->element,
-                                     "%s of '%s' is %s in the top level, but %s in the graph",
-                                     stated->name, placed->name, given, wanted);
+        block->finding = top_report(top, RULE_TOP_STALE_PARAMETER, node, instance->element,
+                                    "%s of '%s' is %s in the top level, but %s in the graph",
+                                    stated->name, instance->path, given, wanted);
         /* Without the module, its default is unknown. */
-        placed->finding->severity = SEVERITY_WARNING;
-        finding_note(placed->finding, stated->loc, "'%s' sets it here", node->label);
-        finding_help(placed->finding, "emit the top level again from this graph");
+        block->finding->severity = SEVERITY_WARNING;
+        finding_note(block->finding, stated->loc, "'%s' sets it here", node->label);
+        finding_help(block->finding, "emit the top level again from this graph");
     }
     if (built) {
-        placed->finding->severity = SEVERITY_ERROR;
+        block->finding->severity = SEVERITY_ERROR;
         top->has_stale_parameter = true;
     }
 }
 
-static void check_derived_widths(struct top_design *top, struct placed *placed)
+static void check_derived_widths(struct top_context *top, const struct instance *instance)
 {
-    const struct node *node = placed->node;
+    const struct node *node = block_of(top, instance)->node;
     EACH_PORT (port, node) {
         for (int entry = 0;
              entry < 2 && port_is_tensor(port) && format_is_trusted(top->c->doubts, port);
@@ -124,46 +110,55 @@ static void check_derived_widths(struct top_design *top, struct placed *placed)
                           .integer = bits},
                 .loc = port->format.loc};
             if (bits != UNKNOWN && !settings_find(&node->hardware.parameters, derived.name))
-                check_parameter(top, placed, &derived, true);
+                check_parameter(top, instance, &derived, true);
         }
     }
 }
 
-/* A parameter that only the top level sets is its own affair, unless it changes a stream. */
-static void check_port_sizes(struct top_design *top, struct placed *placed)
+/* The module was checked with its own default for whatever the graph does not set. */
+static void check_unstated(struct top_context *top, const struct instance *instance)
 {
-    const struct node *node = placed->node;
+    struct block *block = block_of(top, instance);
+    const struct node *node = block->node;
     const struct probe_instance *probed = top->c->instances[node->id];
-    if (placed->finding || !placed->module || !probed || !probed->module ||
+    if (block->finding || instance->is_black_box || !probed || !probed->module ||
         !parameters_are_trusted(top->c->doubts, node))
         return;
-    EACH_PORT (port, node) {
-        const char *name = stream_names_of(top->arena, port, module_has_port, probed->module).data;
-        const struct element *built = module_variable(placed->module, name);
-        const struct element *expected = module_variable(probed->module, name);
-        if (!built || !expected || !port->stream.axes)
+    EACH_CHILD (built, instance->module) {
+        const char *name = element_name(built);
+        bool is_parameter = str_equal(built->fields[FIELD_ROLE], "parameter");
+        const struct element *expected =
+            is_parameter || variable_is_port(built) ? module_variable(probed->module, name) : NULL;
+        if (!expected || (is_parameter && (settings_find(&node->hardware.parameters, name) ||
+                                           same_constants(built, expected))))
             continue;
-        struct layout has = layout_of(top->netlist, built),
-                      needs = layout_of(probed->netlist, expected);
-        if (has.lanes == needs.lanes && has.width == needs.width)
+        struct layout has = layout_of(top->hierarchy->netlist, built);
+        struct layout needs = layout_of(probed->netlist, expected);
+        if (!is_parameter && has.lanes == needs.lanes && has.width == needs.width)
             continue;
-        placed->finding =
-            top_report(top, RULE_TOP_STALE_PARAMETER, node, placed->element,
-                       "the port '%s' of '%s' is %s in the top level, but %s by the graph", name,
-                       placed->name, layout_text(top->arena, has), layout_text(top->arena, needs));
-        finding_help(placed->finding, "the top level sets a parameter that the graph does not");
+        /* A port can differ though no value does, by a parameter that is a type. */
+        block->finding = top_report(
+            top, RULE_TOP_STALE_PARAMETER, node, instance->element,
+            is_parameter ? "%s of '%s' is %s in the top level, but the graph leaves it at %s"
+                         : "the port '%s' of '%s' is %s in the top level, but %s by the graph",
+            name, instance->path,
+            is_parameter ? parameter_text(top->arena, built, false) : layout_text(top->arena, has),
+            is_parameter ? parameter_text(top->arena, expected, false)
+                         : layout_text(top->arena, needs));
+        finding_help(block->finding, "state the parameter in the node's 'verilog_parameters', so "
+                                     "that the module is checked as it is built");
         top->has_stale_parameter = true;
         return;
     }
 }
 
-void top_check_parameters(struct top_design *top, struct placed *placed)
+void check_instance_parameters(struct top_context *top, const struct instance *instance)
 {
-    const struct node *node = placed->node;
+    const struct node *node = block_of(top, instance)->node;
     EACH_PARAMETER (parameter, node)
         if (setting_is_trusted(top->c->doubts, parameter) && parameter->value.kind != VALUE_NULL)
-            check_parameter(top, placed, parameter, false);
+            check_parameter(top, instance, parameter, false);
     if (node->hardware.naming && node->hardware.naming->implied_parameter)
-        check_derived_widths(top, placed);
-    check_port_sizes(top, placed);
+        check_derived_widths(top, instance);
+    check_unstated(top, instance);
 }

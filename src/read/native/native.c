@@ -9,10 +9,10 @@ enum {
     FORMAT_VERSION = 1
 };
 
-static const char *const graph_keys[] = {
-    "version",  "name",         "flow",      "nodes",      "inputs",
-    "outputs",  "output_names", "subgraphs", "limits",     "defects",
-    "stitched", "incomplete",   "modules",   "onnx_opset", NULL};
+static const char *const graph_keys[] = {"version", "name",       "flow",         "nodes",
+                                         "inputs",  "outputs",    "output_names", "subgraphs",
+                                         "limits",  "defects",    "stitched",     "incomplete",
+                                         "modules", "onnx_opset", "draft",        NULL};
 static const char *const subgraph_keys[] = {"name",         "nodes",   "inputs",     "outputs",
                                             "output_names", "defects", "incomplete", NULL};
 
@@ -119,6 +119,7 @@ static void take_root(void *reader, const struct tree *root)
     r->graph->model->is_stitched = field_bool(r, field_find(r, root, "stitched", NULL), false);
     r->graph->model->onnx_opset = larger_of(
         field_count(r, field_find(r, root, "onnx_opset", NULL), 1, "an integer from 1 up"), 0);
+    r->graph->model->is_draft = field_bool(r, field_find(r, root, "draft", NULL), false);
     finish_graph(r, root, "the graph");
 
     const struct tree_pair *field = field_find(r, root, "subgraphs", NULL);

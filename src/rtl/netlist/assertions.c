@@ -190,11 +190,3 @@ struct initial_effects find_initial_effects(const struct netlist *netlist,
     guard_release(arena->guard);
     return all;
 }
-
-void find_failed_checks(const struct netlist *netlist, const struct element *module,
-                        struct failed_checks *failed)
-{
-    struct initial_effects effects = find_initial_effects(netlist, module);
-    EACH (check, effects.failed)
-        add_check(netlist->arena, failed, *check);
-}

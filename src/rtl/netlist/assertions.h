@@ -36,8 +36,4 @@ struct initial_effects {
 struct initial_effects find_initial_effects(const struct netlist *netlist,
                                             const struct element *module);
 
-/* Adds just the failed checks. */
-void find_failed_checks(const struct netlist *netlist, const struct element *module,
-                        struct failed_checks *failed);
-
 #endif

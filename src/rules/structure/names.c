@@ -164,6 +164,22 @@ static bool is_escaped_module(struct arena *arena, const struct hardware *hardwa
             (strchr(name, '.') && is_verilog_identifier(mangled_name(arena, name))));
 }
 
+/* A path such as lane[1].gain_inst is as sound as the first of its names that is not. */
+static struct word instance_word(struct arena *arena, struct word path)
+{
+    for (const char *at = path.text; at; at = at[0] == '.' ? at + 1 : NULL) {
+        const char *name = str_copy(arena, at, strcspn(at, ".["));
+        at += strlen(name);
+        size_t digits = at[0] == '[' ? strspn(at + 1, "0123456789") : 0;
+        at += digits && at[digits + 1] == ']' ? digits + 2 : 0;
+        if (!is_verilog_identifier(name) || (at[0] && at[0] != '.'))
+            return path;
+        if (is_verilog_keyword(name) || !at[0])
+            return (struct word){name, path.loc};
+    }
+    return path;
+}
+
 void check_identifiers(struct checker *c)
 {
     struct sound_names sound = {c};
@@ -173,7 +189,9 @@ void check_identifiers(struct checker *c)
             continue;
         if (!is_escaped_module(c->arena, hardware))
             check_name(&sound, node, "module name", hardware->module, DOUBT_MODULE, node);
-        check_name(&sound, node, "instance name", hardware->instance, DOUBT_MODULE, NULL);
+        if (!c->graph->model->is_draft)
+            check_name(&sound, node, "instance name", instance_word(c->arena, hardware->instance),
+                       DOUBT_MODULE, NULL);
         EACH_PARAMETER (parameter, node)
             check_name(&sound, node, "parameter name",
                        (struct word){parameter->name, parameter->key}, DOUBT_SETTING, parameter);

@@ -29,7 +29,8 @@ static void check_outputs(struct checker *c)
                          "an output is a result of one of the graph's own nodes");
 
     /* What a subgraph must give is its caller's business. */
-    if (graph->index == 0 && graph->outputs.count == 0 && !graph->unlinked) {
+    if (graph->index == 0 && graph->outputs.count == 0 && !graph->unlinked &&
+        !graph->model->is_draft) {
         struct finding *finding =
             REPORT(c, RULE_NO_OUTPUTS, NULL, graph->outputs.loc, "the graph has no outputs");
         finding_help(finding, "add a node with 'op: output', or list results under 'outputs'");

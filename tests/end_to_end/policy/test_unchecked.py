@@ -54,7 +54,7 @@ class Requiring(ProjectTest):
         for flags, node, words in [
             (["--require=wiring"], None, "--top"),
             (["--require=lanes,rtl"], "relu1", "--no-rtl"),
-            (["--require=clocks"], None, "no such check"),
+            (["--require=clocks"], None, "--top"),
             (["--require=lanes", "--pass=common"], None, "--pass hardware"),
         ]:
             with self.subTest(flags):

@@ -97,7 +97,7 @@ class TwoStreams(TopTest):
         outcome = self.check_ends(header, first, second, padding + "16'(d[12*i+:12]);", before)
         self.assert_clean(outcome)
         outcome = self.check_ends(header, first, second, padding + "16'(d[12*i+:11]);", before)
-        self.assert_only(outcome, "top-tied-off", "right_gain")
+        self.assert_only(outcome, "top-miswired", "right_gain")
 
 
 class Buffers(TopTest):
@@ -119,7 +119,7 @@ class Buffers(TopTest):
 
     def test_a_flag_that_changes_sides(self):
         self.use_buffer("{1'b0, split_out_1_tdata}", "{diff_in_1_tdata, last}")
-        self.expect("top-tied-off", "diff")
+        self.expect("top-miswired", "diff", "another order")
 
 
 class AbsentModules(TopTest):
@@ -137,7 +137,7 @@ class AbsentModules(TopTest):
         pin = ".s_axis_tvalid(gain_out_0_tvalid)"
         self.change(pin, "`VALID")
         self.change("module distortion", f"`define VALID {pin}\nmodule distortion")
-        self.assert_only(self.check_alone(), "top-unfollowed-wire", "clip", severity="warning")
+        self.assert_only(self.check_alone(), "not-checked", "clip", "by a macro")
 
     def test_what_follows_an_instance_keeps_its_meaning(self):
         buffer = self.instance("diff_in_1_fifo")

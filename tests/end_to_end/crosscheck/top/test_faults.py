@@ -27,9 +27,9 @@ class Instances(TopTest):
         finding = self.expect("top-extra-instance", "gain", "'stale' of 'axis_clip'")
         self.assert_points_at(finding, "top.sv", "stale")
 
-    def test_extra_on_an_edge(self):
+    def test_a_buffer_need_not_be_declared(self):
         self.insert("axis_fifo #(48)", "spare", "clip_inst", "s_axis", "gain_out_0")
-        self.expect("top-extra-instance", "clip", "on the edge from 'gain' to 'clip'")
+        self.assert_clean(self.check_top())
 
     def test_a_stage_does_not_pass_for_a_buffer(self):
         self.insert("axis_gain #(12, 4)", "again", "diff_inst", "s_axis_b", "diff_in_1")
@@ -81,10 +81,9 @@ class Instances(TopTest):
         self.change(".GAIN(3)", ".GAIN(1 + 1)")
         self.assert_only(self.check("--top", "top.sv"), "top-stale-parameter", "gain", "is 2")
 
-    def test_a_parameter_of_the_tops_own_that_fails_a_check(self):
+    def test_a_parameter_that_only_the_top_level_sets(self):
         del self.parameters("gain")["GAIN"]
-        self.change(".GAIN(3)", ".GAIN(0)")
-        self.expect("top-elaboration", "gain", "a gain of 0")
+        self.expect("top-stale-parameter", "gain", "is 3 in the top level, but the graph leaves it")
 
     @covers("top-elaboration")
     def test_unknown_pin(self):
@@ -145,7 +144,7 @@ class Wires(TopTest):
         self.connect(
             "clip_inst", "s_axis_tdata", "{gain_out_0_tdata[47:24], {2{gain_out_0_tdata[11:0]}}}"
         )
-        self.expect("top-miswired", "clip", "bit 12 of")
+        self.expect("top-miswired", "clip", "its bit 12 is bit 0")
 
     def test_two_drivers(self):
         self.append("assign gain_out_0_tready = m_axis_tready;")
@@ -201,23 +200,12 @@ class Wires(TopTest):
 
     def test_output_from_the_wrong_stage(self):
         self.change("m_axis_tdata = diff_out_0_tdata", "m_axis_tdata = clip_out_0_tdata")
-        self.expect("top-miswired", "diff", "does not reach a port of the top level")
-
-    @covers("top-unfollowed-wire")
-    def test_logic_on_an_edge_is_a_warning(self):
-        self.connect("clip_inst", "s_axis_tvalid", "gain_out_0_tvalid && aresetn")
-        self.expect("top-unfollowed-wire", "clip", severity="warning")
+        self.expect("top-miswired", "diff", "should come from diff_inst.m_axis_tdata")
 
     def test_logic_that_ignores_the_producer_is_an_error(self):
         self.append("logic late; always_ff @(posedge aclk) if (aresetn) late <= s_axis_tvalid;")
         self.connect("clip_inst", "s_axis_tvalid", "late")
         self.expect("top-miswired", "clip", "computed from other signals")
-
-    def test_reordered_lanes_are_a_warning(self):
-        self.connect(
-            "clip_inst", "s_axis_tdata", "{gain_out_0_tdata[23:0], gain_out_0_tdata[47:24]}"
-        )
-        self.expect("top-unfollowed-wire", "clip", "another order", "warning")
 
 
 class Buffers(TopTest):
@@ -238,7 +226,7 @@ class Buffers(TopTest):
 
     def test_data_goes_around_it(self):
         self.connect("diff_inst", "s_axis_b_tdata", "split_out_1_tdata")
-        self.expect("top-miswired", "diff", "diff_inst.s_axis_b_tvalid")
+        self.expect("top-miswired", "diff", "goes round 'diff_in_1_fifo'")
 
     def test_ready_tied(self):
         self.connect("diff_in_1_fifo", "m_axis_tready", "1'b1")

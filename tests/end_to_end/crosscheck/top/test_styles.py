@@ -126,7 +126,7 @@ class Styles(TopTest):
         self.change(self.instance("diff_in_1_fifo"), f"store u0 (aclk, {', '.join(wires)});")
         self.assert_clean(self.check_top())
         self.change("diff_in_1_tready);", "1'b1);")
-        self.expect("top-miswired", "diff", "does not reach a port of u0")
+        self.expect("top-miswired", "diff", "does not reach a port of 'u0'")
 
     def test_a_buffer_at_the_input(self):
         self.hardware("split")["interface"]["data_in_0"]["fifo_depth"] = 2

@@ -1,7 +1,8 @@
-#include "crosscheck/top/source.h"
+#include "crosscheck/top/stand_ins.h"
 
-#include "crosscheck/modules/port_names.h"
+#include "crosscheck/modules/pins.h"
 #include "ir/verilog_names.h"
+#include "rtl/netlist/stand_in.h"
 #include "rtl/sources/sv_tokens.h"
 
 enum {
@@ -14,18 +15,11 @@ static bool is_plain_name(struct arena *arena, struct token token)
            !is_verilog_keyword(str_copy(arena, token.start, token.size));
 }
 
-static int nesting_change(struct token token)
-{
-    if (token.kind != TOKEN_OTHER)
-        return 0;
-    return (strchr("([{", *token.start) != NULL) - (strchr(")]}", *token.start) != NULL);
-}
-
 /* Reads up to the first of the stops that is outside all brackets, and takes that too. */
 static struct bytes read_until(struct lexer *lexer, const char *stops, struct token *stop)
 {
     const char *start = lexer->at;
-    for (int depth = 0;; depth += nesting_change(*stop)) {
+    for (int depth = 0;; depth += token_nesting(*stop)) {
         *stop = lexer_next(lexer);
         if (stop->kind == TOKEN_END ||
             (depth <= 0 && stop->kind == TOKEN_OTHER && strchr(stops, *stop->start)))
@@ -74,19 +68,26 @@ static bool opens_declaration(struct token token)
            token_is(token, "static");
 }
 
-/* Returns how many of the graph's instances it has. What turns out to be no statement is read
+struct scanned_module {
+    const char *name;
+    size_t first, end; /* of its statements */
+    size_t nodes;      /* how many of them are the graph's instances */
+    bool has_ports, is_instantiated;
+};
+
+/* What turns out to be no statement is read
  * again, since `ifdef can leave a bracket open; `reread` counts those bytes, to keep time linear.
  */
-static size_t scan_module(struct top_source *source, struct lexer *lexer, const struct map *nodes,
-                          size_t *reread)
+static void scan_module(struct top_source *source, struct lexer *lexer, const struct map *nodes,
+                        struct scanned_module *module, size_t *reread)
 {
-    size_t matches = 0;
     struct token previous = {0};
     for (struct token token;
          (token = lexer_next(lexer)).kind != TOKEN_END && !token_is(token, "endmodule");
          previous = token) {
-        struct statement statement = {.line = token.line};
+        struct statement statement = {.within = module->name, .line = token.line};
         struct lexer after = *lexer;
+        module->has_ports |= token_is(token, "input") || token_is(token, "output");
         if (token.kind != TOKEN_NAME || opens_declaration(previous))
             continue;
         if (!(token_is(token, "assign")
@@ -103,33 +104,59 @@ static size_t scan_module(struct top_source *source, struct lexer *lexer, const 
         statement.text = (struct bytes){start, (size_t)(lexer->at - start)};
         statement.last_line = lexer->line;
         statement.node = statement.name ? map_get(nodes, statement.name) : NULL;
-        matches += statement.node != NULL;
+        module->nodes += statement.node != NULL;
         PUSH(source->arena, source->statements, statement);
     }
-    return matches;
+    module->end = source->statements.count;
+}
+
+/* Compared in order. */
+static bool is_likelier_top(const struct scanned_module *a, const struct scanned_module *b)
+{
+    if (a->has_ports != b->has_ports)
+        return a->has_ports;
+    if (a->is_instantiated != b->is_instantiated)
+        return b->is_instantiated;
+    return a->nodes != b->nodes ? a->nodes > b->nodes : a->end - a->first >= b->end - b->first;
 }
 
 struct top_source top_source_scan(struct arena *arena, struct bytes text, const struct map *nodes)
 {
-    struct top_source best = {.arena = arena, .text = text};
-    size_t best_score = 0, reread = 0;
+    struct top_source source = {.arena = arena, .text = text};
+    LIST(struct scanned_module *) modules = {0};
+    struct map by_name = {.arena = arena};
+    size_t reread = 0;
     struct lexer lexer = lexer_over(text);
     for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
         if (token.kind != TOKEN_NAME || !token_is(token, "module"))
             continue;
         if (!take(&lexer, "automatic"))
             take(&lexer, "static");
-        token = lexer_next(&lexer);
-        struct top_source source = {
-            .arena = arena, .text = text, .module = str_copy(arena, token.start, token.size)};
-        size_t score =
-            scan_module(&source, &lexer, nodes, &reread) * text.size + source.statements.count;
-        if (score >= best_score && token.kind == TOKEN_NAME) {
-            best = source;
-            best_score = score;
+        if ((token = lexer_next(&lexer)).kind != TOKEN_NAME)
+            continue;
+        struct scanned_module *module = NEW(arena, struct scanned_module);
+        *module = (struct scanned_module){str_copy(arena, token.start, token.size),
+                                          source.statements.count};
+        scan_module(&source, &lexer, nodes, module, &reread);
+        map_add(&by_name, module->name, module);
+        PUSH(arena, modules, module);
+    }
+
+    EACH (module, modules) {
+        for (size_t i = (*module)->first; i < (*module)->end && (*module)->has_ports; i++) {
+            const char *name = source.statements.items[i].module;
+            struct scanned_module *inner = name ? map_get(&by_name, name) : NULL;
+            if (inner && inner != *module) {
+                inner->is_instantiated = true;
+                (*module)->nodes += inner->nodes > 0;
+            }
         }
     }
-    return best;
+    const struct scanned_module *best = NULL;
+    EACH (module, modules)
+        best = !best || is_likelier_top(*module, best) ? *module : best;
+    source.module = best ? best->name : NULL;
+    return source;
 }
 
 struct statement *top_source_blame(const struct top_source *source, const struct message *error,
@@ -139,7 +166,11 @@ struct statement *top_source_blame(const struct top_source *source, const struct
     EACH (statement, source->statements) {
         bool holds = is_in_top_file && error->place.line >= statement->line &&
                      error->place.line <= statement->last_line;
-        if ((holds || message_is_within(error, statement->name)) && (!found || found->stands_in))
+        bool is_above = str_equal(statement->within, source->module) &&
+                        message_is_within(error, statement->name);
+        if (holds && !statement->stands_in)
+            return statement;
+        if ((holds || is_above) && (!found || found->stands_in))
             found = statement;
     }
     return found;
@@ -184,7 +215,7 @@ static struct bytes read_entry(struct lexer *list)
         if (depth <= 0 && is_conditional(token))
             *list = before;
         else if (token.kind != TOKEN_END && (depth > 0 || !token_is(token, ","))) {
-            depth += nesting_change(token);
+            depth += token_nesting(token);
             continue;
         }
         return (struct bytes){start, (size_t)(before.at - start)};
@@ -246,12 +277,14 @@ static void add_wildcard(struct text *text, struct top_source *source, const str
             map_entry(&source->names, token.start, token.size);
     }
     EACH_PORT (port, node) {
-        struct stream_names names = stream_names_of(text->arena, port, is_among, &source->names);
-        const char *const all[] = {names.data, names.valid, names.ready, names.exponent};
-        for (size_t i = 0; i < COUNT_OF(all) && all[i] && port_is_tensor(port); i++)
-            if (is_verilog_identifier(all[i]) && is_among(&source->names, all[i]) &&
-                !map_add(connected, all[i], port))
-                add_reference(text, STAND_IN_PIN, all[i], (struct bytes){all[i], strlen(all[i])});
+        struct stream_pins pins = stream_pins_of(
+            text->arena, &(struct module_view){.has_port = is_among, .context = &source->names},
+            port);
+        for (enum pin_role role = 0; role < PIN_ROLE_COUNT && port_is_tensor(port); role++) {
+            const char *name = pins.of[role].state == PIN_FOUND ? pins.of[role].port : NULL;
+            if (name && is_verilog_identifier(name) && !map_add(connected, name, port))
+                add_reference(text, STAND_IN_PIN, name, (struct bytes){name, strlen(name)});
+        }
     }
 }
 

@@ -1,0 +1,155 @@
+#include "crosscheck/top/domains.h"
+
+#include "crosscheck/top/clocks.h"
+
+/* Ends that must share a clock. A block with none, and a port of the top level, joins the domain of
+ * its neighbours. */
+struct domain {
+    struct domain *joined;
+    struct net *pin; /* a clock pin in it; NULL until it has one */
+    struct source_bit clock;
+};
+
+/* The clock of the registers that drive the end's valid or its ready, if they agree. */
+static struct net *clock_by_registers(struct top_context *top, const struct stream_end *end)
+{
+    struct slice wire = end->wires[end->writes ? WIRE_VALID : WIRE_READY];
+    struct net *found = NULL;
+    if (!wire.net || end->owner->is_opaque)
+        return NULL;
+    struct cone cone = cone_of(top->hierarchy, net_bit(wire.net, wire.low), 1, 0);
+    EACH (stored, cone.registers) {
+        struct net *clock = clock_of_register(top->hierarchy, stored->assignment);
+        if (!clock || (found && clock != found))
+            return NULL;
+        found = clock;
+    }
+    return found;
+}
+
+/* The one whose name starts as the valid's does, or else as that side's do: s_clk or wr_clk for an
+ * input, and m_clk or rd_clk for an output. */
+static struct net *clock_by_name(struct arena *arena, const struct block *block,
+                                 const struct stream_end *end)
+{
+    const char *valid = end->wires[WIRE_VALID].net->name;
+    struct net *found = NULL;
+    size_t best = 0;
+    EACH (clock, block->clocking) {
+        const char *name = clock->pin->name;
+        const char *word = strcasestr(name, "clk") ? strcasestr(name, "clk") : name;
+        const char *side =
+            str_copy(arena, name, (size_t)smaller_of((int64_t)strcspn(name, "_"), word - name));
+        size_t score =
+            str_in_words(side, end->writes ? "m r rd read o out dst" : "s w wr write i in src");
+        for (size_t i = 0; name[i] && name[i] == valid[i]; i++)
+            score += name[i] == '_' ? 2 : 0;
+        if (clock->is_reset || score < best)
+            continue;
+        found = score > best ? clock->pin : NULL;
+        best = score;
+    }
+    return found;
+}
+
+/* Returns false if the block has several clocks, and which is the end's is not known. */
+static bool find_clock(struct top_context *top, const struct stream_end *end, struct net **pin)
+{
+    const struct block *block = block_of(top, end->owner);
+    bool has_several = false;
+    *pin = NULL;
+    EACH (clock, block->clocking) {
+        if (clock->is_reset)
+            continue;
+        has_several |=
+            *pin && !same_bit(clock_source(top, *pin).at, clock_source(top, clock->pin).at);
+        *pin = clock->pin;
+    }
+    if (end->clock || has_several)
+        *pin = end->clock ? end->clock : clock_by_registers(top, end);
+    if (!*pin && has_several)
+        *pin = clock_by_name(top->arena, block, end);
+    return *pin || !has_several;
+}
+
+/* NULL if it cannot be told. */
+static struct domain *domain_of(struct top_context *top, struct map *domains, struct hop hop,
+                                const struct stream_end *end)
+{
+    const struct block *block = block_of(top, end->owner);
+    struct domain model = {0};
+    if (block->has_wrong_clock)
+        return NULL;
+    bool is_known = is_outer(end) || find_clock(top, end, &model.pin);
+    if (!is_known || (!model.pin && end->owner->is_black_box)) {
+        struct finding *entry =
+            UNCHECKED(top->c, CHECK_CLOCKS, NULL, top_loc(top, end->owner->element),
+                      is_known ? "no pin of '%s' is known to be its clock"
+                               : "'%s' has several clocks, and the graph gives a stream no 'clock'",
+                      end->owner->path);
+        link_involve(top, hop.link, entry);
+        if (!is_known)
+            return NULL;
+    }
+    if (model.pin)
+        model.clock = clock_source(top, model.pin);
+    if (model.pin && model.clock.kind != SOURCE_PIN && !source_is_logic(model.clock))
+        return NULL; /* tied off or undriven, and reported as that */
+
+    struct map_entry *entry = entry_for(domains,
+                                        model.pin       ? (const void *)model.pin
+                                        : is_outer(end) ? (const void *)end
+                                                        : end->owner,
+                                        0);
+    if (!entry->value)
+        entry->value = arena_copy(top->arena, &model, 1, sizeof model);
+    struct domain *domain = entry->value;
+    while (domain->joined)
+        domain = domain->joined;
+    return entry->value = domain;
+}
+
+static const char *clock_text(struct arena *arena, const struct domain *domain)
+{
+    struct net *source = domain->clock.at.net;
+    return str_format(arena, "%s runs on %s", instance_text(arena, domain->pin->owner),
+                      source ? pin_text(arena, (struct slice){source, domain->clock.at.bit, 1})
+                             : "a clock from logic");
+}
+
+static bool is_an_input(struct source_bit clock)
+{
+    return clock.kind == SOURCE_PIN && !clock.at.net->owner->parent;
+}
+
+static void report_crossing(struct top_context *top, struct hop hop, const struct domain *from,
+                            const struct domain *to)
+{
+    struct finding *finding =
+        link_report(top, hop.link, RULE_TOP_CLOCK_CROSSING, to->pin->connection,
+                    "%s, and %s, but the stream between them has no crossing block",
+                    clock_text(top->arena, from), clock_text(top->arena, to));
+    finding_note(finding, top_loc(top, from->pin->connection),
+                 "the writer's clock is connected here");
+    finding_help(finding, "give both one clock, or put an asynchronous FIFO between them");
+    /* Two clocks that the design makes itself may be in step. */
+    if (!is_an_input(from->clock) || !is_an_input(to->clock))
+        finding->severity = SEVERITY_WARNING;
+}
+
+void check_clock_domains(struct top_context *top)
+{
+    struct map domains = {.arena = top->arena};
+    EACH (hop, top->hops) {
+        struct domain *from = domain_of(top, &domains, *hop, hop->writer);
+        struct domain *to = domain_of(top, &domains, *hop, hop->reader);
+        if (!from || !to || from == to)
+            continue;
+        if (!to->pin)
+            to->joined = from;
+        else if (!from->pin)
+            from->joined = to;
+        else if (!same_bit(from->clock.at, to->clock.at))
+            report_crossing(top, *hop, from, to);
+    }
+}

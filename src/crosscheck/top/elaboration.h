@@ -1,0 +1,23 @@
+/* Elaborating a top level, over as many runs as it takes to set aside what Verilator refuses. */
+#ifndef HWGATE_CROSSCHECK_TOP_ELABORATION_H
+#define HWGATE_CROSSCHECK_TOP_ELABORATION_H
+
+#include "crosscheck/modules/comparison.h"
+#include "crosscheck/top/stand_ins.h"
+#include "rtl/netlist/hierarchy.h"
+
+struct top_elaboration {
+    struct rtl_target target; /* the user's own text */
+    struct top_source source;
+    struct messages errors;
+    struct hierarchy *hierarchy; /* NULL if the errors stopped it */
+};
+
+/* `top` is a file, or the name of a module among the RTL. With no graph, c->graph is NULL. */
+struct top_elaboration elaborate_top(const struct comparison *c, const char *top);
+
+/* Fails the check if the error is a limit of Verilator's, and no fault of the design. */
+void fail_if_top_is_beyond_verilator(const struct comparison *c, const struct top_elaboration *top,
+                                     const struct message *error);
+
+#endif

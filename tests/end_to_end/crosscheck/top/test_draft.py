@@ -1,0 +1,106 @@
+"""hwgate draft, and checking with no graph."""
+
+from support.designs import DesignTest, instance
+from support.harness import check, hwgate
+
+INTERFACES = """
+interface bus #(W = 8);
+  logic [W-1:0] tdata; logic tvalid, tready;
+  modport src(output tdata, tvalid, input tready);
+  modport snk(input tdata, tvalid, output tready);
+endinterface
+module copy #(N = 1) (input clk, bus.snk s, bus.src m[N]);
+  logic [N-1:0] sent, ready;
+  for (genvar i = 0; i < N; i++)
+    assign m[i].tdata = s.tdata, m[i].tvalid = s.tvalid && !sent[i], ready[i] = m[i].tready;
+  assign s.tready = &(sent | ready);
+  always_ff @(posedge clk) sent <= s.tvalid && !s.tready ? sent | ready : 0;
+endmodule
+module sync #(N = 1) (input [N-1:0] valid_i, output [N-1:0] ready_o, output valid_o, input ready_i);
+  assign valid_o = &valid_i, ready_o = {N{valid_o && ready_i}};
+endmodule
+"""
+FORK_AND_JOIN = """
+module top (input clk, input [11:0] x, input x_valid, output x_ready,
+            output [11:0] y, output y_valid, input y_ready);
+  bus #(.W(12)) in (), arm[2] ();
+  assign in.tdata = x, in.tvalid = x_valid, x_ready = in.tready;
+  copy #(.N(2)) split (clk, in, arm);
+  sync #(.N(2)) meet ({arm[1].tvalid, arm[0].tvalid}, {arm[1].tready, arm[0].tready},
+                      y_valid, y_ready);
+  assign y = arm[0].tdata + arm[1].tdata;
+endmodule
+"""
+
+
+class Draft(DesignTest):
+    def draft(self, *options, top="top.sv"):
+        return hwgate("draft", "--rtl", "blocks.sv", "--top", top, *options, cwd=self.folder)
+
+    def test_it_has_the_nodes_the_parameters_and_the_buffers(self):
+        self.lane("p", between=("fifo #(.DEPTH(8))", {}))
+        self.write_design()
+        self.assertEqual(self.draft("-o", "draft.yaml").status, 0)
+        text = (self.folder / "draft.yaml").read_text()
+        self.assertEqual(text.count("{protocol: axis, port: s}"), 1, text)
+        self.assertIn("args: {data_in_0: {from: p_a}}", text)
+        self.assertIn("interface: {data_in_0: {fifo_depth: 8}}", text)
+        self.assertNotIn("p_between", text)
+
+        outcome = self.check(graph="draft.yaml")
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.summary["rtl_checked"], 2)
+        self.assertIn("p_b", outcome.unchecked_nodes("shapes"))
+        self.assertIn("draft: true", hwgate("convert", "draft.yaml", cwd=self.folder).stdout)
+        self.body = self.body.replace("DEPTH(8)", "DEPTH(2)")
+        self.assert_only(self.check(graph="draft.yaml"), "top-stale-parameter", "p_b", "depth of 2")
+
+    def test_interfaces_and_a_join_with_no_data_pins(self):
+        self.write("blocks.sv", INTERFACES + FORK_AND_JOIN)
+        text = self.draft(top="top").stdout
+        self.assertIn("verilog_parameters: {N: 2}", text.replace('"', "").replace("'", ""))
+        self.assertRegex(text, r"data_out_1: \{protocol: axis, port: .m\[1\]., parameters: \{W: 12")
+        self.assertRegex(text, r"data_in_1: \{port: none, valid: .valid_i\[1\].")
+        options = ("--rtl", "blocks.sv", "--top", "top", "--require", "wiring")
+        self.assert_clean(check(*options, cwd=self.folder))
+        crossed = FORK_AND_JOIN.replace("1].tready, arm[0].tready", "0].tready, arm[1].tready")
+        self.write("blocks.sv", INTERFACES + crossed)
+        self.assert_only(check(*options, cwd=self.folder), "top-miswired", "meet", "ready_o[")
+
+    def test_each_kind_of_parameter(self):
+        declared = """type T = logic, int N = 1, M = N + 1, string S = "", P = "a", real R = 0,
+            int L[2] = '{0, 0}, logic [47:0] H = 0"""
+        given = """.T(logic [11:0]), .N(-2), .S("4"), .P("fast"), .R(0.5), .L('{3, 4}), .H(-1)"""
+        self.write(
+            "blocks.sv",
+            f"""module block #({declared}) (input T x, input x_valid, output T y, output y_valid);
+              assign y = -x, y_valid = x_valid;
+            endmodule
+            module top (input [11:0] x, input x_valid, output [11:0] y, output y_valid);
+              block #({given}) u (.*);
+            endmodule""",
+        )
+        text = " ".join(self.draft(top="top").stdout.replace('"', "").replace("'", "").split())
+        self.assertIn("{T: logic [11:0], N: -2, S: 4, P: fast, R: 0.5, L: [3, 4], H: ", text)
+        self.assertIn("{port: x, valid: x_valid, ready: none}", text)
+        self.assert_clean(check("--rtl", "blocks.sv", "--top", "top", cwd=self.folder))
+
+    def test_a_loop_is_still_checked(self):
+        self.body = "".join(f"logic [15:0] {s}_tdata; wire [1:0] {s}_tkeep;" for s in "pq")
+        self.body += instance("add", "a", "p", "q") + instance("fifo", "b", "q", "p")
+        self.header.append("output [15:0] seen")
+        self.body += "assign seen = p_tdata;\n"
+        self.assert_clean(self.check(graph=None))
+        for stream in "pq":
+            body = self.body
+            self.body = body.replace(f".s_tvalid({stream}_tvalid)", f".s_tvalid(!{stream}_tvalid)")
+            self.assert_only(self.check(graph=None), "top-miswired", "a", "inverse")
+            self.body = body
+
+    def test_refusals(self):
+        self.write_design()
+        self.assert_refused(self.draft(), "top.sv", "named like a stream's")
+        self.assert_refused(self.draft("-o", "top.sv"), "is an input")
+        self.assert_refused(hwgate("draft"), "needs --top")
+        self.write("top.sv", "module top (input a);\nassign = ;\nendmodule\n")
+        self.assert_refused(self.draft(), "top.sv:2", "syntax error")
