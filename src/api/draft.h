@@ -4,7 +4,7 @@
 
 #include "api/options.h"
 
-/* Native YAML. Notes in `inputs` what was read. */
+/* Native YAML, to check the same top level against. Notes in `inputs` what was read. */
 const char *draft_graph(struct arena *arena, const hwgate_options *options,
                         struct rtl_sources *sources, struct inputs *inputs);
 

@@ -20,6 +20,7 @@ struct tally {
     size_t counts[USE_COUNT];
     struct net *example[USE_COUNT];
     struct finding *finding;
+    int state; /* of a synchroniser while its own reset is active; else UNKNOWN */
     bool is_listed;
 };
 
@@ -124,6 +125,8 @@ static const char *source_text(struct top_context *top, const struct pin_use *us
 static enum use_kind polarity_of(const struct pin_use *use)
 {
     const size_t *counts = use->tally->counts;
+    if (use->tally->state != UNKNOWN && counts[USE_RESET_HIGH] && counts[USE_RESET_LOW])
+        return use->tally->state ? USE_RESET_HIGH : USE_RESET_LOW;
     if (counts[USE_RESET_HIGH] && counts[USE_RESET_LOW] && is_named_like_reset(source_name(use)))
         return is_named_active_low(source_name(use)) ? USE_RESET_LOW : USE_RESET_HIGH;
     return counts[USE_RESET_LOW] > counts[USE_RESET_HIGH] ? USE_RESET_LOW : USE_RESET_HIGH;
@@ -135,9 +138,14 @@ static void check_polarity(struct top_context *top, const struct pin_use *use)
     enum use_kind right = polarity_of(use);
     const struct node *node = block_of(top, use->pin.pin->owner)->node;
     const char *level = use->kind == USE_RESET_LOW ? "low" : "high";
-    bool belies_name = use->source.kind == SOURCE_PIN && !use->source.at.net->owner->parent &&
-                       is_named_active_low(source_name(use)) && right == USE_RESET_HIGH;
-    if (use->kind == right && !belies_name)
+    bool is_high = right == USE_RESET_HIGH;
+    const char *doubt = NULL; /* why the level that all agree on may be the wrong one */
+    if (use->source.kind == SOURCE_PIN && !use->source.at.net->owner->parent && is_high &&
+        is_named_active_low(source_name(use)))
+        doubt = "that name says low";
+    if (tally->state == !is_high)
+        doubt = "that register has the other level during its own reset";
+    if (use->kind == right && !doubt)
         return;
     if (tally->finding) {
         if (node)
@@ -147,8 +155,8 @@ static void check_polarity(struct top_context *top, const struct pin_use *use)
     tally->finding = report_use(
         top, use, RULE_TOP_RESET_POLARITY,
         use->kind == right
-            ? str_format(top->arena, "is in reset while %s is %s, though that name says low",
-                         source_text(top, use), level)
+            ? str_format(top->arena, "is in reset while %s is %s, though %s", source_text(top, use),
+                         level, doubt)
             : str_format(top->arena, "is in reset while %s is %s, and %s while it is %s",
                          source_text(top, use), level, net_text(top->arena, tally->example[right]),
                          right == USE_RESET_LOW ? "low" : "high"));
@@ -212,6 +220,8 @@ static void add_uses(struct top_context *top, const struct block *block, struct 
         struct map_entry *entry = at.net ? entry_for(tallies, at.net, at.bit)
                                          : entry_for(tallies, at.expression, (int64_t)at.scope->id);
         use.tally = entry->value = entry->value ? entry->value : NEW(top->arena, struct tally);
+        use.tally->state =
+            use.source.kind == SOURCE_REGISTER ? state_in_reset(top->hierarchy, at) : (int)UNKNOWN;
         if (use.tally->counts[use.kind]++ == 0)
             use.tally->example[use.kind] = pin->pin;
         PUSH(top->arena, *uses, use);

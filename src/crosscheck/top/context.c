@@ -163,3 +163,12 @@ struct finding *report_source(struct top_context *top, const struct top_link *li
         finding_add_node(finding, other);
     return finding;
 }
+
+struct finding *check_logic_is_driven(struct top_context *top, struct slice pin)
+{
+    struct net *net = cone_of(top->hierarchy, net_bit(pin.net, pin.low), pin.bits, 0).undriven;
+    return net ? top_report(top, RULE_TOP_UNDRIVEN_INPUT, block_of(top, pin.net->owner)->node,
+                            net->declaration, "%s is not driven, and %s depends on it",
+                            net_text(top->arena, net), pin_text(top->arena, pin))
+               : NULL;
+}

@@ -86,6 +86,9 @@ struct finding *report_source(struct top_context *top, const struct top_link *li
                               struct slice pin, struct source_bit source, const struct net *right,
                               const char *wanted);
 
+/* Reports it if the logic before a pin reads a net that nothing drives. Otherwise NULL. */
+struct finding *check_logic_is_driven(struct top_context *top, struct slice pin);
+
 /* "gain_inst.m_axis_tvalid", with an index for one bit of several. */
 const char *pin_text(struct arena *arena, struct slice pin);
 const char *net_text(struct arena *arena, struct net *net);

@@ -102,10 +102,28 @@ static void check_input(struct top_context *top, struct net *pin)
         }
         last = source;
     }
+    struct finding *finding =
+        pin->is_live ? check_logic_is_driven(top, (struct slice){pin, 0, pin->bits}) : NULL;
+    if (finding && top->is_draft && !is_clocking(block, pin))
+        finding->severity = SEVERITY_WARNING;
     const struct setting *tied =
         block->node ? settings_find(&block->node->hardware.facts.tied, pin->name) : NULL;
     if (tied && tied->value.kind == VALUE_INTEGER)
         check_tied_value(top, pin, tied);
+}
+
+/* Its connection is the first that the module hears of the name, as with a misspelt one. */
+static bool declares_its_net(struct top_context *top, const struct net *pin)
+{
+    const struct net *net = is_reference(pin->wires)
+                                ? hierarchy_resolve(top->hierarchy, pin->owner->parent, pin->wires)
+                                : NULL;
+    struct rtl_place declared =
+        net ? netlist_place(top->hierarchy->netlist, net->declaration) : (struct rtl_place){0};
+    return net &&
+           declared.line >= netlist_place(top->hierarchy->netlist, pin->owner->element).line &&
+           declared.line <= netlist_place(top->hierarchy->netlist, pin->wires).line &&
+           !net->direction && net->drives.count == 1 && !strcasestr(pin->name, "out");
 }
 
 void check_control_pins(struct top_context *top, const struct instance *instance)
@@ -118,7 +136,8 @@ void check_control_pins(struct top_context *top, const struct instance *instance
         int64_t net_bits = pin->wires && !pin->is_member && instance->copies == 1
                                ? expression_bits(top->hierarchy, pin->wires)
                                : UNKNOWN;
-        if (pin->direction == DIRECTION_IN || (is_clocking(block, pin) && is_strict(top, block)))
+        if (pin->direction == DIRECTION_IN ||
+            (is_clocking(block, pin) && (is_strict(top, block) || declares_its_net(top, pin))))
             check_input(top, pin);
         else if (pin->direction == DIRECTION_OUT && pin->is_used && net_bits != UNKNOWN &&
                  net_bits < pin->bits && is_strict(top, block))

@@ -1,6 +1,7 @@
 #include "crosscheck/top/domains.h"
 
 #include "crosscheck/top/clocks.h"
+#include "rtl/netlist/links.h"
 
 /* Ends that must share a clock. A block with none, and a port of the top level, joins the domain of
  * its neighbours. */
@@ -10,21 +11,59 @@ struct domain {
     struct source_bit clock;
 };
 
-/* The clock of the registers that drive the end's valid or its ready, if they agree. */
-static struct net *clock_by_registers(struct top_context *top, const struct stream_end *end)
+/* What lies behind the one handshake wire that the end drives, within its block. */
+static struct cone handshake_cone(struct top_context *top, const struct stream_end *end)
 {
     struct slice wire = end->wires[end->writes ? WIRE_VALID : WIRE_READY];
+    return wire.net ? cone_of(top->hierarchy, net_bit(wire.net, wire.low), 1, 0) : (struct cone){0};
+}
+
+/* Whether each valid that the block drives follows at once from one that it reads, and no ready
+ * from a register. Its clock is then only for its settings. */
+static bool is_combinational(struct top_context *top, const struct stream_end *end)
+{
+    const struct stream_ends ends = block_of(top, end->owner)->ends;
+    bool passes_valid = false;
+    if (end->owner->is_opaque)
+        return false;
+    EACH (each, ends) {
+        struct cone cone = handshake_cone(top, *each);
+        if (!entry_for(&top->checked_ends, *each, 0)->mark)
+            continue;
+        if (cone.registers.count || cone.is_incomplete)
+            return false;
+        passes_valid |= (*each)->writes && cone.pins.count;
+    }
+    return passes_valid;
+}
+
+/* The clock of the registers in the cone, if they agree. */
+static struct net *common_clock(struct top_context *top, const struct cone *cone)
+{
     struct net *found = NULL;
-    if (!wire.net || end->owner->is_opaque)
-        return NULL;
-    struct cone cone = cone_of(top->hierarchy, net_bit(wire.net, wire.low), 1, 0);
-    EACH (stored, cone.registers) {
+    EACH (stored, cone->registers) {
         struct net *clock = clock_of_register(top->hierarchy, stored->assignment);
         if (!clock || (found && clock != found))
             return NULL;
         found = clock;
     }
     return found;
+}
+
+/* By the registers behind its handshake, or else behind that of an end which it waits for. */
+static struct net *clock_by_registers(struct top_context *top, const struct stream_end *end)
+{
+    struct cone cone = end->owner->is_opaque ? (struct cone){0} : handshake_cone(top, end);
+    if (cone.registers.count)
+        return common_clock(top, &cone);
+    EACH (pin, cone.pins) {
+        const struct stream_end *other =
+            stream_with(pin->net, pin->low, end->writes ? WIRE_VALID : WIRE_READY);
+        struct cone beyond = other ? handshake_cone(top, other) : (struct cone){0};
+        if (beyond.registers.count)
+            return common_clock(top, &beyond);
+    }
+    return NULL;
 }
 
 /* The one whose name starts as the valid's does, or else as that side's do: s_clk or wr_clk for an
@@ -44,7 +83,8 @@ static struct net *clock_by_name(struct arena *arena, const struct block *block,
             str_in_words(side, end->writes ? "m r rd read o out dst" : "s w wr write i in src");
         for (size_t i = 0; name[i] && name[i] == valid[i]; i++)
             score += name[i] == '_' ? 2 : 0;
-        if (clock->is_reset || score < best)
+        if (clock->is_reset || score < best ||
+            (strcasestr(name, "axi_") && !strcasestr(valid, "axi_")) || strcasestr(name, "lite"))
             continue;
         found = score > best ? clock->pin : NULL;
         best = score;
@@ -80,7 +120,10 @@ static struct domain *domain_of(struct top_context *top, struct map *domains, st
     struct domain model = {0};
     if (block->has_wrong_clock)
         return NULL;
-    bool is_known = is_outer(end) || find_clock(top, end, &model.pin);
+    size_t *kind = &entry_for(domains, end->owner, 1)->mark; /* 1 if it is clocked, 2 if not */
+    if (!*kind)
+        *kind = is_outer(end) || is_combinational(top, end) ? 2 : 1;
+    bool is_known = (*kind == 2 && !end->clock) || find_clock(top, end, &model.pin);
     if (!is_known || (!model.pin && end->owner->is_black_box)) {
         struct finding *entry =
             UNCHECKED(top->c, CHECK_CLOCKS, NULL, top_loc(top, end->owner->element),
@@ -122,6 +165,21 @@ static bool is_an_input(struct source_bit clock)
     return clock.kind == SOURCE_PIN && !clock.at.net->owner->parent;
 }
 
+/* The input that a clock is, or that a black box such as a PLL makes it from. Else no net. */
+static struct operand input_behind(struct top_context *top, struct source_bit clock)
+{
+    if (is_an_input(clock))
+        return clock.at;
+    if (clock.kind == SOURCE_PIN) {
+        EACH (pin, clock.at.net->owner->pins) {
+            struct source_bit source = clock_source(top, *pin);
+            if (is_an_input(source) && strcasestr(source.at.net->name, "clk"))
+                return source.at;
+        }
+    }
+    return (struct operand){0};
+}
+
 static void report_crossing(struct top_context *top, struct hop hop, const struct domain *from,
                             const struct domain *to)
 {
@@ -132,8 +190,9 @@ static void report_crossing(struct top_context *top, struct hop hop, const struc
     finding_note(finding, top_loc(top, from->pin->connection),
                  "the writer's clock is connected here");
     finding_help(finding, "give both one clock, or put an asynchronous FIFO between them");
-    /* Two clocks that the design makes itself may be in step. */
-    if (!is_an_input(from->clock) || !is_an_input(to->clock))
+    /* Two clocks that the design makes from one may be in step. */
+    struct operand one = input_behind(top, from->clock), other = input_behind(top, to->clock);
+    if (!one.net || !other.net || same_bit(one, other))
         finding->severity = SEVERITY_WARNING;
 }
 

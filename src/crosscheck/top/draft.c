@@ -223,17 +223,22 @@ static void list_nodes(struct drafter *d)
     number_results(d);
 }
 
+static struct draft fault_in(const struct comparison *c, const struct top_elaboration *top,
+                             const struct message *error)
+{
+    fail_if_top_is_beyond_verilator(c, top, error);
+    return (struct draft){str_format(c->arena, "%s:%u: the top level does not elaborate: %s",
+                                     error->place.file ? error->place.file : top->target.file->path,
+                                     error->place.line, error->text)};
+}
+
 struct draft draft_top(struct rtl_build *build, const char *path)
 {
     struct arena *arena = build->arena;
     const struct comparison c = {.arena = arena, .build = build};
     struct top_elaboration top = elaborate_top(&c, path);
-    if (!top.hierarchy) {
-        const struct message *error = top.errors.items;
-        fail_if_top_is_beyond_verilator(&c, &top, error);
-        guard_fail(arena->guard, "%s:%u: the top level does not elaborate: %s",
-                   error->place.file ? error->place.file : path, error->place.line, error->text);
-    }
+    if (!top.hierarchy)
+        return fault_in(&c, &top, top.errors.items);
 
     const struct map empty = {.arena = arena};
     struct drafter d = {arena,
@@ -243,15 +248,13 @@ struct draft draft_top(struct rtl_build *build, const char *path)
                         .states = empty,
                         .file = top.target.file,
                         .headers = {build->sources, empty},
-                        .draft = {top.hierarchy}};
+                        .draft.hierarchy = top.hierarchy};
     link_all(&d);
     find_buffers(&d);
     list_nodes(&d);
-    EACH (statement, top.source.statements) {
+    EACH (statement, top.source.statements)
         if (statement->error && !d.draft.nodes.count)
-            guard_fail(arena->guard, "%s:%u: the top level does not elaborate: %s", path,
-                       statement->line, statement->error->text);
-    }
+            return fault_in(&c, &top, statement->error);
     if (!d.draft.nodes.count)
         guard_fail(arena->guard,
                    "%s: no instance in '%s' has pins that are named like a stream's; write a graph "

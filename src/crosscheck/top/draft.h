@@ -29,11 +29,12 @@ struct draft_node {
 };
 
 struct draft {
+    const char *fault; /* why the top level does not elaborate; all else is then empty */
     const struct hierarchy *hierarchy;
     LIST(struct draft_node *) nodes; /* each after its producers */
 };
 
-/* Fails the check if the top level does not elaborate, or has no block on a stream. */
+/* Fails the check if the top level has no block on a stream. */
 struct draft draft_top(struct rtl_build *build, const char *top);
 
 #endif

@@ -78,7 +78,7 @@ static struct finding *report_wire(struct top_context *top, struct hop hop, cons
 static bool may_depend_on_driver(struct top_context *top, const struct wire *wire)
 {
     struct cone cone = cone_of(top->hierarchy, first_bit(wire->reader), 1, CONE_THROUGH_REGISTERS);
-    return cone.is_incomplete || cone_has(&cone, wire->driver);
+    return (cone.is_incomplete && wire->driver.net->is_used) || cone_has(&cone, wire->driver);
 }
 
 /* True where no reset among the variables is active. */
@@ -191,6 +191,11 @@ struct finding *check_handshake(struct top_context *top, struct hop hop)
             wire == &ready && cannot_stall && wire->source.kind == SOURCE_PIN && is_logic(&valid);
         if (!wire || is_a_throttle)
             continue;
+        struct finding *undriven = is_logic(wire) ? check_logic_is_driven(top, wire->reader) : NULL;
+        if (undriven) {
+            link_involve(top, hop.link, undriven);
+            return undriven;
+        }
         if (!is_logic(wire) ||
             (wire->driver.net && !(wire == &ready && cannot_stall) &&
              !may_depend_on_driver(top, wire) &&

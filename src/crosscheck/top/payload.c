@@ -110,7 +110,7 @@ static enum dependence dependence_on(struct top_context *top, const struct arriv
     struct cone later = cone_of(top->hierarchy, bits, arrival->length, CONE_THROUGH_REGISTERS);
     if (cone_has(&later, wanted))
         return DEPENDS_LATER;
-    return later.is_incomplete ? DEPENDS_PERHAPS : DEPENDS_NOT;
+    return later.is_incomplete && wanted.net && wanted.net->is_used ? DEPENDS_PERHAPS : DEPENDS_NOT;
 }
 
 static const struct element *place_of(const struct arrival *arrival)
@@ -145,7 +145,10 @@ static struct finding *report_arrival(struct top_context *top, const struct top_
         return finding;
     }
     if (dependence != DEPENDS_NOT ||
-        (source_is_logic(arrival->source) && (!link_is_stated(top, link) || role != WIRE_DATA)))
+        (source_is_logic(arrival->source) &&
+         (role != WIRE_DATA ||
+          (!link_is_stated(top, link) &&
+           (!wanted.net || wanted.net->is_used || arrival->source.kind != SOURCE_PIN)))))
         return link_unfollowed(top, link, place_of(arrival), "%s comes through logic",
                                net_text(arena, arrival->pin.net));
     return report_source(top, link, arrival->pin, arrival->source, wanted.net,

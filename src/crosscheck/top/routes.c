@@ -152,17 +152,27 @@ static void list_if_used(struct top_context *top, struct stream_end *end)
             pin_text(top->arena, valid));
 }
 
+/* A written graph is about its nodes, and a bus with no data pin of its own is no stream of theirs.
+ */
+static bool concerns_graph(struct top_context *top, const struct stream_end *end)
+{
+    const struct stream_end *peer = end->peer ? end->peer : end;
+    return top->is_draft ||
+           ((block_of(top, end->owner)->node || block_of(top, peer->owner)->node ||
+             is_taken(top, peer)) &&
+            end->wires[WIRE_DATA].net && peer->wires[WIRE_DATA].net && end->wires[WIRE_READY].net);
+}
+
 static void route_other_stream(struct top_context *top, struct stream_end *end)
 {
     const struct stream_end *peer = end->peer;
-    if (is_taken(top, end) || (peer && (end->writes || block_of(top, peer->owner)->finding)))
+    if (is_taken(top, end) || !concerns_graph(top, end) ||
+        (peer && (end->writes || block_of(top, peer->owner)->finding)))
         return;
-    if (!peer || end->votes < VOTES_OF_ONE_WIRE) {
-        if (end->wires[WIRE_READY].net || top->is_draft)
-            list_if_used(top, end);
-    } else if (!only_listens(top, end)) {
+    if (!peer || end->votes < VOTES_OF_ONE_WIRE)
+        list_if_used(top, end);
+    else if (!only_listens(top, end))
         add_link(top, (struct top_link){NULL, end->peer, end});
-    }
 }
 
 void find_routes(struct top_context *top)

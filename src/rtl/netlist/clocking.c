@@ -121,6 +121,55 @@ struct net *clock_of_register(struct hierarchy *hierarchy, const struct drive *a
     return NULL;
 }
 
+/* The condition's value while the reset is active: 0, 1, or UNKNOWN if it is another signal. */
+static int value_in_reset(const struct element *condition, const struct element *reset)
+{
+    bool is_inverted = element_is(condition, "not");
+    const struct element *signal = is_inverted ? condition->first : condition;
+    if (!is_reference(signal) || !is_reference(reset->first) ||
+        !str_equal(element_name(signal), element_name(reset->first)))
+        return UNKNOWN;
+    return str_equal(reset->fields[FIELD_ROLE], "POS") != is_inverted;
+}
+
+static int assigned_in_reset(struct hierarchy *hierarchy, const struct drive *drive, int64_t bit,
+                             const struct element *reset)
+{
+    const struct element *value = drive->from.expression, *first = value->first;
+    bool is_taken = false;
+    for (const struct element *at = drive->place; at != drive->procedure; at = at->parent)
+        if (element_is(at->parent, "if"))
+            is_taken = value_in_reset(at->parent->first, reset) == (at == at->parent->first->next);
+    if (element_is(value, "and") || element_is(value, "or"))
+        EACH_CHILD (operand, value)
+            if (value_in_reset(operand, reset) == element_is(value, "or"))
+                return element_is(value, "or");
+    if (element_is(value, "cond") && first && value_in_reset(first, reset) != UNKNOWN)
+        value = value_in_reset(first, reset) ? first->next : value->last;
+    else if (!is_taken)
+        return UNKNOWN;
+    struct bit_run run =
+        select_bits(hierarchy, operand_at(drive->from, value, drive->from.bit + bit - drive->low));
+    return run.kind == SELECTS_CONSTANT && !run.is_inverted ? run.value : (int)UNKNOWN;
+}
+
+int state_in_reset(struct hierarchy *hierarchy, struct operand bit)
+{
+    EACH_DRIVE(drive, bit.net, bit.bit, 1)
+    {
+        if (drive->kind != DRIVE_REGISTER || drive->word)
+            continue;
+        EACH_CHILD (item, drive->procedure->first) {
+            int state = is_edge(item) && !is_clock_edge(drive->procedure, item)
+                            ? assigned_in_reset(hierarchy, drive, bit.bit, item)
+                            : (int)UNKNOWN;
+            if (state != UNKNOWN)
+                return state;
+        }
+    }
+    return UNKNOWN;
+}
+
 static void survey_edges(struct survey *survey, struct instance *scope,
                          const struct element *procedure)
 {

@@ -22,6 +22,9 @@ struct clocking clocking_of(struct hierarchy *hierarchy, struct instance *block)
 /* The pin of the block that clocks a register within it, or NULL. */
 struct net *clock_of_register(struct hierarchy *hierarchy, const struct drive *assignment);
 
+/* What an asynchronous reset sets this bit of a register to: 0, 1, or UNKNOWN if there is none. */
+int state_in_reset(struct hierarchy *hierarchy, struct operand bit);
+
 /* clk, s_axis_aclk or clk_i, but not clk_en. */
 bool is_named_like_clock(const char *name);
 

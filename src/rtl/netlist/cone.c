@@ -155,6 +155,8 @@ static void visit_net(struct walk *walk, struct step step)
         walk->cone.is_incomplete |= net->owner->is_opaque && !net->owner->is_block;
         return;
     }
+    if (!net->drives.count && net != walk->start && !net->is_local)
+        walk->cone.undriven = net;
     EACH_DRIVE(drive, net, slice.low, slice.bits)
     follow_drive(walk, drive, step);
 }

@@ -18,8 +18,9 @@ struct cone_register {
 struct cone {
     LIST(struct slice) pins;              /* at which it ends */
     LIST(struct cone_register) registers; /* that it meets, each once */
-    bool is_incomplete;  /* it meets a black box that is no block, or an unreadable statement */
-    bool has_arithmetic; /* or a comparison */
+    bool is_incomplete;   /* it meets a black box that is no block, or an unreadable statement */
+    struct net *undriven; /* one in it that nothing drives at all, or NULL */
+    bool has_arithmetic;  /* or a comparison */
 };
 
 /* `reach` is a set of enum cone_reach. A trace from the same bits would end at the same pins. */

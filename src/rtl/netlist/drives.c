@@ -68,7 +68,7 @@ static void drive_bits(struct hierarchy *hierarchy, struct operand target, struc
         struct bit_run part = select_bits(hierarchy, target);
         drive.low = part.from.bit;
         drive.length = smaller_of(left, part.length);
-        if (part.kind == SELECTS_NET)
+        if (part.kind == SELECTS_NET && !part.is_inverted)
             add_drive(hierarchy, part.from.net, drive);
         else if (part.kind == SELECTS_OPERATOR)
             add_indexed_drive(hierarchy, part, drive);

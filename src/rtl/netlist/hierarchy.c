@@ -257,6 +257,8 @@ static struct net *add_net(struct declarer *d, struct instance *owner, const cha
                         .direction = direction,
                         .connection = owner->parent ? owner->element : declaration};
     net->bits = layout_bits(net->layout);
+    for (const struct element *scope = declaration; (scope = scope_around(scope));)
+        net->is_local |= is_function(scope);
     PUSH(arena, owner->nets, net);
     if (direction)
         PUSH(arena, owner->pins, net);

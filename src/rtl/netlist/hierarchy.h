@@ -71,6 +71,8 @@ struct net {
     const struct element *wires;      /* what it is connected to; NULL if it is left open */
     bool is_member;                   /* of an interface */
 
+    bool is_local; /* to a function or a task, whose assignments are no drives */
+
     LIST(struct stream_end *) ends; /* that it is a wire of, once they are indexed */
     bool is_live; /* after mark_live_nets: it has a say in an output or in a black box */
     bool is_used; /* of a pin that drives: it has such a say by way of its connection */

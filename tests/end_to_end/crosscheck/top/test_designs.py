@@ -14,6 +14,15 @@ class Sound(DesignTest):
         self.lane("tied", modules=("scale", "scale"), a={"gain": "4'd3"}, b={"rst": "1'b0"})
         self.lane("masked", b={"s_tlast": "@_tlast && @_tvalid"})
         probes = ", ".join(f".slot_t{wire}(@_t{wire})" for wire in ("data", "valid", "ready"))
+        self.rtl += f"""
+module offset (input other_clk, enable, {ports("s", True)}, {ports("m", False)});
+  logic [15:0] amount;
+  always_ff @(posedge other_clk) amount <= 16'(enable);
+  assign {{m_tdata, m_tlast, m_tkeep, m_tuser}} = {{s_tdata + amount, s_tlast, s_tkeep, s_tuser}};
+  assign m_tvalid = s_tvalid, s_tready = m_tready;
+endmodule"""
+        setting = {"clk": None, "rst": None, "other_clk": "other_clk", "enable": "enable"}
+        self.lane("setting", modules=("add", "offset"), b=setting)
         self.lane("probed", f"vendor_ila @_ila (.clk, {probes});")
         self.lane("ones", b={"s_tkeep": "'1"})
         self.lane(
@@ -80,7 +89,8 @@ class Broken(DesignTest):
         late = "always_ff @(posedge clk) @_q_tdata <= @_tdata;"
         self.lane("late", late, b={"s_tdata": "@_q_tdata"})
         inline = """assign @_tready = !@_q_tvalid || @_q_tready;
-            always_ff @(posedge clk) if (@_tready) {@_q_tvalid, @_q_tdata} <= {@_tvalid, @_tdata};"""
+            always_ff @(posedge clk)
+              if (@_tready) {@_q_tvalid, @_q_tdata} <= {@_tvalid, @_tdata};"""
         pins = {f"s_t{wire}": f"@_q_t{wire}" for wire in ("data", "valid", "ready")}
         self.lane("inline", inline, b=pins)
         self.lane("masked", b={"s_tdata": "@_tdata ^ 16'(gain)"})
@@ -144,6 +154,12 @@ class Broken(DesignTest):
         self.lane("held", b={"rst": "1'b1"})
         self.lane("heldlow", modules=("add", "add_async"), b={"clear": "1'b0"})
         self.lane("polarity", modules=("add", "add_low"), b={"reset": "rst"})
+        synchroniser = """logic [1:0] @_q;
+            always_ff @(posedge clk, posedge rst) if (rst) @_q <= '1; else @_q <= {@_q[0], 1'b0};"""
+        self.lane("synced", synchroniser, b={"rst": "@_q[1]"})
+        self.lane("backsynced", synchroniser, b={"rst": "!@_q[1]"})
+        self.lane("misspelt", b={"rst": "rst | @_clear"}, text="wire @_clear;")
+        self.lane("made", "wire @_c; pll @_pll (.i(other_clk), .o(@_c));", b={"clk": "@_c"})
         self.lane("two", b={"clk": "other_clk"})
         self.lane("plainfifo", between=("fifo", {}), b={"clk": "other_clk"})
         self.lane("backwards", between=("crossing", {"left": "other_clk"}), b={"clk": "other_clk"})
@@ -163,6 +179,9 @@ class Broken(DesignTest):
                 "held": ("top-stuck-reset", "tied to 1"),
                 "heldlow": ("top-stuck-reset", "tied to 0"),
                 "polarity": ("top-reset-polarity", "polarity_b_inst.reset is in reset while"),
+                "backsynced": ("top-reset-polarity?", "the other level during its own reset"),
+                "misspelt": ("top-undriven-input", "'misspelt_clear' is not driven"),
+                "made": ("top-clock-crossing", "runs on made_pll.o"),
                 "two": ("top-clock-crossing", "'two_b_inst' runs on the top level's 'other_clk'"),
                 "plainfifo": ("top-clock-crossing", "'plainfifo_between' runs on"),
                 "backwards": ("top-clock-crossing", "'backwards_between' runs on"),

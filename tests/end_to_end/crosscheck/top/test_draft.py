@@ -104,3 +104,6 @@ class Draft(DesignTest):
         self.assert_refused(hwgate("draft"), "needs --top")
         self.write("top.sv", "module top (input a);\nassign = ;\nendmodule\n")
         self.assert_refused(self.draft(), "top.sv:2", "syntax error")
+        self.assert_only(
+            check("--top", "top.sv", cwd=self.folder), "top-elaboration", None, "syntax"
+        )
