@@ -90,7 +90,7 @@ static void check_constant(struct top_context *top, const struct pin_use *use)
                              use->pin.is_active_low ? "resets while it is low, and is tied to 0"
                                                     : "resets while it is high, and is tied to 1");
     /* Only its name says that a second reset resets the whole block. */
-    if (finding && !use->pin.is_evident && block->clocking.count > 2)
+    if (finding && !use->pin.is_evident && block->clocking.count - clocks > 1)
         finding->severity = SEVERITY_WARNING;
 }
 

@@ -162,15 +162,17 @@ static struct finding *check_lost_ready(struct top_context *top, struct hop hop)
     return finding;
 }
 
-/* With no graph to say otherwise, a source with no input may be a setting that is always valid. */
+/* With no graph to say otherwise, a source with no input may be a setting, whose valid is not
+ * needed. */
 static struct finding *soften(struct top_context *top, struct hop hop, const struct wire *valid,
                               struct finding *finding)
 {
     bool is_a_source = !is_outer(hop.writer);
     EACH (end, block_of(top, hop.writer->owner)->ends)
         is_a_source &= (*end)->writes;
-    if (!link_is_stated(top, hop.link) && finding->rule == RULE_TOP_TIED_OFF && is_a_source &&
-        is_held_active(valid->source, valid->reader_is_low))
+    if (!link_is_stated(top, hop.link) && finding->rule != RULE_NOT_CHECKED && is_a_source &&
+        !is_joined(valid) &&
+        (valid->source.kind == SOURCE_PIN || is_held_active(valid->source, valid->reader_is_low)))
         finding->severity = SEVERITY_WARNING;
     return finding;
 }

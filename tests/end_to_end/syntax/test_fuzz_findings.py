@@ -36,12 +36,12 @@ class TopLevels(Timed, TopTest):
     def test_a_memory_as_a_port(self):
         self.write("rtl/table.sv", "module lut (input [31:0] words[1 << 25]); endmodule")
         self.append("logic [31:0] words[1 << 25]; lut spare (.words);")
-        self.expect("top-extra-instance", None, "'spare'")
+        self.assert_clean(self.check_top())
 
     def test_a_wide_loop_of_assignments(self):
         self.write("rtl/sink.sv", "module sink (input [7:0] d[1 << 14]); endmodule")
         self.append("wire [7:0] a[1 << 14], b[1 << 14]; assign a = b; assign b = a; sink s (a);")
-        self.expect("top-extra-instance", None, "'s'")
+        self.assert_clean(self.check_top())
 
 
 class Conversions(ModelTest):
