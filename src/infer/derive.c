@@ -19,7 +19,8 @@ const struct model *derive_model(const struct run *run, dialect_table dialects, 
 
     unsigned section = run->findings->section;
     run->findings->section = PASS_HARDWARE;
-    for (; *dialects; dialects++)
+    /* In a draft, a parameter's name says nothing about a port. */
+    for (; *dialects && !model->is_draft; dialects++)
         EACH (graph, model->graphs)
             if ((*dialects)->derive_modules && (*graph)->has_hardware)
                 (*dialects)->derive_modules(run, *graph);

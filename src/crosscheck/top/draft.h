@@ -35,6 +35,6 @@ struct draft {
 };
 
 /* Fails the check if the top level has no block on a stream. */
-struct draft draft_top(struct rtl_build *build, const char *top);
+struct draft draft_top(struct rtl_build *build, const char *path);
 
 #endif

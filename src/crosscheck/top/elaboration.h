@@ -13,8 +13,8 @@ struct top_elaboration {
     struct hierarchy *hierarchy; /* NULL if the errors stopped it */
 };
 
-/* `top` is a file, or the name of a module among the RTL. With no graph, c->graph is NULL. */
-struct top_elaboration elaborate_top(const struct comparison *c, const char *top);
+/* `path` is a file, or the name of a module among the RTL. With no graph, c->graph is NULL. */
+struct top_elaboration elaborate_top(const struct comparison *c, const char *path);
 
 /* Fails the check if the error is a limit of Verilator's, and no fault of the design. */
 void fail_if_top_is_beyond_verilator(const struct comparison *c, const struct top_elaboration *top,

@@ -16,7 +16,8 @@ struct viewed {
 static bool has_port(const void *context, const char *port)
 {
     const struct viewed *viewed = context;
-    return instance_pin(viewed->hierarchy, viewed->instance, port) != NULL;
+    return instance_pin(viewed->hierarchy, viewed->instance, port) ||
+           instance_interface(viewed->hierarchy, viewed->instance, port);
 }
 
 static const struct element *interface_at(const void *context, const char *port)
@@ -101,6 +102,22 @@ static void add_stated_end(struct top_context *top, struct stream_end *end,
     entry_for(&top->stated_wires, end, WIRE_COUNT)->mark = true;
 }
 
+/* For a black box's port that turns out to be an interface: the stream among its members. */
+static struct stream_end *end_in_interface(struct top_context *top, struct instance *box,
+                                           const struct port *port)
+{
+    const char *name = port->interface ? port->interface->pins[PIN_DATA].text : NULL;
+    EACH (end, block_of(top, box)->ends) {
+        const struct net *valid = (*end)->wires[WIRE_VALID].net;
+        if (box->is_black_box && valid->is_member &&
+            str_after(str_after(valid->name, name ? name : port->name), ".")) {
+            (*end)->writes = port->is_output;
+            return *end;
+        }
+    }
+    return NULL;
+}
+
 static void add_node_ends(struct top_context *top, const struct node *node,
                           struct instance *instance)
 {
@@ -109,12 +126,13 @@ static void add_node_ends(struct top_context *top, const struct node *node,
     EACH_PORT (port, node) {
         if (!port_is_tensor(port) || doubt_on(top->c->doubts, DOUBT_PINS, port))
             continue;
+        struct stream_end *end = end_in_interface(top, instance, port);
         struct stream_pins pins = stream_pins_of(top->arena, &view, port);
         /* A black box need not have a port for a stored tensor, unless the flow streams those. */
-        if (pins.of[PIN_DATA].state == PIN_NO_PORT && !port->is_output && !port->origin &&
+        if (!end && pins.of[PIN_DATA].state == PIN_NO_PORT && !port->is_output && !port->origin &&
             !emitter_of(top->c->graph)->memory_instance)
             continue;
-        struct stream_end *end = end_from_pins(top, instance, &pins, port->is_output);
+        end = end ? end : end_from_pins(top, instance, &pins, port->is_output);
         entry_for(&top->port_ends, port, 0)->value = end;
         if (end)
             add_stated_end(top, end, port->interface);

@@ -7,6 +7,7 @@
 struct wire {
     struct slice reader, driver;
     bool reader_is_low, driver_is_low;
+    enum wire_role role;
     struct source_bit source;
 };
 
@@ -19,7 +20,7 @@ static struct wire wire_of(struct top_context *top, const struct stream_end *fro
                            const struct stream_end *to, enum wire_role role)
 {
     struct wire wire = {to->wires[role], from->wires[role], to->is_active_low[role],
-                        from->is_active_low[role]};
+                        from->is_active_low[role], role};
     if (wire.reader.net)
         wire.source = trace(top->hierarchy, first_bit(wire.reader));
     return wire;
@@ -162,17 +163,30 @@ static struct finding *check_lost_ready(struct top_context *top, struct hop hop)
     return finding;
 }
 
-/* With no graph to say otherwise, a source with no input may be a setting, whose valid is not
- * needed. */
-static struct finding *soften(struct top_context *top, struct hop hop, const struct wire *valid,
+/* Whether the wire comes from another copy of its driver, in one generate loop. */
+static bool comes_from_another_lane(const struct wire *wire)
+{
+    const struct instance *taken =
+        wire->source.kind == SOURCE_PIN ? wire->source.at.net->owner : NULL;
+    const struct instance *right = wire->driver.net ? wire->driver.net->owner : NULL;
+    const struct stream_end *lane =
+        taken ? stream_with(wire->source.at.net, wire->source.at.bit, wire->role) : NULL;
+    return lane && right && taken != right && lane->votes > VOTES_OF_TWO_WIRES + 1 &&
+           str_equal(taken->element->fields[FIELD_PLACE], right->element->fields[FIELD_PLACE]);
+}
+
+/* With no graph to say otherwise, lanes may run in step and share one lane's handshake, and a
+ * source with no input may be a setting, whose valid is not needed. */
+static struct finding *soften(struct top_context *top, struct hop hop, const struct wire *wire,
                               struct finding *finding)
 {
-    bool is_a_source = !is_outer(hop.writer);
+    bool is_a_setting =
+        !is_outer(hop.writer) && wire->role == WIRE_VALID && !is_joined(wire) &&
+        (wire->source.kind == SOURCE_PIN || is_held_active(wire->source, wire->reader_is_low));
     EACH (end, block_of(top, hop.writer->owner)->ends)
-        is_a_source &= (*end)->writes;
-    if (!link_is_stated(top, hop.link) && finding->rule != RULE_NOT_CHECKED && is_a_source &&
-        !is_joined(valid) &&
-        (valid->source.kind == SOURCE_PIN || is_held_active(valid->source, valid->reader_is_low)))
+        is_a_setting &= (*end)->writes;
+    if (!link_is_stated(top, hop.link) && finding->rule != RULE_NOT_CHECKED &&
+        (is_a_setting || comes_from_another_lane(wire)))
         finding->severity = SEVERITY_WARNING;
     return finding;
 }
@@ -202,7 +216,7 @@ struct finding *check_handshake(struct top_context *top, struct hop hop)
             (wire->driver.net && !(wire == &ready && cannot_stall) &&
              !may_depend_on_driver(top, wire) &&
              (link_is_stated(top, hop.link) || hop.reader->votes >= VOTES_OF_TWO_WIRES)))
-            return soften(top, hop, &valid, report_wire(top, hop, wire));
+            return soften(top, hop, wire, report_wire(top, hop, wire));
     }
     if (wires[0] || wires[1])
         return check_gates(top, hop, &valid, &ready, cannot_stall);

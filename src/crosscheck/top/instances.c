@@ -126,11 +126,10 @@ void find_instances(struct top_context *top)
         struct instance **instance = &top->level->instances[node->id];
         if (node->hardware.module.text && !node_is(node, OP_IDENTITY))
             map_add(&top->stages, node->hardware.module.text, node);
-        if (!node_is_hardware(node) || !node->hardware.module.text)
-            *instance = NULL;
-        else if (!*instance)
+        bool needs_instance = node_is_hardware(node) && node->hardware.module.text;
+        if (needs_instance && !*instance)
             report_missing(top, node, &missing);
-        else if (!check_instance(top, *instance))
+        else if (!needs_instance || !check_instance(top, *instance))
             *instance = NULL;
     }
     doubt_faulty_ports(top);

@@ -243,7 +243,7 @@ static struct finding *check_bits(struct top_context *top, const struct top_link
         }
         offset += arrival.length;
     }
-    if (left <= 0 || (left < bits && !suspect.length))
+    if (left <= 0 || !first.length || (left < bits && !suspect.length))
         return NULL;
     struct finding *finding =
         report_arrival(top, link, suspect.length ? &suspect : &first, role, from);
@@ -295,9 +295,13 @@ static struct finding *check_joined_data(struct top_context *top, const struct t
                                          ? dependence_on(top, &arrival, data) == DEPENDS_AT_ONCE
                                          : role_in(*carrier, arrival.source) != WIRE_COUNT));
         }
-        if (!is_right)
-            return report_arrival(top, link, &arrival, WIRE_DATA,
-                                  carriers.items[0]->wires[WIRE_DATA]);
+        if (!is_right) {
+            struct finding *finding =
+                report_arrival(top, link, &arrival, WIRE_DATA, carriers.items[0]->wires[WIRE_DATA]);
+            if (offset && !link_is_stated(top, link) && finding->rule == RULE_TOP_MISWIRED)
+                finding->severity = SEVERITY_WARNING; /* it may be a further field */
+            return finding;
+        }
         offset += arrival.length;
     }
     return NULL;

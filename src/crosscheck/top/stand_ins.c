@@ -153,8 +153,9 @@ struct top_source top_source_scan(struct arena *arena, struct bytes text, const 
         }
     }
     const struct scanned_module *best = NULL;
-    EACH (module, modules)
-        best = !best || is_likelier_top(*module, best) ? *module : best;
+    for (size_t i = 0; i < modules.count; i++)
+        if (!best || is_likelier_top(modules.items[i], best))
+            best = modules.items[i];
     source.module = best ? best->name : NULL;
     return source;
 }

@@ -96,7 +96,7 @@ static bool leads_further_in(struct hierarchy *hierarchy, const struct stream_en
         const struct net *pin = pin_reads(wire.net)         ? wire.net
                                 : source.kind == SOURCE_PIN ? source.at.net
                                                             : NULL;
-        if (pin && map_find(inner_pins, (const char *)&pin, sizeof pin))
+        if (pin && map_find(inner_pins, (const char *)&pin, sizeof(void *)))
             return true;
     }
     return false;
@@ -114,7 +114,7 @@ static void note_stream_pins(struct hierarchy *hierarchy, struct stream_ends end
                 pin = source.kind == SOURCE_PIN ? source.at.net : NULL;
             }
             if (pin)
-                map_entry(pins, (const char *)&pin, sizeof pin);
+                map_entry(pins, (const char *)&pin, sizeof(void *));
         }
     }
 }

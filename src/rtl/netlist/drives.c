@@ -24,6 +24,14 @@ size_t drives_below(const struct net *net, int64_t bit)
     return low;
 }
 
+const struct drive *drive_before(const struct net *net, size_t count, int64_t bit)
+{
+    for (; count && net->drives.items[count - 1].reach > bit; count--)
+        if (net->drives.items[count - 1].low + net->drives.items[count - 1].length > bit)
+            return &net->drives.items[count - 1];
+    return NULL;
+}
+
 bool is_edge(const struct element *item)
 {
     const char *edge = element_is(item, "senitem") ? item->fields[FIELD_ROLE] : NULL;

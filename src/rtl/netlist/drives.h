@@ -11,13 +11,14 @@ struct hierarchy *hierarchy_new(struct arena *arena, const struct netlist *netli
 /* How many of the net's drives start below this bit. */
 size_t drives_below(const struct net *net, int64_t bit);
 
+/* The last of the net's first so many drives that reaches past this bit, or NULL. */
+const struct drive *drive_before(const struct net *net, size_t count, int64_t bit);
+
 /* Points `drive` at each drive of the net that has any of these bits. */
 #define EACH_DRIVE(drive_, net_, low_, length_)                                                    \
-    for (size_t drive_##_count = drives_below(net_, (low_) + (length_));                           \
-         drive_##_count && (net_)->drives.items[drive_##_count - 1].reach > (low_);                \
-         drive_##_count--)                                                                         \
-        for (const struct drive *drive_ = &(net_)->drives.items[drive_##_count - 1];               \
-             drive_ && (drive_)->low + (drive_)->length > (low_); (drive_) = NULL)
+    for (const struct drive *(drive_) =                                                            \
+             drive_before(net_, drives_below(net_, (low_) + (length_)), low_);                     \
+         (drive_); (drive_) = drive_before(net_, (size_t)((drive_) - (net_)->drives.items), low_))
 
 /* Whether an item of a sensitivity list waits for a rising or a falling edge. */
 bool is_edge(const struct element *item);

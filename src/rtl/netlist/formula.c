@@ -16,8 +16,8 @@ struct term {
         TERM_XOR,
         TERM_CHOICE
     } kind;
-    size_t number; /* of a variable; else how many operands it has */
     bool is_inverted;
+    size_t number; /* of a variable; else how many operands it has */
 };
 
 struct truth truth_of_constant(bool value)
@@ -97,7 +97,9 @@ static bool read_gate(struct hierarchy *hierarchy, struct operand gate, struct t
                  {"xor neq eq redxor", TERM_XOR},
                  {"cond", TERM_CHOICE}};
     const struct element *at = gate.expression;
-    const char *kind = !gate.net && at && at->first ? at->fields[FIELD_KIND] : "";
+    if (gate.net || !at || !at->first)
+        return false;
+    const char *kind = at->fields[FIELD_KIND];
     size_t row = 0;
     while (row < COUNT_OF(gates) && !str_in_words(kind, gates[row].kinds))
         row++;
@@ -160,13 +162,13 @@ struct truth truth_of(struct formulas *formulas, struct operand operand)
         struct term term = {.is_inverted = source.is_inverted};
         struct operand operands[MOST_VARIABLES];
         if (source.kind == SOURCE_CONSTANT && source.value != UNKNOWN)
-            term = (struct term){TERM_TRUE, 0, !source.value};
+            term = (struct term){TERM_TRUE, !source.value};
         else if (source.kind == SOURCE_LOGIC &&
                  read_gate(formulas->hierarchy, source.at, &term, operands))
             for (size_t i = term.number; i-- > 0;)
                 waiting[left++] = operands[i];
         else
-            term = (struct term){TERM_VARIABLE, variable_for(formulas, source), source.is_inverted};
+            term = (struct term){TERM_VARIABLE, source.is_inverted, variable_for(formulas, source)};
         terms[count++] = term;
     }
     return evaluate(terms, count);

@@ -136,13 +136,14 @@ static struct symbol *look_up(const struct hierarchy *hierarchy, const struct in
     size_t size = dotted && *dotted ? unescape(path, sizeof path - 1, dotted) : 0;
     if (size)
         path[size++] = '.';
-    size_t name_size = strlen(name) - (str_ends_with(name, INTERFACE_SUFFIX) ? 8 : 0);
-    name_size = name_size < sizeof path - size ? name_size : sizeof path - size;
-    memcpy(path + size, name, name_size);
+    const char *end = name + strlen(name) -
+                      (str_ends_with(name, INTERFACE_SUFFIX) ? strlen(INTERFACE_SUFFIX) : 0);
+    while (name < end && size < sizeof path)
+        path[size++] = *name++;
 
     struct symbol *symbol = NULL;
     for (const struct element *scope = reference; !symbol && (scope = scope_around(scope));)
-        symbol = find_path(hierarchy, instance, scope, path, size + name_size);
+        symbol = find_path(hierarchy, instance, scope, path, size);
     return symbol;
 }
 
@@ -263,30 +264,6 @@ static struct net *add_net(struct declarer *d, struct instance *owner, const cha
     if (direction)
         PUSH(arena, owner->pins, net);
     return net;
-}
-
-static void add_box_pin(struct declarer *d, struct instance *box, const char *name,
-                        const struct element *connection, const struct element *wires)
-{
-    struct net *pin = add_net(d, box, name, wires, DIRECTION_UNKNOWN);
-    pin->wires = wires;
-    pin->connection = connection;
-    declare(d->hierarchy, box, box->module, name)->net = pin;
-}
-
-static void declare_box_pins(struct declarer *d, struct instance *box)
-{
-    const struct element *block = box->element;
-    for (const struct element *at = block; at; at = element_after(at, block, true)) {
-        const char *name =
-            element_is(at, "begin") ? str_after(element_name(at), STAND_IN_PIN) : NULL;
-        if (name && at->first && at->first->first)
-            add_box_pin(d, box, name, block, at->first->first);
-        /* The pins of a module that was declared empty are inputs of one bit. */
-        if (element_is(at, "port") && at->first)
-            add_box_pin(d, box, element_name(at), at,
-                        is_implicit_resize(at->first) ? at->first->first : at->first);
-    }
 }
 
 static struct instance *add_instance(struct declarer *d, struct instance model)
@@ -412,7 +389,7 @@ static void declare_names(struct declarer *d, struct instance *instance)
 /* The port's own view of the interface: a scope whose members are pins of the instance. */
 static struct instance *add_member_pins(struct declarer *d, struct instance *instance,
                                         const char *name, const struct element *connection,
-                                        const struct instance *outer)
+                                        const struct element *wires, const struct instance *outer)
 {
     struct hierarchy *hierarchy = d->hierarchy;
     struct instance *view = NEW(hierarchy->arena, struct instance);
@@ -433,44 +410,72 @@ static struct instance *add_member_pins(struct declarer *d, struct instance *ins
                               member, DIRECTION_IN);
         symbol->net->is_member = true;
         symbol->net->connection = connection;
-        symbol->net->wires = connection->first;
+        symbol->net->wires = wires;
     }
     return view;
 }
 
-static void connect_interface(struct declarer *d, struct instance *instance,
-                              const struct element *port, const struct element *connection)
+/* Returns false if the wires are no interface. A black box's port, which is NULL, takes its shape
+ * from them. */
+static bool connect_interface(struct declarer *d, struct instance *instance, const char *name,
+                              const struct element *port, const struct element *connection,
+                              const struct element *wires)
 {
     struct hierarchy *hierarchy = d->hierarchy;
-    const struct element *wires = connection->first;
-    int64_t first = 0;
-    if (wires && !is_reference(wires) && wires->first) {
-        constant_integer(wires->first->next, &first);
-        wires = wires->first;
-    }
+    const struct element *type = unpacked_type(hierarchy->netlist, port ? port : wires);
+    const struct element *whole = wires && !is_reference(wires) ? wires->first : wires;
     const struct symbol *outer =
-        is_reference(wires) ? look_up(hierarchy, instance->parent, wires) : NULL;
-    const struct element *type = unpacked_type(hierarchy->netlist, port);
+        is_reference(whole) ? look_up(hierarchy, instance->parent, whole) : NULL;
+    if (!outer || !outer->array.count || !outer->array.items[0]->is_interface)
+        return false;
     struct bounds bounds = bounds_of(type ? type->first : NULL);
-    int64_t low = smaller_of(bounds.left, bounds.right);
+    int64_t low = smaller_of(bounds.left, bounds.right), first = 0;
     int64_t count = larger_of(bounds.left, bounds.right) - low + 1;
-    if (outer && instance->copies > 1 && (int64_t)outer->array.count == count * instance->copies)
+    if (whole != wires)
+        constant_integer(whole->next, &first);
+    if (instance->copies > 1 && (int64_t)outer->array.count == count * instance->copies)
         first =
             count * (outer->descends ? instance->index : instance->copies - 1 - instance->index);
-    if (!outer || first < 0 || first > (int64_t)outer->array.count - count)
-        return;
+    if (first < 0 || first > (int64_t)outer->array.count - count)
+        return false;
 
-    struct symbol *array = declare(hierarchy, instance, instance->module, element_name(port));
+    struct symbol *array = declare(hierarchy, instance, instance->module, name);
     array->descends = bounds.left > bounds.right;
     array->array.items = NEW_ARRAY(hierarchy->arena, struct instance *, (size_t)count);
     array->array.count = (size_t)count;
     for (int64_t i = 0; i < count; i++)
         array->array.items[i] = add_member_pins(
             d, instance,
-            type ? str_format(hierarchy->arena, "%s[%" PRId64 "]", element_name(port), low + i)
-                 : element_name(port),
-            connection,
+            type ? str_format(hierarchy->arena, "%s[%" PRId64 "]", name, low + i) : name,
+            connection, wires,
             outer->array.items[first + (array->descends == outer->descends ? i : count - 1 - i)]);
+    return true;
+}
+
+static void add_box_pin(struct declarer *d, struct instance *box, const char *name,
+                        const struct element *connection, const struct element *wires)
+{
+    if (connect_interface(d, box, name, NULL, connection, wires))
+        return;
+    struct net *pin = add_net(d, box, name, wires, DIRECTION_UNKNOWN);
+    pin->wires = wires;
+    pin->connection = connection;
+    declare(d->hierarchy, box, box->module, name)->net = pin;
+}
+
+static void declare_box_pins(struct declarer *d, struct instance *box)
+{
+    const struct element *block = box->element;
+    for (const struct element *at = block; at; at = element_after(at, block, true)) {
+        const char *name =
+            element_is(at, "begin") ? str_after(element_name(at), STAND_IN_PIN) : NULL;
+        if (name && at->first && at->first->first)
+            add_box_pin(d, box, name, block, at->first->first);
+        /* The pins of a module that was declared empty are inputs of one bit. */
+        if (element_is(at, "port") && at->first)
+            add_box_pin(d, box, element_name(at), at,
+                        is_implicit_resize(at->first) ? at->first->first : at->first);
+    }
 }
 
 static void connect_ports(struct declarer *d, struct instance *instance)
@@ -498,7 +503,7 @@ static void connect_ports(struct declarer *d, struct instance *instance)
         }
         EACH (port, ports)
             if (str_equal(element_name(*port), name))
-                connect_interface(d, instance, *port, connection);
+                connect_interface(d, instance, name, *port, connection, connection->first);
     }
 }
 
@@ -519,15 +524,11 @@ struct hierarchy *hierarchy_declare(struct arena *arena, const struct netlist *n
     /* An interface has its members before any sibling connects to it. */
     for (size_t i = 0; i < hierarchy->instances.count; i++) {
         const struct instance *parent = hierarchy->instances.items[i];
-        EACH (child, parent->children) {
-            if ((*child)->is_black_box)
-                declare_box_pins(&d, *child);
-            else
-                declare_names(&d, *child);
-        }
         EACH (child, parent->children)
             if (!(*child)->is_black_box)
-                connect_ports(&d, *child);
+                declare_names(&d, *child);
+        EACH (child, parent->children)
+            ((*child)->is_black_box ? declare_box_pins : connect_ports)(&d, *child);
     }
     return hierarchy;
 }

@@ -18,7 +18,7 @@ struct finder {
 
 static struct map_entry *readings_of(struct finder *finder, const struct net *source)
 {
-    return map_entry(&finder->readings, (const char *)&source, sizeof source);
+    return map_entry(&finder->readings, (const char *)&source, sizeof(void *));
 }
 
 static void index_readings(struct finder *finder, struct net *pin)

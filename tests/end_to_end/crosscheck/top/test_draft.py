@@ -67,6 +67,18 @@ class Draft(DesignTest):
         self.write("blocks.sv", INTERFACES + crossed)
         self.assert_only(check(*options, cwd=self.folder), "top-miswired", "meet", "ready_o[")
 
+    def test_a_black_box_between_interfaces(self):
+        self.write("blocks.sv", INTERFACES)
+        boxed = FORK_AND_JOIN.replace("in (),", "in (), q (),").replace(
+            "copy #(.N(2)) split (clk, in,",
+            "vhdl u (.clk, .s(in), .m(q));\ncopy #(2) split (clk, q,",
+        )
+        options = ("--rtl", "blocks.sv", "--top", "top.sv", "--require", "wiring")
+        self.write("top.sv", boxed)
+        self.assert_clean(check(*options, cwd=self.folder))
+        self.write("top.sv", boxed.replace("x_ready = in.tready", "x_ready = 1"))
+        self.assert_only(check(*options, cwd=self.folder), "top-tied-off", "u", "u.s.tready")
+
     def test_each_kind_of_parameter(self):
         declared = """type T = logic, int N = 1, M = N + 1, string S = "", P = "a", real R = 0,
             int L[2] = '{0, 0}, logic [47:0] H = 0"""
