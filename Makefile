@@ -10,6 +10,7 @@
 # make manual   docs/rules.md, from the rule table
 # make lint        clang-format, clang-tidy, ShellCheck and the stubs
 # make install     into $(DESTDIR)$(PREFIX); make uninstall removes it
+# make wheel       a Python wheel that carries the program and its libraries, in dist/
 # make dist        the source as $(DIST)
 # make distcheck   builds that, installs it and tries the installation
 
@@ -27,11 +28,11 @@ PACKAGES := yaml-0.1 expat yajl libxxhash
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(shell pkg-config --cflags $(PACKAGES))
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
 	$(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
-LIBS := $(shell pkg-config --libs $(PACKAGES)) -lprotobuf-nanopb -lm
+LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lprotobuf-nanopb -lm
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))
@@ -53,7 +54,14 @@ TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
 all: $(BUILD)/hwgate $(BUILD)/libhwgate.a $(BUILD)/libhwgate.so $(BUILD)/hwgate.1
 
-$(BUILD)/%.o: %.c
+missing = $(shell CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' sh scripts/missing-packages.sh $(1))
+$(BUILD)/has-libraries:
+	$(if $(call missing,debian),$(error hwgate needs a C compiler and some libraries. \
+		On Debian or Ubuntu: apt-get install$(call missing,debian). \
+		On Fedora or RHEL: dnf install$(call missing,fedora)))
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/%.o: %.c | $(BUILD)/has-libraries
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@
 

@@ -18,7 +18,7 @@ require_absolute = $(foreach name,PREFIX LIBDIR INCLUDEDIR DATADIR,\
 	$(if $(filter /%,$(firstword $($(name))/)),,\
 		$(error $(name) must be an absolute path, but is '$($(name))')))
 
-.PHONY: install uninstall dist distcheck
+.PHONY: install uninstall wheel dist distcheck
 
 install: all
 	@: $(require_absolute)
@@ -60,6 +60,9 @@ uninstall:
 
 dist:
 	sh scripts/dist.sh hwgate-$(VERSION) "$(DIST)"
+
+wheel:
+	sh scripts/build-wheel.sh dist
 
 distcheck:
 	$(PYTHON) -m unittest discover -s tests/install

@@ -22,14 +22,9 @@ need_header() {
 
 need_program "${CC:-cc}" build-essential
 need_program make make
-need_program pkg-config pkg-config
 need_program "${VERILATOR:-verilator}" verilator
 need_program dot graphviz
-need_header yaml.h libyaml-dev
-need_header expat.h libexpat1-dev
-need_header yajl/yajl_parse.h libyajl-dev
-need_header xxhash.h libxxhash-dev
-need_header pb_decode.h libnanopb-dev
+missing="$missing$(sh scripts/missing-packages.sh debian)"
 if [ "$action" != demo ]; then
     need_header cmocka.h libcmocka-dev
     need_program python3 python3

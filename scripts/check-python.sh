@@ -32,7 +32,7 @@ install_torch() {
 venv=$tools/python
 python=$venv/bin/python
 # The checkers are pinned, since a new release brings new complaints.
-packages="ruff==0.17.8 mypy==2.5.0 pytest onnx PyYAML types-PyYAML"
+packages="ruff==0.17.8 mypy==2.5.0 hatchling pytest onnx PyYAML types-PyYAML"
 base=${PYTHON:-$tools/torch/bin/python}
 if [ "$(cat "$venv/recipe" 2>/dev/null)" != "$base $packages" ]; then
     [ -n "${PYTHON:-}" ] || "$base" -c 'import torch' 2>/dev/null || install_torch
@@ -45,10 +45,10 @@ fi
 cd "$root"
 "$python" -m ruff check .
 "$python" -m ruff format --check .
-"$python" -m mypy --strict python/hwgate scripts/*.py
+"$python" -m mypy --strict python/hwgate python/build_hook.py scripts/*.py
 
 # What follows sees the package as a user does: installed, with nothing of the source tree.
-"$python" -m pip install -q --force-reinstall --no-deps .
+HWGATE_BUILD=$(dirname "$HWGATE") "$python" -m pip install -q --force-reinstall --no-deps .
 # One at a time, since two examples may have files of the same name.
 find examples -name '*.py' -exec sh -c \
     'for file; do "$0" -m mypy --strict "$file" || exit; done' "$python" {} +

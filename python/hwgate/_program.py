@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 PathName = str | os.PathLike[str]
 
 REPORT_VERSION = 1
+OWN_PROGRAM = os.path.join(os.path.dirname(os.path.abspath(__file__)), "bin", "hwgate")
 
 logger = logging.getLogger("hwgate")
 
@@ -66,7 +67,7 @@ def check(
 ) -> Result:
     """Run `hwgate check` on a file and return what it found, errors included.
 
-    `program` defaults to $HWGATE, then to `hwgate` on PATH. `arguments` are further words for
+    `program` defaults to $HWGATE, then to the package's own. `arguments` are further words for
     the command line, and the other keywords are its options, which override the nearest
     hwgate.yaml. Raises CannotCheckError if there is no verdict.
     """
@@ -110,14 +111,13 @@ def _find_program(program: PathName | None) -> str:
         # pathlib drops the "./" that keeps a name from being looked up on PATH.
         named = program if isinstance(program, str) else os.path.abspath(program)
         origin = "the 'program' option"
-    found = shutil.which(named or "hwgate")
+    found = shutil.which(named or OWN_PROGRAM)
     if found:
         return found
     if named:
         raise CannotCheckError(f"{origin} names '{named}', which is not an executable program")
     raise CannotCheckError(
-        "the hwgate program is not on PATH, and pip does not install it: build it with 'make', "
-        "then put build/hwgate on PATH or name it in $HWGATE"
+        "this copy of the package has no program: install it with pip, or name one in $HWGATE"
     )
 
 

@@ -149,19 +149,26 @@ def test_no_report_is_not_a_pass(body, message):
         hwgate.check(write(GRAPH), program=script(body))
 
 
-def test_program_is_the_argument_then_the_variable_then_on_path(monkeypatch, program, tmp_path):
+def test_program_is_the_argument_then_the_variable_then_the_packages_own(
+    monkeypatch, program, tmp_path
+):
     graph = write(GRAPH)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("HWGATE")
-    with pytest.raises(hwgate.CannotCheckError, match="not on PATH"):
-        hwgate.check(graph)
-    Path("hwgate").symlink_to(program)
     assert hwgate.check(graph).summary.nodes == 3
 
     monkeypatch.setenv("HWGATE", "absent")
     with pytest.raises(hwgate.CannotCheckError, match=r"\$HWGATE names 'absent'"):
         hwgate.check(graph)
     assert hwgate.check(graph, program=program).summary.nodes == 3
+
+
+def test_the_command_is_the_program(monkeypatch):
+    monkeypatch.setenv("HWGATE", "absent")
+    command = [Path(sys.executable).with_name("hwgate"), "check", "--no-rtl", write(FAULTY)]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (run.returncode, run.stderr) == (1, "")
+    assert "1 error" in run.stdout
 
 
 def test_waivers_are_written_read_and_counted():

@@ -109,8 +109,6 @@ void put_summary(yajl_gen json, struct results results)
 
 void render_json(struct text *out, struct results results)
 {
-    if (!results_have_news(results))
-        return;
 
     yajl_gen json = json_writer_new(out);
     yajl_gen_map_open(json);

@@ -1,4 +1,7 @@
 /* Findings as a SARIF 2.1.0 log of one run. Section numbers are the standard's. */
+#include <inttypes.h>
+#include <xxhash.h>
+
 #include "base/characters.h"
 #include "base/file.h"
 #include "base/map.h"
@@ -11,6 +14,7 @@
 struct log {
     yajl_gen json;
     struct text plain, escaped; /* room to work in */
+    struct map fingerprints;    /* how often each has come */
 };
 
 /* Braces would be placeholders (3.11.5), and "[a](b)" a link (3.11.6). */
@@ -63,15 +67,14 @@ static void put_physical_location(struct log *log, const struct hwgate_place *pl
     open_mapping(json, "artifactLocation");
     put_uri(log, path_without_dot(place->file));
     yajl_gen_map_close(json);
-    if (place->line) {
-        open_mapping(json, "region");
-        put_count(json, "startLine", place->line);
-        if (place->column) {
-            put_count(json, "startColumn", place->column);
-            put_count(json, "endColumn", (size_t)place->column + place->width);
-        }
-        yajl_gen_map_close(json);
+    /* GitHub's code scanning shows no result without a line, so a binary file has line 1. */
+    open_mapping(json, "region");
+    put_count(json, "startLine", place->line ? place->line : 1);
+    if (place->column) {
+        put_count(json, "startColumn", place->column);
+        put_count(json, "endColumn", (size_t)place->column + place->width);
     }
+    yajl_gen_map_close(json);
     yajl_gen_map_close(json);
 }
 
@@ -94,6 +97,24 @@ static void put_location(struct log *log, const struct hwgate_finding *finding)
     yajl_gen_map_close(json);
 }
 
+/* GitHub follows a finding from run to run by this. Like a waiver, it does not depend on the line.
+ */
+static void put_fingerprint(struct log *log, const struct hwgate_finding *finding)
+{
+    struct text *identity = &log->plain;
+    identity->size = 0;
+    text_addf(identity, "%s\n%s\n%s", finding->rule, path_without_dot(finding->place->file),
+              finding->message);
+    for (size_t i = 0; i < finding->node_count; i++)
+        text_addf(identity, "\n%s", finding->nodes[i]);
+    uint64_t hash = XXH3_64bits(identity->data, identity->size);
+    size_t count = ++map_entry(&log->fingerprints, (const char *)&hash, sizeof hash)->mark;
+    open_mapping(log->json, "partialFingerprints");
+    put_text(log->json, "primaryLocationLineHash",
+             str_format(identity->arena, "%016" PRIx64 ":%zu", hash, count));
+    yajl_gen_map_close(log->json);
+}
+
 static void put_result(struct log *log, const struct hwgate_finding *finding)
 {
     yajl_gen json = log->json;
@@ -104,6 +125,7 @@ static void put_result(struct log *log, const struct hwgate_finding *finding)
     open_list(json, "locations");
     put_location(log, finding);
     yajl_gen_array_close(json);
+    put_fingerprint(log, finding);
     open_list(json, "relatedLocations");
     for (size_t i = 0; i < finding->note_count; i++) {
         yajl_gen_map_open(json);
@@ -180,7 +202,7 @@ static void put_invocation(struct log *log, struct results results)
 void render_sarif(struct text *out, struct results results)
 {
     yajl_gen json = json_writer_new(out);
-    struct log log = {json, {.arena = out->arena}, {.arena = out->arena}};
+    struct log log = {json, {.arena = out->arena}, {.arena = out->arena}, {.arena = out->arena}};
     yajl_gen_map_open(json);
     put_text(json, "$schema", SCHEMA);
     put_text(json, "version", "2.1.0");

@@ -29,12 +29,14 @@ def from_sarif(text):
     findings = []
     for result in run["results"]:
         place = result["locations"][0]["physicalLocation"]
-        region = place.get("region", {})
+        region = place["region"]
         message = result["message"]["text"].split("\n")[0].replace("{{", "{").replace("}}", "}")
         if "](" in message:
             message = re.sub(r"\\(.)", r"\1", message)
         file = unquote(place["artifactLocation"]["uri"]).removeprefix("file://")
-        position = (region.get("startLine", 0), region.get("startColumn", 0))
+        position = (
+            (region["startLine"], region["startColumn"]) if "startColumn" in region else (0, 0)
+        )
         findings.append((file, *position, result["level"], message, result["ruleId"]))
     return findings
 
@@ -142,6 +144,23 @@ class Formats(GateTest):
         (related,) = result["relatedLocations"]
         self.assertEqual(related["message"]["text"], "'relu1' sets the format here")
         self.assertTrue(run["invocations"][0]["executionSuccessful"])
+
+    def test_sarif_fingerprints_differ_and_outlast_a_move(self):
+        def fingerprints(text):
+            self.write("g.yaml", text)
+            log = json.loads(self.run_as("sarif", "g.yaml", cwd=self.folder).stdout)
+            return [
+                r["partialFingerprints"]["primaryLocationLineHash"]
+                for r in log["runs"][0]["results"]
+            ]
+
+        faulty = (EXAMPLES / "faulty.yaml").read_text()
+        self.assertEqual(len(set(fingerprints(faulty))), 4)
+        self.assertEqual(fingerprints(faulty), fingerprints("# moved\n\n" + faulty))
+
+    def test_json_is_printed_when_no_file_could_be_read(self):
+        (trouble,) = json.loads(self.run_as("json", "absent").stdout)["trouble"]
+        self.assertIn("absent", trouble)
 
     def test_junit_counts_its_cases(self):
         root = ET.fromstring(self.run_as("junit", "clean.yaml", "faulty.yaml", "absent").stdout)

@@ -101,6 +101,9 @@ class GateTest(unittest.TestCase):
         return finding
 
     def assert_refused(self, outcome, *texts):
-        self.assertEqual((outcome.status, outcome.stdout), (2, ""), outcome.stderr)
+        self.assertEqual(outcome.status, 2, outcome.stderr)
+        if outcome.stdout:
+            self.assertEqual(outcome.findings, [])
+            self.assertTrue(json.loads(outcome.stdout)["trouble"])
         for text in texts:
             self.assertIn(text, outcome.stderr)
