@@ -14,7 +14,8 @@ extern "C" {
 #define HWGATE_UNKNOWN INT64_C(-1)
 #define HWGATE_NO_NODE SIZE_MAX
 
-/* What a check does about flow. A graph that has other errors is neither sized nor simulated. */
+/* What a check does about flow. A graph is neither sized nor simulated while it has an error that
+ * could change the figures. */
 enum hwgate_flow_task {
     HWGATE_FIND_DEADLOCKS = 1, /* as findings. The default */
     HWGATE_SIZE_FIFOS = 2,     /* for hwgate_result_sizing */
@@ -39,8 +40,15 @@ struct hwgate_edge {
 struct hwgate_sized_edge {
     const struct hwgate_edge *edge;
     int64_t min_depth;       /* with every edge at this depth, the design runs */
-    int64_t full_rate_depth; /* an estimate of the depth at which the bottleneck sets the pace */
+    int64_t full_rate_depth; /* with every edge at this depth, a frame takes cycles_per_frame */
     bool is_exact;           /* one beat less than min_depth is sure to hang, or it is 0 */
+    bool holds_back_rate; /* it is one of the edges to deepen, to bring the rate up to the best */
+};
+
+struct hwgate_sized_node {
+    const char *node;
+    size_t node_id;
+    int64_t cycles; /* per frame, on its own */
 };
 
 /* An arm that must wait for another. Its figures are in elements. */
@@ -53,7 +61,7 @@ struct hwgate_bypass {
 
 enum hwgate_verdict {
     HWGATE_RUNS,
-    HWGATE_NOT_KNOWN, /* no deadlock was found, but a block on an arm has an unknown schedule */
+    HWGATE_NOT_KNOWN, /* whether it hangs turns on a schedule or a depth that is not known */
     HWGATE_MAY_HANG,
     HWGATE_HANGS
 };
@@ -66,13 +74,19 @@ struct hwgate_unknown_schedule {
 
 struct hwgate_sizing {
     enum hwgate_verdict verdict; /* at the stated depths */
-    int64_t cycles_per_frame;    /* of the bottleneck */
+    int64_t cycles_per_frame;    /* at best */
     const char *bottleneck;      /* NULL if no node has known cycles */
     size_t bottleneck_id;
     size_t edge_count, bypass_count, unknown_count;
     const struct hwgate_sized_edge *const *edges; /* in file order */
     const struct hwgate_bypass *const *bypasses;
     const struct hwgate_unknown_schedule *const *unknowns;
+
+    int64_t cycles_at_depths; /* per frame, at the stated depths */
+    bool is_loop_bound;       /* the bottleneck is a feedback loop, which closes at that node */
+    bool has_tight_depths;    /* else the depths for full rate are generous estimates */
+    size_t node_count;
+    const struct hwgate_sized_node *const *nodes; /* in file order */
 };
 
 /* NULL unless it was asked for and done. */

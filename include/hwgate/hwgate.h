@@ -48,7 +48,10 @@ enum hwgate_option {
     HWGATE_GRAPH_PATH,         /* where the graph counts as being, for hwgate.yaml and waivers */
     HWGATE_PART,               /* the FPGA, such as xc7z020clg400-1 */
     HWGATE_RELEASE,            /* of FINN: 0.10, dev or plus */
-    HWGATE_GENERATED           /* the folder that FINN's generated code has moved to */
+    HWGATE_GENERATED,          /* the folder that FINN's generated code has moved to */
+    HWGATE_TARGET_CYCLES,      /* per frame; a slower design is an error */
+    HWGATE_FPS,                /* the same in frames per second, with HWGATE_CLOCK_NS */
+    HWGATE_CLOCK_NS            /* the clock's period */
 };
 
 /* Returns NULL if memory runs out. */

@@ -35,6 +35,9 @@ class Options(TypedDict, total=False):
     generated: PathName | None
     profile: str | Iterable[str]
     require: str | Iterable[str]
+    target_cycles: int | None
+    fps: float | None
+    clock_ns: float | None
     no_rtl: bool
     config: PathName | None
     no_config: bool
@@ -57,6 +60,9 @@ def check(
     generated: PathName | None = None,
     profile: str | Iterable[str] = (),
     require: str | Iterable[str] = (),
+    target_cycles: int | None = None,
+    fps: float | None = None,
+    clock_ns: float | None = None,
     no_rtl: bool = False,
     config: PathName | None = None,
     no_config: bool = False,
@@ -78,6 +84,8 @@ def check(
     options |= {"part": part, "release": release, "generated": generated}
     for name, values in options.items():
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
+    rate = {"target-cycles": target_cycles, "fps": fps, "clock-ns": clock_ns}
+    command += (f"--{name}={value}" for name, value in rate.items() if value is not None)
     if no_rtl:
         command.append("--no-rtl")
     if no_config:

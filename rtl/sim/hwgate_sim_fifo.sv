@@ -24,7 +24,7 @@ module hwgate_sim_fifo
   always_ff @(posedge clk) begin
     if (rst) begin
       depth <= figure_of(id, Holds);
-      taken <= 0;
+      taken <= figure_of(id, Initial);
       given <= 0;
       peak  <= 0;
     end else begin

@@ -4,9 +4,9 @@ package hwgate_sim_pkg;
   // The number of frames, the place where each stub's figures start, and then those figures.
   import "DPI-C" pure function longint figure_at(input int place);
 
-  // The figures of a block. A source, a sink and a FIFO have the first three only.
+  // The figures of a block. A source, a sink and a FIFO have the first three, and the initial beats.
   localparam int BeatsIn = 0, BeatsOut = 1, Holds = 2, Cycles = 3, CatchUp = 4, Latency = 5;
-  localparam int NeedSize = 6, Need = 7;
+  localparam int NeedSize = 6, Need = 7, Initial = 3;
   // Those of its need, and then of its room. With -1 loops, a table follows in their place.
   localparam int First = 0, LoopCount = 1, Loops = 2;
   // Those of each of its loops.

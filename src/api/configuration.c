@@ -10,11 +10,12 @@
 #define FILE_NAME "hwgate.yaml"
 
 static const char *const keys[] = {
-    "version",         "passes",    "profiles",   "folding",
-    "no_rtl",          "rtl",       "file_lists", "relative_file_lists",
-    "include_folders", "defines",   "top",        "warnings_as_errors",
-    "rules",           "waivers",   "require",    "part",
-    "release",         "generated", NULL};
+    "version",         "passes",    "profiles",      "folding",
+    "no_rtl",          "rtl",       "file_lists",    "relative_file_lists",
+    "include_folders", "defines",   "top",           "warnings_as_errors",
+    "rules",           "waivers",   "require",       "part",
+    "release",         "generated", "target_cycles", "fps",
+    "clock_ns",        NULL};
 
 struct configuration {
     hwgate_options *options;
@@ -39,8 +40,10 @@ static void take_value(const struct configuration *c, const struct tree *tree, c
     const char *value = project_text(c->file, tree, key), *folder = path_folder(arena, c->path);
     if (!value || !applies || (option == HWGATE_RTL_DEFINE && !note_define(c, value)))
         return;
+    bool is_rate =
+        option == HWGATE_TARGET_CYCLES || option == HWGATE_FPS || option == HWGATE_CLOCK_NS;
     if (option != HWGATE_PASS && option != HWGATE_PROFILE && option != HWGATE_RTL_DEFINE &&
-        option != HWGATE_PART && option != HWGATE_RELEASE && option != HWGATE_REQUIRE)
+        option != HWGATE_PART && option != HWGATE_RELEASE && option != HWGATE_REQUIRE && !is_rate)
         value = path_join(arena, folder, value);
     const char *refusal = hwgate_options_set(options, option, value);
     if (refusal)
@@ -139,6 +142,10 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_one(c, "part", HWGATE_PART, !options->target.part);
     take_one(c, "release", HWGATE_RELEASE, !options->target.release);
     take_one(c, "generated", HWGATE_GENERATED, !options->generated_folder);
+    bool has_target = options->rate.cycles || options->rate.fps;
+    take_one(c, "target_cycles", HWGATE_TARGET_CYCLES, !has_target);
+    take_one(c, "fps", HWGATE_FPS, !has_target);
+    take_one(c, "clock_ns", HWGATE_CLOCK_NS, !options->rate.clock_ns);
     take_rtl(c);
     take_levels(c);
     take_each(c, "require", HWGATE_REQUIRE,

@@ -1,9 +1,14 @@
 /* The part of the API that is in hwgate/flow.h. */
 #include "api/flow.h"
 
+#include <stdlib.h>
+
 #include "diag/result.h"
+#include "diag/unchecked.h"
 #include "flow/flow.h"
 #include "sim/sim.h"
+
+#define MOST_OF_RATE 1e15
 
 enum {
     DEFAULT_FRAMES = 3
@@ -21,6 +26,51 @@ void hwgate_options_frames(hwgate_options *options, uint32_t frames)
     options->frames = frames;
 }
 
+void options_set_rate(hwgate_options *options, enum hwgate_option option, const char *text)
+{
+    char *end;
+    double value = strtod(text, &end);
+    bool is_count = option == HWGATE_TARGET_CYCLES;
+    if (*end || !(value > 0 && value <= MOST_OF_RATE) ||
+        (is_count && value != (double)(int64_t)value))
+        guard_fail(&options->guard, "'%s' is not a %snumber above 0 and up to %g", text,
+                   is_count ? "whole " : "", MOST_OF_RATE);
+    options->target.has_rate |= option != HWGATE_CLOCK_NS;
+    if (is_count)
+        options->rate.cycles = (int64_t)value;
+    else
+        *(option == HWGATE_FPS ? &options->rate.fps : &options->rate.clock_ns) = value;
+}
+
+int64_t options_target_cycles(struct guard *guard, const hwgate_options *options)
+{
+    if (!options->rate.fps)
+        return options->rate.cycles;
+    if (options->rate.cycles)
+        guard_fail(guard, "give either --target-cycles or --fps, not both");
+    if (!options->rate.clock_ns)
+        guard_fail(guard, "--fps needs --clock-ns");
+    /* A period such as 3.2 ns is not exact in binary, and must not cost a cycle. */
+    double cycles = 1e9 / (options->rate.fps * options->rate.clock_ns) * (1 + 1e-14);
+    if (cycles < 1)
+        guard_fail(guard, "%g frames per second leave less than one cycle of %g ns for each",
+                   options->rate.fps, options->rate.clock_ns);
+    return (int64_t)(cycles < MOST_OF_RATE ? cycles : MOST_OF_RATE);
+}
+
+/* NULL if there is none. */
+static const struct flow_target *target_of(struct arena *arena, const hwgate_options *options)
+{
+    struct flow_target target = {options_target_cycles(arena->guard, options)};
+    if (!target.cycles)
+        return NULL;
+    target.text = options->rate.fps
+                      ? str_format(arena, "%" PRId64 " (%g frames per second at %g ns)",
+                                   target.cycles, options->rate.fps, options->rate.clock_ns)
+                      : str_format(arena, "%" PRId64, target.cycles);
+    return arena_copy(arena, &target, 1, sizeof target);
+}
+
 static bool is_held_off(const struct findings *findings)
 {
     EACH (finding, findings->list)
@@ -33,26 +83,35 @@ void run_flow_tasks(hwgate_result *result, const struct run *run, const struct g
                     const hwgate_options *options)
 {
     struct findings *findings = run->findings;
+    const struct flow_target *target = target_of(run->arena, options);
     bool is_sound = !is_held_off(findings);
     bool covers_hardware = findings->passes & PASS_HARDWARE;
     result->allows_flow = covers_hardware && is_sound;
     result->measurements = run->measurements;
     if (covers_hardware && !options->skips_deadlocks) {
-        flow_check(run, graph->model);
+        flow_check(run, graph->model, target);
         if (result->summary.has_hardware)
             findings->checks_run |= CHECK_BIT(CHECK_SCHEDULE) | CHECK_BIT(CHECK_DEPTH);
     }
+    if (target && !(covers_hardware && graph->has_hardware))
+        unchecked_add_skipped(findings, CHECK_SCHEDULE,
+                              "the target rate needs the hardware pass, and a graph with hardware");
     if (!is_sound || !(options->sizes_fifos || options->simulates))
         return;
     if (!covers_hardware || !graph->has_hardware)
         guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
                    options->simulates ? "simulate" : "size");
     if (options->sizes_fifos)
-        result->sizing = flow_size(&result->arena, graph, run->measurements);
+        result->sizing = flow_size(&result->arena, graph, run->measurements, FLOW_FULL_BUDGET);
     if (options->simulates)
         result->simulation =
             simulate(findings, graph, run->measurements, options_verilator(options),
                      options->frames < 2 ? DEFAULT_FRAMES : options->frames);
+    if (target && options->skips_deadlocks && result->simulation &&
+        result->simulation->cycles_per_frame > target->cycles)
+        node_report(findings, RULE_MISSED_TARGET, NULL, graph->name.loc,
+                    "the simulation takes %" PRId64 " cycles per frame, but the target is %s",
+                    result->simulation->cycles_per_frame, target->text);
     if (!result->sizing && !result->simulation)
         guard_fail(&result->guard, "%s: its streams run in a loop", result->summary.file);
 }

@@ -144,6 +144,11 @@ static void assign(void *context)
     case HWGATE_GRAPH_PATH:
         options->graph_path = value;
         return;
+    case HWGATE_TARGET_CYCLES:
+    case HWGATE_FPS:
+    case HWGATE_CLOCK_NS:
+        options_set_rate(options, assignment->option, value);
+        return;
     case HWGATE_TOP:
         options->top_file = value;
         return;

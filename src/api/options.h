@@ -18,6 +18,10 @@ struct hwgate_options {
     const char *top_file, *folding_file;
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
+    struct {
+        int64_t cycles;
+        double fps, clock_ns;
+    } rate; /* each is 0 unless it is given */
     struct policy policy;
     struct map waiver_files_read; /* by resolved path */
     const char *graph_path;
@@ -35,6 +39,12 @@ struct hwgate_options {
 /* The hwgate.yaml that governs a graph, or NULL. */
 const char *configuration_find(struct arena *arena, const char *graph_path);
 void configuration_apply(hwgate_options *options, const char *path);
+
+/* flow.c. Takes one of the three options that give a target rate. */
+void options_set_rate(hwgate_options *options, enum hwgate_option option, const char *text);
+
+/* The most cycles per frame that those allow, or 0 if they set no target. */
+int64_t options_target_cycles(struct guard *guard, const hwgate_options *options);
 
 /* The passes to run. */
 unsigned options_passes(const hwgate_options *options);

@@ -41,34 +41,40 @@ static const bool *find_faulty(const struct findings *findings, const struct mod
     return is_faulty;
 }
 
-static void check_network(struct flow_checker c, const bool *is_faulty)
+/* The target is NULL unless it applies to this graph. */
+static void check_graph(struct flow_checker c, const bool *is_faulty,
+                        const struct flow_target *target)
 {
+    check_stated_figures(&c);
+    bool has_fork = graph_has_fork(c.graph),
+         cannot_wait = graph_has_stream_that_cannot_wait(c.graph);
+    if (!has_fork && !cannot_wait && !target)
+        return;
+    if (c.graph->unlinked)
+        UNCHECKED(&c, CHECK_SCHEDULE, NULL, c.graph->name.loc,
+                  "an edge is missing, so nothing is known of the flow through it");
+
     struct arena scratch;
     arena_begin_scratch(&scratch, c.findings->arena->guard);
     c.scratch = &scratch;
     c.network = network_build(&scratch, c.graph, c.measured, is_faulty);
-    if (c.network)
-        check_deadlocks(&c);
-    else
+    if (!c.network)
         unchecked_misleads(
             UNCHECKED(&c, CHECK_SCHEDULE, NULL, c.graph->name.loc, "the streams run in a loop"));
+    if (c.network && has_fork)
+        check_deadlocks(&c);
+    if (c.network && cannot_wait)
+        check_streams_that_cannot_wait(&c);
+    if (c.network && target)
+        check_target(&c, target);
     guard_release(scratch.guard);
 }
 
-void flow_check(const struct run *run, const struct model *model)
+void flow_check(const struct run *run, const struct model *model, const struct flow_target *target)
 {
-    const bool *is_faulty = NULL;
-    EACH (graph, model->graphs) {
-        struct flow_checker c = {NULL, run->findings, run->measurements, *graph};
-        if (!c.graph->has_hardware)
-            continue;
-        check_stated_figures(&c);
-        if (!graph_has_fork(c.graph))
-            continue;
-        if (c.graph->unlinked)
-            UNCHECKED(&c, CHECK_SCHEDULE, NULL, c.graph->name.loc,
-                      "an edge is missing, so no deadlock through it can be found");
-        is_faulty = is_faulty ? is_faulty : find_faulty(run->findings, model);
-        check_network(c, is_faulty);
-    }
+    const bool *is_faulty = find_faulty(run->findings, model);
+    EACH (graph, model->graphs)
+        if ((*graph)->has_hardware)
+            check_graph((struct flow_checker){NULL, run->findings, run->measurements, *graph},
+                        is_faulty, (*graph)->index == 0 ? target : NULL);
 }

@@ -1,7 +1,7 @@
 /* Throughput, bypasses and the depth of every edge. */
 #include "flow/flow.h"
 #include "flow/model/listing.h"
-#include "flow/solve/timetable.h"
+#include "flow/solve/rate.h"
 #include "flow/solve/verdict.h"
 
 /* The FIFOs on the way to an actor since the last join. */
@@ -15,7 +15,7 @@ struct survey {
     const struct network *network;
     struct verdict verdict;
     const struct size *safe, *at_best, *unbuffered;
-    const int64_t *full_rate;
+    struct rates rates;
     struct buffering *buffering; /* by actor */
 };
 
@@ -24,7 +24,7 @@ static void size_all_ways(struct survey *s)
 {
     bool has_depths = false, has_fifos = false, has_ranges = false;
     EACH (channel, s->network->channels) {
-        has_depths |= channel->depth > 0;
+        has_depths |= channel->depth > 0 || channel->initial > 0;
         has_ranges |= channel->hidden > 0 || channel->unstated > 0;
         for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
             const struct store *store = channel->stores[place];
@@ -76,10 +76,9 @@ static int64_t elements_in(const struct channel *channel, real frames)
     return count < INT64_MAX ? (int64_t)count : INT64_MAX;
 }
 
-static const struct hwgate_bypass *new_bypass(const struct survey *s,
-                                              const struct listed_edge *last)
+static const struct hwgate_bypass *
+new_bypass(const struct survey *s, const struct listed_edge *last, const struct channel *channel)
 {
-    const struct channel *channel = last->channel;
     const struct size *size = &s->unbuffered[channel->id];
     const struct buffering *at_end = &s->buffering[channel->source];
     const struct buffering *at_fork = &s->buffering[size->fork];
@@ -102,22 +101,45 @@ static const struct hwgate_bypass *new_bypass(const struct survey *s,
     return arena_copy(s->arena, &bypass, 1, sizeof bypass);
 }
 
+/* The channel of the route on which the edge ends the arm that must wait longest, or NULL. */
+static const struct channel *longest_bypass(const struct survey *s,
+                                            const struct listed_edge *listed)
+{
+    const struct channel *longest = NULL;
+    EACH (each, listed->channels) {
+        const struct channel *channel = *each;
+        if (!channel->has_initial && !s->verdict.is_unchecked[channel->id] &&
+            s->unbuffered[channel->id].depth > (longest ? s->unbuffered[longest->id].depth : 0))
+            longest = channel;
+    }
+    return longest;
+}
+
+static int64_t safe_depth(const struct survey *s, const struct channel *channel)
+{
+    return channel->is_tie ? 0 : larger_of(s->safe[channel->id].depth, channel->initial);
+}
+
 static const struct hwgate_sized_edge *new_sized_edge(const struct survey *s,
                                                       const struct listed_edge *listed)
 {
     struct hwgate_sized_edge *sized = NEW(s->arena, struct hwgate_sized_edge);
-    *sized = (struct hwgate_sized_edge){listed->edge, .is_exact = true};
-    if (!listed->channel)
-        return sized;
-    uint32_t id = listed->channel->id;
-    if (s->verdict.is_unchecked[id]) {
-        *sized = (struct hwgate_sized_edge){listed->edge, HWGATE_UNKNOWN, HWGATE_UNKNOWN};
-        return sized;
+    *sized = (struct hwgate_sized_edge){listed->edge};
+    int64_t needed = 0;
+    EACH (each, listed->channels) {
+        const struct channel *channel = *each;
+        uint32_t id = channel->id;
+        if (s->verdict.is_unchecked[id]) {
+            *sized = (struct hwgate_sized_edge){listed->edge, HWGATE_UNKNOWN, HWGATE_UNKNOWN};
+            return sized;
+        }
+        sized->min_depth = larger_of(sized->min_depth, safe_depth(s, channel));
+        sized->full_rate_depth = larger_of(sized->full_rate_depth, s->rates.full_rate[id]);
+        sized->holds_back_rate |= s->rates.holds_back[id];
+        if (!s->safe[id].is_bound)
+            needed = larger_of(needed, larger_of(s->at_best[id].depth, channel->initial));
     }
-    sized->min_depth = s->safe[id].depth;
-    sized->full_rate_depth = larger_of(s->full_rate[id], sized->min_depth);
-    sized->is_exact =
-        !sized->min_depth || (!s->safe[id].is_bound && s->at_best[id].depth >= sized->min_depth);
+    sized->is_exact = needed >= sized->min_depth;
     return sized;
 }
 
@@ -134,51 +156,84 @@ static enum hwgate_verdict sum_up(const struct verdict *verdict)
     return HWGATE_RUNS;
 }
 
-/* A FIFO or a fork is only ever as slow as its neighbours, so it yields to them at a tie. */
-static bool only_passes_on(const struct node *node)
+static void list_nodes(struct arena *arena, const struct graph *graph,
+                       const struct network *network, struct hwgate_sizing *sizing)
 {
-    return node_is(node, OP_FIFO) || node_is(node, OP_FORK);
-}
-
-static void find_bottleneck(const struct network *network, struct hwgate_sizing *sizing)
-{
-    const struct schedule *slowest = NULL;
+    struct hwgate_sized_node **by_id =
+        NEW_ARRAY(arena, struct hwgate_sized_node *, graph->nodes.count);
     EACH (each, network->schedules) {
         const struct schedule *schedule = *each;
-        if (slowest ? schedule->cycles > slowest->cycles ||
-                          (schedule->cycles == slowest->cycles && only_passes_on(slowest->node))
-                    : schedule->cycles > 0)
-            slowest = schedule;
+        const struct node *node = schedule->node;
+        struct hwgate_sized_node sized = {node->name.text, public_id(node), HWGATE_UNKNOWN};
+        if (!by_id[node->id])
+            by_id[node->id] = arena_copy(arena, &sized, 1, sizeof sized);
+        if (schedule->cycles && !schedule->unknown)
+            by_id[node->id]->cycles = larger_of(by_id[node->id]->cycles, schedule->cycles);
     }
-    sizing->cycles_per_frame = slowest ? slowest->cycles : HWGATE_UNKNOWN;
-    sizing->bottleneck = slowest ? slowest->node->name.text : NULL;
-    sizing->bottleneck_id = public_id(slowest ? slowest->node : NULL);
+    EACH_NODE (node, graph)
+        if (by_id[node->id])
+            by_id[sizing->node_count++] = by_id[node->id];
+    sizing->nodes = (const struct hwgate_sized_node *const *)by_id;
+}
+
+/* The node at which a feedback loop closes, or NULL. */
+static const struct node *first_loop(const struct network *network)
+{
+    EACH (channel, network->channels)
+        if (channel->is_tie)
+            return channel->to->node;
+    return NULL;
+}
+
+static void find_rates(struct survey *s, struct hwgate_sizing *sizing, int64_t budget)
+{
+    const struct schedule *slowest = network_slowest(s->network);
+    int64_t *safe = NEW_ARRAY(s->arena, int64_t, s->network->channels.count);
+    EACH (channel, s->network->channels)
+        safe[channel->id] =
+            s->verdict.is_unchecked[channel->id] ? channel->depth : safe_depth(s, channel);
+    s->rates = rates_find(s->arena, s->network, slowest ? slowest->cycles : 0, safe, budget);
+
+    const struct node *loop =
+        slowest && s->rates.best > slowest->cycles ? first_loop(s->network) : NULL;
+    const struct node *bottleneck = loop ? loop : slowest ? slowest->node : NULL;
+    sizing->is_loop_bound = loop != NULL;
+    sizing->cycles_per_frame = loop ? s->rates.best : slowest ? slowest->cycles : HWGATE_UNKNOWN;
+    sizing->bottleneck = bottleneck ? bottleneck->name.text : NULL;
+    sizing->bottleneck_id = public_id(bottleneck);
+    sizing->cycles_at_depths =
+        slowest && sizing->verdict != HWGATE_HANGS ? s->rates.at_depths : HWGATE_UNKNOWN;
+    sizing->has_tight_depths = s->rates.is_tight;
 }
 
 const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *graph,
-                                      const struct measurements *measured)
+                                      const struct measurements *measured, int64_t budget)
 {
     struct survey s = {arena, network_build(arena, graph, measured, NULL)};
     if (!s.network)
         return NULL;
     struct hwgate_sizing *sizing = NEW(arena, struct hwgate_sizing);
-    find_bottleneck(s.network, sizing);
     s.verdict = flow_judge(arena, s.network);
-    s.full_rate = timetable_full_rate_depths(arena, s.network, sizing->cycles_per_frame);
+    sizing->verdict = sum_up(&s.verdict);
+    bool has_doubts = graph->unlinked;
+    EACH (starved, s.network->routes.starved)
+        has_doubts |= starved->stalls_a_fork || !starved->is_ever_fed;
+    if (has_doubts && sizing->verdict == HWGATE_RUNS)
+        sizing->verdict = HWGATE_NOT_KNOWN;
     size_all_ways(&s);
     add_up_buffering(&s);
+    find_rates(&s, sizing, budget);
+    list_nodes(arena, graph, s.network, sizing);
 
     struct listing listing = network_list(arena, graph, s.network);
     LIST(const struct hwgate_sized_edge *) edges = {0};
     LIST(const struct hwgate_bypass *) bypasses = {0};
     EACH (listed, listing.edges) {
         PUSH(arena, edges, new_sized_edge(&s, listed));
-        if (listed->channel && s.unbuffered[listed->channel->id].depth)
-            PUSH(arena, bypasses, new_bypass(&s, listed));
+        const struct channel *bypass = longest_bypass(&s, listed);
+        if (bypass)
+            PUSH(arena, bypasses, new_bypass(&s, listed, bypass));
     }
-    sizing->verdict = sum_up(&s.verdict);
-    if (graph->unlinked && sizing->verdict == HWGATE_RUNS)
-        sizing->verdict = HWGATE_NOT_KNOWN;
     sizing->edges = edges.items;
     sizing->edge_count = edges.count;
     sizing->bypasses = bypasses.items;

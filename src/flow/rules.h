@@ -14,6 +14,10 @@ struct flow_checker {
 };
 
 void check_deadlocks(const struct flow_checker *c);
+void check_target(const struct flow_checker *c, const struct flow_target *target);
+
+bool graph_has_stream_that_cannot_wait(const struct graph *graph);
+void check_streams_that_cannot_wait(const struct flow_checker *c);
 
 /* Holds the stated schedules and depths against the real RTL's. It needs no network. */
 void check_stated_figures(const struct flow_checker *c);

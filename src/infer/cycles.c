@@ -49,7 +49,8 @@ static void search_from(struct search *s, const struct node *start)
             leave(s);
             continue;
         }
-        const struct port *producer = node->inputs.items[visit->next_input++].producer;
+        const struct port *input = &node->inputs.items[visit->next_input++];
+        const struct port *producer = port_closes_loop(input) ? NULL : input->producer;
         const struct visit *next = producer ? &s->visits[producer->node->id] : NULL;
         if (next && !next->number)
             enter(s, producer->node);
@@ -60,7 +61,8 @@ static void search_from(struct search *s, const struct node *start)
 
 static bool points_forward(const struct port *input)
 {
-    return input->producer && input->producer->node->id >= input->node->id;
+    return input->producer && input->producer->node->id >= input->node->id &&
+           !port_closes_loop(input);
 }
 
 static struct finding *report_cycle(struct deriver *d, const struct port *input)
@@ -72,7 +74,10 @@ static struct finding *report_cycle(struct deriver *d, const struct port *input)
             : REPORT(d, RULE_CYCLE, node, input->from.loc,
                      "'%s' reads '%s', which depends on '%s' in turn", node->label, producer->label,
                      node->label);
-    finding_help(finding, "no node on a cycle ever gets its first beat; read an earlier node");
+    finding_help(finding, "no node on a cycle ever gets its first beat; read an earlier node%s",
+                 d->graph->model->is_native && d->graph->has_hardware
+                     ? ", or state the loop's 'initial_beats' in this arg's interface"
+                     : "");
     return finding;
 }
 

@@ -71,6 +71,10 @@ void graph_trace_origins(struct graph *graph)
         EACH_OUTPUT (output, node)
             output->origin = passed && node->outputs.count == 1 ? passed->origin : output;
     }
+    EACH_NODE (node, graph)
+        EACH_INPUT (input, node)
+            if (input->producer && port_closes_loop(input))
+                input->origin = input->producer->origin;
 }
 
 void ports_index(struct arena *arena, struct ports *ports)

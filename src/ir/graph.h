@@ -83,6 +83,7 @@ struct words {
 /* The schedule that a user's block states. UNKNOWN stands for a figure's default. */
 struct stream_schedule {
     int64_t lookahead, holds, cycles;
+    bool routes, selects; /* a frame leaves by one of its outputs; arrives on one of its inputs */
     struct loc loc;
     const struct stream_schedule **by_input; /* by position; it and its entries may be NULL */
 };
@@ -337,6 +338,12 @@ static inline bool port_is_copy(const struct port *port)
 static inline bool port_lacks(const struct port *port, enum pin_role role)
 {
     return port->interface && port->interface->lacks[role];
+}
+
+/* Whether it states 'initial_beats'. Its producer may then be any node, a later one too. */
+static inline bool port_closes_loop(const struct port *input)
+{
+    return input->interface && input->interface->has_initial_beats;
 }
 
 /* The figures that a schedule has for this input alone, or NULL. */

@@ -37,6 +37,9 @@ struct interface {
     struct word storage;
     int64_t fifo_depth; /* beats of buffer on the edge into it */
     struct loc depth_loc;
+    bool has_initial_beats;
+    int64_t initial_beats; /* that wait on that edge after reset */
+    struct loc initial_loc;
     const struct setting *lanes; /* may be NULL */
 
     enum protocol protocol; /* with one, pins[PIN_DATA] is the prefix of all the pins */

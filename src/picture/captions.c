@@ -63,6 +63,10 @@ const char *link_buffer(struct arena *arena, const struct link *link)
     int64_t depth = link->depth;
     const char *has =
         depth ? str_format(arena, "FIFO of %s", count_caption(arena, depth, "beat")) : NULL;
+    if (link->reader && port_closes_loop(link->reader))
+        has = captions_joined(
+            arena, has,
+            count_caption(arena, link->reader->interface->initial_beats, "initial beat"));
     if (!link->sized || link->sized->min_depth <= depth)
         return has;
     bool has_fifo = depth || link->from->kind == BOX_FIFO;

@@ -1,6 +1,5 @@
 /* The figures of the flow analysis, put on the boxes and links that they are about. */
 #include "flow/flow.h"
-#include "flow/model/network.h"
 #include "picture/scene.h"
 #include "report/formats.h"
 
@@ -10,14 +9,12 @@ static struct link *link_of(const struct scene *scene, const struct hwgate_edge 
     return to ? scene_link(scene, ports_find(&to->node->inputs, edge->to_port)) : NULL;
 }
 
-static void add_cycles(struct scene *scene)
+static void add_cycles(struct scene *scene, const struct hwgate_sizing *sizing)
 {
-    const struct network *network =
-        network_build(scene->arena, scene->result->graph, scene->result->measurements, NULL);
-    EACH (schedule, network->schedules) {
-        struct box *box = scene_box(scene, (*schedule)->node);
-        if (box && (*schedule)->cycles > 0 && !(*schedule)->unknown)
-            box->cycles = (*schedule)->cycles;
+    for (size_t i = 0; i < sizing->node_count; i++) {
+        struct box *box = scene_box_at(scene, sizing->nodes[i]->node_id);
+        if (box && sizing->nodes[i]->cycles != HWGATE_UNKNOWN)
+            box->cycles = sizing->nodes[i]->cycles;
     }
 }
 
@@ -38,11 +35,11 @@ static void add_depths(struct scene *scene, const struct hwgate_sizing *sizing)
 static void analyse(void *context)
 {
     struct scene *scene = context;
-    const struct hwgate_sizing *sizing =
-        flow_size(scene->arena, scene->result->graph, scene->result->measurements);
+    const struct hwgate_sizing *sizing = flow_size(scene->arena, scene->result->graph,
+                                                   scene->result->measurements, FLOW_QUICK_BUDGET);
     if (!sizing)
         guard_fail(scene->arena->guard, "its streams run in a loop");
-    add_cycles(scene);
+    add_cycles(scene, sizing);
     add_depths(scene, sizing);
 
     struct box *bottleneck = scene_box_at(scene, sizing->bottleneck_id);

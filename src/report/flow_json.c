@@ -59,8 +59,20 @@ static void put_sizing(yajl_gen json, const struct hwgate_sizing *sizing)
     static const char *const verdicts[] = {"runs", "not-known", "may-hang", "hangs"};
     put_text(json, "verdict", verdicts[sizing->verdict]);
     put_figure(json, "cycles_per_frame", sizing->cycles_per_frame);
+    put_figure(json, "cycles_at_depths", sizing->cycles_at_depths);
     put_text(json, "bottleneck", sizing->bottleneck);
     put_id(json, "bottleneck_id", sizing->bottleneck_id);
+    put_truth(json, "loop_bound", sizing->is_loop_bound);
+    put_truth(json, "tight", sizing->has_tight_depths);
+    open_list(json, "nodes");
+    for (size_t i = 0; i < sizing->node_count; i++) {
+        yajl_gen_map_open(json);
+        put_text(json, "node", sizing->nodes[i]->node);
+        put_id(json, "node_id", sizing->nodes[i]->node_id);
+        put_figure(json, "cycles", sizing->nodes[i]->cycles);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
     open_list(json, "bypasses");
     for (size_t i = 0; i < sizing->bypass_count; i++)
         put_bypass(json, sizing->bypasses[i]);
@@ -73,6 +85,7 @@ static void put_sizing(yajl_gen json, const struct hwgate_sizing *sizing)
         put_figure(json, "min_depth", sized->min_depth);
         put_figure(json, "full_rate_depth", sized->full_rate_depth);
         put_truth(json, "exact", sized->is_exact);
+        put_truth(json, "holds_back_rate", sized->holds_back_rate);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);

@@ -92,6 +92,8 @@ static const char *depth_remark(const struct hwgate_sized_edge *sized)
 {
     if (sized->min_depth == HWGATE_UNKNOWN)
         return "unchecked";
+    if (sized->holds_back_rate)
+        return "holds the rate back";
     return sized->is_exact ? NULL : "enough, but less may do";
 }
 
@@ -115,7 +117,7 @@ static void add_depths(struct text *out, const struct hwgate_sizing *sizing)
         text_add(out, "\nNo edge needs a buffer.\n");
     else if (others)
         text_addf(out, "%zu other edge%s no buffer.\n", others, others == 1 ? " needs" : "s need");
-    if (table.count > 1)
+    if (table.count > 1 && !sizing->has_tight_depths)
         text_add(out, "The depths for full rate are generous estimates.\n");
 }
 
@@ -123,18 +125,39 @@ void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing)
 {
     static const char *const verdicts[] = {"runs", "is not fully checked", "may hang", "hangs"};
     if (sizing->bottleneck) {
-        text_addf(out, "%" PRId64 " cycle%s per frame at best, set by '", sizing->cycles_per_frame,
-                  plural(sizing->cycles_per_frame));
+        text_addf(out, "%" PRId64 " cycle%s per frame at best, set by %s'",
+                  sizing->cycles_per_frame, plural(sizing->cycles_per_frame),
+                  sizing->is_loop_bound ? "the loop through " : "");
         text_add_escaped(out, label(out->arena, sizing->bottleneck, sizing->bottleneck_id));
         text_add(out, "'; ");
     }
     text_addf(out, "at its stated depths the design %s", verdicts[sizing->verdict]);
+    if (sizing->verdict != HWGATE_RUNS || sizing->cycles_at_depths == HWGATE_UNKNOWN)
+        return;
+    if (sizing->cycles_at_depths == sizing->cycles_per_frame)
+        text_add(out, " at that rate");
+    else
+        text_addf(out, " at %" PRId64 " cycles per frame", sizing->cycles_at_depths);
+}
+
+static void add_nodes(struct text *out, const struct hwgate_sizing *sizing)
+{
+    struct arena *arena = out->arena;
+    struct table table = {0};
+    PUSH(arena, table, (struct row){{"Node", "cycles per frame"}});
+    for (size_t i = 0; i < sizing->node_count; i++) {
+        const struct hwgate_sized_node *node = sizing->nodes[i];
+        PUSH(arena, table,
+             (struct row){{label(arena, node->node, node->node_id), figure(arena, node->cycles)}});
+    }
+    add_table(out, &table);
 }
 
 static void add_sizing(struct text *out, const struct hwgate_sizing *sizing)
 {
     text_add_throughput(out, sizing);
     text_add(out, "\n");
+    add_nodes(out, sizing);
     add_bypasses(out, sizing);
     add_depths(out, sizing);
     add_unknowns(out, sizing->unknowns, sizing->unknown_count,

@@ -22,7 +22,7 @@ struct stub_state {
 struct stub {
     enum stub_kind kind;
     int64_t in, out;           /* beats per frame */
-    int64_t depth;             /* of a FIFO */
+    int64_t depth, initial;    /* of a FIFO */
     const struct store *store; /* of a block */
     uint32_t from, to;         /* junctions */
     struct stub_state state;

@@ -10,6 +10,7 @@ struct inquest {
     const struct circuit *circuit;
     const struct channel **awaited; /* by actor; NULL if it has finished */
     bool *is_full;                  /* by channel */
+    struct map *reported;
 };
 
 bool stub_has_finished(const struct stub *stub, uint32_t frames)
@@ -91,7 +92,7 @@ static void report_ring(const struct inquest *q, const struct channel *stuck)
         uint32_t next = next_in_ring(q, actor);
         if (!is_blocked(q, actor) && is_blocked(q, next))
             fork = next;
-        q->is_full[channel->id] |= is_blocked(q, actor);
+        q->is_full[channel->id] |= is_blocked(q, actor) && !stuck->is_tie;
         if (is_blocked(q, actor) && (full_count++ < EDGES_NAMED || channel == stuck))
             text_addf(&edges, "%s'%s' -> '%s'",
                       full_count > EDGES_NAMED + 1 ? ", ..., "
@@ -102,6 +103,18 @@ static void report_ring(const struct inquest *q, const struct channel *stuck)
     } while (actor != stuck->target);
 
     const struct node *join = stuck->to->node, *forker = actor_node(q->network, fork);
+    if (!is_first_mention(q->reported, stuck->to))
+        return;
+    if (stuck->is_tie || stuck->has_initial) {
+        struct finding *finding =
+            node_report(q->findings, RULE_SIMULATION_HANG, join, channel_loc(stuck),
+                        "the simulation hangs: the loop into '%s' of '%s' %s", stuck->to->name,
+                        join->label, stuck->is_tie ? "has run out of beats" : "is full");
+        finding_mark_edge(finding, stuck->to);
+        finding_help(finding, "'hwgate check' gives the %s that it needs",
+                     stuck->is_tie ? "'initial_beats'" : "depth");
+        return;
+    }
     struct finding *finding = node_report(
         q->findings, RULE_SIMULATION_HANG, forker, channel_loc(stuck),
         "the simulation hangs: '%s' waits for '%s' while %s %s full", join->label,
@@ -117,9 +130,12 @@ const bool *report_hangs(struct findings *findings, struct arena *scratch,
                          uint32_t frames)
 {
     size_t actor_count = network->actors.count, rings = 0;
-    struct inquest q = {findings, network, circuit,
+    struct inquest q = {findings,
+                        network,
+                        circuit,
                         NEW_ARRAY(scratch, const struct channel *, actor_count),
-                        NEW_ARRAY(scratch, bool, network->channels.count)};
+                        NEW_ARRAY(scratch, bool, network->channels.count),
+                        &(struct map){.arena = scratch}};
     find_awaited(&q, scratch, frames);
     uint32_t *walked_from = NEW_ARRAY(scratch, uint32_t, actor_count);
     for (uint32_t start = 0; start < actor_count; start++) {

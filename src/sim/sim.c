@@ -24,6 +24,12 @@ static void require_schedules(struct findings *findings, const struct network *n
     struct arena *arena = findings->arena;
     bool *is_on_arm = NEW_ARRAY(arena, bool, network->actors.count);
     struct blocks blocks = network_blocks(arena, network, false);
+    EACH (channel, network->channels)
+        if (channel->depth && channel->initial > channel->depth)
+            guard_fail(
+                arena->guard,
+                "%s: '%s' cannot be simulated: its 'fifo_depth' cannot hold its 'initial_beats'",
+                file_of(findings), channel->to->node->label);
     EACH (block, blocks)
         EACH (channel, *block) {
             const struct channel *arm = *channel;
@@ -37,6 +43,8 @@ static void require_schedules(struct findings *findings, const struct network *n
         const char *obstacle = schedule->unknown;
         if (actor->beats && !is_on_arm[actor - network->actors.items])
             obstacle = NULL;
+        if (schedule->is_nominal)
+            obstacle = "its shapes and lanes do not give the beats in a frame";
         bool is_long =
             actor->beats > MOST_SIMULATED_BEATS || schedule->cycles > MOST_SIMULATED_CYCLES;
         for (uint32_t i = 0; i < actor->input_count + actor->output_count; i++)
@@ -81,6 +89,21 @@ static int64_t read_states(struct guard *guard, struct circuit *circuit, struct 
     guard_fail(guard, "the simulation did not report on all of its stubs");
 }
 
+/* Takes in what one route's stubs saw. */
+static void note_peaks(const struct circuit *circuit, const struct channel *channel,
+                       struct hwgate_simulated_edge *edge, struct hwgate_simulated_fifo *fifo)
+{
+    struct stubs stubs = circuit_stubs_of(circuit, channel);
+    EACH (stub, stubs) {
+        if (stub->kind == STUB_FIFO)
+            edge->peak = larger_of(edge->peak, stub->state.peak);
+        if (stub->store && stub->store->is_fifo)
+            *fifo = (struct hwgate_simulated_fifo){edge->edge->to, edge->edge->to_id,
+                                                   stub->store->holds[LEAST_STORAGE] + 1,
+                                                   larger_of(fifo->peak, stub->state.peak)};
+    }
+}
+
 static void list_buffers(struct arena *arena, struct hwgate_simulation *simulation,
                          const struct listing *listing, const struct circuit *circuit,
                          const bool *is_full)
@@ -88,21 +111,15 @@ static void list_buffers(struct arena *arena, struct hwgate_simulation *simulati
     LIST(const struct hwgate_simulated_edge *) edges = {0};
     LIST(const struct hwgate_simulated_fifo *) fifos = {0};
     EACH (listed, listing->edges) {
-        const struct channel *channel = listed->channel;
-        struct hwgate_simulated_edge edge = {listed->edge,
-                                             .is_full = channel && is_full && is_full[channel->id]};
-        struct stubs stubs = channel ? circuit_stubs_of(circuit, channel) : (struct stubs){0};
-        EACH (stub, stubs) {
-            if (stub->kind == STUB_FIFO)
-                edge.peak = stub->state.peak;
-            if (!stub->store || !stub->store->is_fifo)
-                continue;
-            struct hwgate_simulated_fifo fifo = {listed->edge->to, listed->edge->to_id,
-                                                 stub->store->holds[LEAST_STORAGE] + 1,
-                                                 stub->state.peak};
-            PUSH(arena, fifos, arena_copy(arena, &fifo, 1, sizeof fifo));
+        struct hwgate_simulated_edge edge = {listed->edge};
+        struct hwgate_simulated_fifo fifo = {0};
+        EACH (channel, listed->channels) {
+            edge.is_full |= is_full && is_full[(*channel)->id];
+            note_peaks(circuit, *channel, &edge, &fifo);
         }
         PUSH(arena, edges, arena_copy(arena, &edge, 1, sizeof edge));
+        if (fifo.node)
+            PUSH(arena, fifos, arena_copy(arena, &fifo, 1, sizeof fifo));
     }
     simulation->edges = edges.items;
     simulation->edge_count = edges.count;

@@ -137,7 +137,7 @@ struct bytes circuit_figures(struct arena *arena, const struct circuit *circuit,
         if (stub->kind == STUB_BLOCK)
             add_block(&body, stub->store);
         else
-            ADD_FIGURES(&body, stub->in, stub->out, stub->depth);
+            ADD_FIGURES(&body, stub->in, stub->out, stub->depth, stub->initial);
     }
     text_add(&head.text, text_string(&body.text));
     return (struct bytes){head.text.data, head.text.size};

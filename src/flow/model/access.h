@@ -62,7 +62,8 @@ struct library_schedule {
     int64_t depth; /* of a FIFO, in beats */
     int64_t axis;  /* that it works or takes turns along; from the last if negative */
     struct image_window window;
-    bool broadcasts; /* it keeps an operand that has fewer beats than its result */
+    const char *if_stalled; /* what goes wrong if its output is not taken at once; usually NULL */
+    bool broadcasts;        /* it keeps an operand that has fewer beats than its result */
 };
 
 /* The beats in which the input covers its last `axes` axes. */

@@ -39,6 +39,39 @@ int64_t dependence_at(const struct dependence *need, int64_t k, bool is_capped)
     return earlier + (is_capped ? smaller_of(beats, need->in) : beats);
 }
 
+static struct run_of_beats run_in_loops(const struct dependence *need, int64_t k)
+{
+    struct run_of_beats run = {0};
+    int64_t outputs = need->out;
+    for (const struct loop *loop = need->loops; loop < need->loops + need->loop_count; loop++) {
+        outputs /= loop_steps(loop);
+        int64_t step = k / outputs - loop->before;
+        k %= outputs;
+        if (step < 0 || step >= loop->count)
+            return (struct run_of_beats){outputs - 1 - k, 0};
+        if (outputs == 1 && loop_steps(loop) > 1)
+            run = (struct run_of_beats){loop->count - 1 - step, loop->stride};
+    }
+    return run;
+}
+
+struct run_of_beats dependence_run(const struct dependence *need, int64_t k, bool is_capped)
+{
+    k %= need->out;
+    if (need->table)
+        return (struct run_of_beats){0};
+    if (need->loop_count)
+        return run_in_loops(need, k);
+    if (need->out % need->in == 0 && need->out > need->in)
+        return (struct run_of_beats){need->out / need->in - 1 - k % (need->out / need->in), 0};
+    if (need->in % need->out)
+        return (struct run_of_beats){0};
+    int64_t stride = need->in / need->out;
+    if (!is_capped || need->first <= stride)
+        return (struct run_of_beats){INT64_MAX, stride};
+    return (struct run_of_beats){larger_of((need->in - need->first) / stride - k, 0), stride};
+}
+
 static real higher(real a, real b)
 {
     return a > b ? a : b;

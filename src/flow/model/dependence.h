@@ -45,6 +45,13 @@ struct deviation {
  * cap at a frame, the last outputs of one frame make room for the first inputs of the next. */
 int64_t dependence_at(const struct dependence *need, int64_t k, bool is_capped);
 
+/* For so many outputs after k, the need is sure to rise by the stride from each to the next. */
+struct run_of_beats {
+    int64_t steps, stride;
+};
+
+struct run_of_beats dependence_run(const struct dependence *need, int64_t k, bool is_capped);
+
 struct dependence dependence_even(int64_t in, int64_t out);
 struct dependence dependence_in_rows(int64_t in, int64_t out, int64_t rows);
 

@@ -22,6 +22,9 @@ static struct store *new_store(struct arena *arena, const struct library_schedul
         store->holds[MOST_STORAGE] += larger_of(access->need.first - access->best.first, 0);
     }
     store->cycles = larger_of(access->cycles, store->cycles);
+    int64_t fewest = larger_of(
+        access->cycles, cycles_with_stalls(store->needs[MOST_STORAGE], store->holds[MOST_STORAGE]));
+    store->stalls = larger_of(store->cycles - fewest, 0);
     store->is_fifo = known->layout == FIFO;
     store->is_combinational[MOST_STORAGE] =
         known->layout == ELEMENTWISE && access->need.in == access->need.out;

@@ -7,7 +7,9 @@
 
 struct listed_edge {
     const struct hwgate_edge *edge;
-    const struct channel *channel; /* NULL for an operand from outside, which is always there */
+    /* One for each route that passes it. None for an operand from outside, which is always there.
+     */
+    LIST(const struct channel *) channels;
 };
 
 struct listing {

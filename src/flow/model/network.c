@@ -1,9 +1,11 @@
 #include "flow/model/network.h"
 
+#include "flow/model/frames.h"
+
 /* What is known of one output port while the network is built. */
 struct result {
     int64_t beats;
-    bool is_read;
+    bool is_read, is_nominal;
     const struct endpoint *endpoint;
 };
 
@@ -18,6 +20,7 @@ struct builder {
     const struct graph *graph;
     const struct measurements *measured;
     struct network *network;
+    route_choices route;
     struct member *members; /* by node */
 };
 
@@ -28,8 +31,24 @@ bool graph_has_fork(const struct graph *graph)
         if (!node_has(node, OP_BOUNDARY) && output &&
             (node->outputs.count > 1 || output->readers > 1))
             return true;
+        EACH_INPUT (input, node)
+            if (port_closes_loop(input))
+                return true;
     }
     return false;
+}
+
+const struct schedule *network_slowest(const struct network *network)
+{
+    const struct schedule *slowest = NULL;
+    EACH (each, network->schedules) {
+        const struct schedule *schedule = *each;
+        if (slowest ? schedule->cycles > slowest->cycles ||
+                          (schedule->cycles == slowest->cycles && only_passes_on(slowest->node))
+                    : schedule->cycles > 0)
+            slowest = schedule;
+    }
+    return slowest;
 }
 
 static int64_t planned_depth(const struct port *port)
@@ -46,10 +65,11 @@ int64_t stated_depth(const struct graph *graph, const struct port *input)
     return larger_of(planned_depth(input), planned_depth(input->origin));
 }
 
-/* NULL if the port's stream starts outside the hardware. */
+/* NULL if the port's stream starts outside the hardware, or is off the route. */
 static struct result *result_of(const struct builder *b, const struct port *output)
 {
-    const struct member *member = output ? &b->members[output->node->id] : NULL;
+    const struct member *member =
+        output && route_passes(b->route, output) ? &b->members[output->node->id] : NULL;
     return member && member->schedule ? &member->results[output - output->node->outputs.items]
                                       : NULL;
 }
@@ -57,6 +77,8 @@ static struct result *result_of(const struct builder *b, const struct port *outp
 /* An implicit node is passed over as wires, unless it hides where its streams go. */
 static bool carries_streams(const struct builder *b, const struct node *node)
 {
+    if (b->route && !b->route[node->id])
+        return false;
     if (node_is_hardware(node))
         return true;
     const struct port *output = node_output(node);
@@ -99,46 +121,61 @@ static void note_readers(struct builder *b, const struct node *node)
     }
 }
 
-static int64_t input_beats(const struct builder *b, const struct port *input)
+static void add_input(const struct builder *b, struct schedule *schedule, const struct port *input)
 {
     const struct result *result = result_of(b, input->origin);
     int64_t beats = port_beats(input);
-    return beats == UNKNOWN && result ? result->beats : beats;
+    if (beats == UNKNOWN && result) {
+        beats = result->beats;
+        schedule->is_nominal |= result->is_nominal;
+    }
+    schedule->inputs.items[schedule->inputs.count++] = (struct endpoint){input, beats};
 }
 
 /* An operand from outside is always there, so it counts only if it sets the rate. */
-static void list_endpoints(struct builder *b, struct member *member)
+static size_t list_inputs(const struct builder *b, struct schedule *schedule)
 {
-    struct schedule *schedule = member->schedule;
     const struct node *node = schedule->node;
-    const struct port *first = node_input(node), *main_output = node_output(node);
+    const struct port *first = node_input(node);
     size_t streamed = 0;
     EACH_INPUT (input, node)
         streamed += result_of(b, input->origin) != NULL;
-    bool leads = first && (!streamed || (first->origin && !node_has(node, OP_ELEMENTWISE) &&
-                                         !node_is(first->origin->node, OP_CONSTANT)));
+    bool leads = first && route_passes(b->route, first->origin) &&
+                 (!streamed || (first->origin && !node_has(node, OP_ELEMENTWISE) &&
+                                !node_selects(node) && !node_is(first->origin->node, OP_CONSTANT)));
     schedule->inputs.items = NEW_ARRAY(b->arena, struct endpoint, streamed + 1);
     EACH_INPUT (input, node)
         if (result_of(b, input->origin) || (input == first && leads))
-            schedule->inputs.items[schedule->inputs.count++] =
-                (struct endpoint){input, input_beats(b, input)};
+            add_input(b, schedule, input);
+    return streamed;
+}
 
+static void list_endpoints(struct builder *b, struct schedule *schedule)
+{
+    const struct node *node = schedule->node;
+    bool is_streamed = list_inputs(b, schedule) > 0;
     bool keeps_beats = schedule->inputs.count && node_has(node, OP_ELEMENTWISE);
     schedule->outputs.items = NEW_ARRAY(b->arena, struct endpoint, node->outputs.count);
     EACH_OUTPUT (output, node) {
         struct result *result = result_of(b, output);
-        if (!result->is_read && output != main_output)
+        if (!result || (!result->is_read && output != node_output(node) && !node_routes(node)))
             continue;
-        if (result->beats == UNKNOWN && keeps_beats)
-            result->beats = schedule->inputs.items->beats;
+        bool follows = result->beats == UNKNOWN && keeps_beats;
         result->endpoint = &schedule->outputs.items[schedule->outputs.count];
         schedule->outputs.items[schedule->outputs.count++] =
-            (struct endpoint){output, result->beats};
+            (struct endpoint){output, follows ? schedule->inputs.items->beats : result->beats};
     }
     /* And so back to an input that comes from outside. */
-    if (keeps_beats && !streamed && schedule->inputs.items->beats == UNKNOWN &&
+    if (keeps_beats && !is_streamed && schedule->inputs.items->beats == UNKNOWN &&
         schedule->outputs.count)
         schedule->inputs.items->beats = schedule->outputs.items->beats;
+
+    frames_assume_beats(schedule);
+    EACH (output, schedule->outputs) {
+        struct result *result = result_of(b, output->port);
+        result->is_nominal = result->beats == UNKNOWN && schedule->is_nominal;
+        result->beats = output->beats;
+    }
 }
 
 static uint32_t add_boundary(struct builder *b, int64_t beats)
@@ -151,10 +188,13 @@ static void set_buffer(const struct builder *b, struct channel *channel)
 {
     const struct built_buffer *built = channel->to ? built_buffer(b->measured, channel->to) : NULL;
     channel->depth = channel->to ? stated_depth(b->graph, channel->to) : 0;
+    channel->has_initial = channel->to && port_closes_loop(channel->to);
+    channel->initial =
+        channel->has_initial ? smaller_of(channel->to->interface->initial_beats, MAX_BEATS) : 0;
     channel->latency = built ? built->latency : UNKNOWN;
     if (built && built->capacity == UNKNOWN) {
         channel->unread = built;
-        channel->depth = 1;
+        channel->depth = larger_of(channel->initial, 1);
         channel->unstated += larger_of(channel->beats, 0);
     } else if (built && (built->is_measured || built->capacity > channel->depth)) {
         /* Parameters that give less than the graph does are the top level's own finding. */
@@ -182,6 +222,19 @@ static void connect(struct builder *b, const struct endpoint *from, const struct
     set_buffer(b, &channel);
     channel.is_known =
         !(producer && !producer->schedule->beats) && !(consumer && !consumer->schedule->beats);
+    channel.is_nominal = (producer && producer->schedule->is_nominal) ||
+                         (consumer && consumer->schedule->is_nominal);
+    if (channel.has_initial && producer && consumer && producer->actor >= consumer->actor) {
+        struct channel tie = {.source = channel.target,
+                              .from = channel.from,
+                              .to = reader,
+                              .beats = consumer->schedule->beats,
+                              .latency = UNKNOWN,
+                              .is_tie = true,
+                              .is_known = channel.is_known};
+        channel.target = tie.target = add_boundary(b, tie.beats);
+        PUSH(b->arena, b->network->channels, tie);
+    }
     PUSH(b->arena, b->network->channels, channel);
 }
 
@@ -203,117 +256,52 @@ static void connect_node(struct builder *b, const struct node *node)
             connect(b, endpoint, NULL, NULL);
 }
 
-static void index_channels(struct arena *arena, struct network *network)
-{
-    struct actor *actors = network->actors.items;
-    EACH (actor, network->actors)
-        actor->input_count = actor->output_count = 0;
-    EACH (channel, network->channels) {
-        actors[channel->source].output_count++;
-        actors[channel->target].input_count++;
-    }
-    struct channel **slots = NEW_ARRAY(arena, struct channel *, 2 * network->channels.count);
-    EACH (actor, network->actors) {
-        actor->inputs = slots;
-        actor->outputs = slots + actor->input_count;
-        slots = actor->outputs + actor->output_count;
-        actor->input_count = actor->output_count = 0;
-    }
-    EACH (channel, network->channels) {
-        channel->id = (uint32_t)(channel - network->channels.items);
-        actors[channel->source].outputs[actors[channel->source].output_count++] = channel;
-        actors[channel->target].inputs[actors[channel->target].input_count++] = channel;
-    }
-}
-
-/* Forks wait their turn while anything else can go, so that arms are joined as soon as they can be
- * and few are open at once. The forks queue from the start of `ready`, the rest pile up from its
- * end.
- */
-static uint32_t *order_actors(struct arena *arena, const struct network *network)
-{
-    size_t count = network->actors.count, next_fork = 0, forks = 0, top = count, ranked = 0;
-    uint32_t *ready = NEW_ARRAY(arena, uint32_t, count), *order = NEW_ARRAY(arena, uint32_t, count);
-    uint32_t *waiting = NEW_ARRAY(arena, uint32_t, count);
-    for (uint32_t actor = 0; actor < count; actor++) {
-        waiting[actor] = network->actors.items[actor].input_count;
-        if (!waiting[actor])
-            ready[forks++] = actor;
-    }
-    while (top < count || next_fork < forks) {
-        order[ranked] = top < count ? ready[top++] : ready[next_fork++];
-        const struct actor *actor = &network->actors.items[order[ranked++]];
-        for (uint32_t i = 0; i < actor->output_count; i++) {
-            uint32_t target = actor->outputs[i]->target;
-            const struct actor *next = &network->actors.items[target];
-            if (--waiting[target] == 0)
-                ready[next->output_count > 1 && next->input_count == 1 ? forks++ : --top] = target;
-        }
-    }
-    return ranked == count ? order : NULL;
-}
-
-static bool sort_network(struct arena *arena, struct network *network)
-{
-    index_channels(arena, network);
-    const uint32_t *order = order_actors(arena, network);
-    if (!order)
-        return false;
-    struct actor *actors = NEW_ARRAY(arena, struct actor, network->actors.count);
-    struct channel *channels = NEW_ARRAY(arena, struct channel, network->channels.count);
-    uint32_t *ranks = NEW_ARRAY(arena, uint32_t, network->actors.count);
-    struct channel *next = channels;
-    for (uint32_t rank = 0; rank < network->actors.count; rank++) {
-        ranks[order[rank]] = rank;
-        actors[rank] = network->actors.items[order[rank]];
-        for (uint32_t i = 0; i < actors[rank].input_count; i++, next++) {
-            *next = *actors[rank].inputs[i];
-            next->source = ranks[next->source];
-            next->target = rank;
-        }
-    }
-    network->actors.items = actors;
-    network->channels.items = channels;
-    index_channels(arena, network);
-    return true;
-}
-
 /* Growing the two large lists would leave as much again behind in the arena. */
 static void reserve(struct builder *b)
 {
     struct network *network = b->network;
     size_t ends = 0;
     EACH_NODE (node, b->graph)
-        ends += node->inputs.count + node->outputs.count;
+        ends += (node->inputs.count + node->outputs.count) * network->routes.list.count;
     network->channels.items = NEW_ARRAY(b->arena, struct channel, ends);
     network->channels.capacity = ends;
     network->actors.items = NEW_ARRAY(b->arena, struct actor, ends);
     network->actors.capacity = ends;
 }
 
+static void add_route(struct builder *b, const bool *is_faulty)
+{
+    b->members = NEW_ARRAY(b->arena, struct member, b->graph->nodes.count);
+    EACH_NODE (node, b->graph)
+        if (carries_streams(b, node))
+            enlist(b, node);
+    EACH_NODE (node, b->graph)
+        if (reads_streams(b, node))
+            note_readers(b, node);
+    EACH_NODE (node, b->graph) {
+        struct schedule *schedule = b->members[node->id].schedule;
+        if (!schedule)
+            continue;
+        schedule->is_faulty =
+            is_faulty && node->position != NO_POSITION && is_faulty[node->position];
+        list_endpoints(b, schedule);
+        schedule_complete(b->arena, schedule, measured_node(b->measured, node));
+        b->network->actors.items[b->members[node->id].actor].beats = schedule->beats;
+    }
+    EACH_NODE (node, b->graph)
+        if (reads_streams(b, node))
+            connect_node(b, node);
+}
+
 struct network *network_build(struct arena *arena, const struct graph *graph,
                               const struct measurements *measured, const bool *is_faulty)
 {
-    struct builder b = {arena, graph, measured, NEW(arena, struct network),
-                        NEW_ARRAY(arena, struct member, graph->nodes.count)};
+    struct builder b = {arena, graph, measured, NEW(arena, struct network)};
+    b.network->routes = routes_find(arena, graph);
     reserve(&b);
-    EACH_NODE (node, graph)
-        if (carries_streams(&b, node))
-            enlist(&b, node);
-    EACH_NODE (node, graph)
-        if (reads_streams(&b, node))
-            note_readers(&b, node);
-    EACH (schedule, b.network->schedules) {
-        const struct node *node = (*schedule)->node;
-        struct member *member = &b.members[node->id];
-        (*schedule)->is_faulty =
-            is_faulty && node->position != NO_POSITION && is_faulty[node->position];
-        list_endpoints(&b, member);
-        schedule_complete(arena, *schedule, measured_node(measured, node));
-        b.network->actors.items[member->actor].beats = (*schedule)->beats;
+    EACH (each, b.network->routes.list) {
+        b.route = *each;
+        add_route(&b, is_faulty);
     }
-    EACH_NODE (node, graph)
-        if (reads_streams(&b, node))
-            connect_node(&b, node);
-    return sort_network(arena, b.network) ? b.network : NULL;
+    return network_sort(arena, b.network) ? b.network : NULL;
 }

@@ -27,6 +27,7 @@ struct store {
     bool starves_with_least; /* while its join waits for another input, it has the least storage */
     bool is_guess;           /* the two cases bound what nothing states, and are no library's */
     int64_t cycles;          /* per frame */
+    int64_t stalls;          /* those of its cycles that it would not need with the most storage */
     int64_t latency;         /* in cycles, where it is more than one */
 };
 
@@ -53,11 +54,13 @@ struct endpoints {
 struct schedule {
     const struct node *node;
     struct endpoints inputs, outputs;
-    int64_t beats;  /* per frame, of its actor; 0 if they are not known */
-    int64_t cycles; /* per frame */
+    int64_t beats;                 /* per frame, of its actor; 0 if they are not known */
+    int64_t cycles, fewest_cycles; /* per frame, with the least storage and the most */
 
-    const char *unknown; /* why its stores are guesses, or it has no beats; or NULL */
-    bool is_faulty;      /* it is unknown because an error names the node */
+    const char *unknown;    /* why its stores are guesses, or it has no beats; or NULL */
+    const char *assumption; /* that its beats rest on, or NULL */
+    bool is_nominal;        /* its beats only stand for those of a frame, so it has no cycles */
+    bool is_faulty;         /* it is unknown because an error names the node */
 };
 
 /* Takes a schedule with its node, is_faulty, and its ports and their beats, and fills in the rest.

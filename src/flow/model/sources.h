@@ -17,6 +17,9 @@ const char *schedule_from_library(struct arena *arena, struct schedule *schedule
 /* A store with one figure for both cases. NULL if the dependence is not sound. */
 struct store *store_new(struct arena *arena, struct dependence need, int64_t holds);
 
+/* A block that must stop giving while it takes in the next row is that much slower. */
+int64_t cycles_with_stalls(const struct dependence *need, int64_t holds);
+
 /* One that passes beats on as they are, and holds this many. */
 struct store *store_of_capacity(struct arena *arena, int64_t beats, int64_t capacity);
 

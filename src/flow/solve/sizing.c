@@ -30,6 +30,7 @@ struct sizer {
     struct frontier frontier;
     struct site *sites; /* by actor */
     struct size *sizes;
+    bool has_initial; /* in this block */
 };
 
 static struct arm *start_arm(struct sizer *s, uint32_t actor)
@@ -70,6 +71,10 @@ static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
     struct arm arm = *(before ? before : start_arm(s, channel->source));
     for (enum place place = AT_PRODUCER; place < PLACE_COUNT; place++) {
         const struct store *store = given_store(channel, place, s->scenario);
+        if (place == AT_CONSUMER && channel->has_initial) {
+            arm.starved = then(s, wait_for_later_beat(channel->initial), arm.starved);
+            arm.blocked = then(s, arm.blocked, wait_for_buffer(-channel->initial));
+        }
         if (!store)
             continue;
         arm.starved =
@@ -83,7 +88,9 @@ static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
 
 static int64_t hidden_depth(const struct sizer *s, const struct channel *channel)
 {
-    return (s->scenario.storage == MOST_STORAGE ? channel->hidden : 0) +
+    /* Where no buffer is stated, a register is taken to hold the first of the initial beats. */
+    bool has_register = channel->initial && !given_depth(channel, s->scenario);
+    return has_register + (s->scenario.storage == MOST_STORAGE ? channel->hidden : 0) +
            (s->scenario.unknown == MOST_STORAGE ? channel->unstated : 0);
 }
 
@@ -91,8 +98,9 @@ static void finish_arm(struct sizer *s, struct arm *arm, const struct channel *c
 {
     int64_t depth = larger_of(given_depth(channel, s->scenario), s->sizes[channel->id].depth);
     delay_by_buffer(s, arm, channel, depth);
-    /* No deadlock spans two frames, so more than one is of no use. */
-    depth = smaller_of(depth + hidden_depth(s, channel), channel->beats);
+    /* Unless beats are there from the start, no deadlock spans two frames. */
+    depth =
+        smaller_of(depth + hidden_depth(s, channel), s->has_initial ? MAX_BEATS : channel->beats);
     arm->blocked =
         then(s, then(s, arm->blocked, wait_for_buffer(depth)), room_in(s, channel, AT_CONSUMER));
 }
@@ -163,18 +171,19 @@ static bool may_need_more_than_it_takes(const struct channel *channel, struct sc
         if (store && (store->needs[storage] != store->rooms[storage] || store->holds[storage] < 0))
             return true;
     }
-    return false;
+    return channel->has_initial;
 }
 
 static void size_block(struct sizer *s, const struct block *block)
 {
     arena_reset(s->budget.arena);
-    s->budget.is_cut_short = false;
+    s->budget.is_cut_short = s->has_initial = false;
     s->frontier = (struct frontier){.budget = &s->budget};
     EACH (channel, *block)
         s->sites[(*channel)->source] = s->sites[(*channel)->target] = (struct site){0};
     EACH (channel, *block) {
         s->sites[(*channel)->source].outputs++;
+        s->has_initial |= (*channel)->has_initial;
         s->frontier.avoids_turning_back |= may_need_more_than_it_takes(*channel, s->scenario);
     }
     EACH (channel, *block) {
@@ -209,7 +218,8 @@ struct size *size_channels(struct arena *arena, const struct network *network,
         /* What was found is needed, but may not be enough. */
         EACH (channel, *block)
             s.sizes[(*channel)->id].is_bound = true;
-        if (scenario.storage == LEAST_STORAGE && scenario.unknown == LEAST_STORAGE) {
+        if (scenario.storage == LEAST_STORAGE && scenario.unknown == LEAST_STORAGE &&
+            !s.has_initial) {
             timetable = timetable ? timetable : timetable_new(arena, network);
             timetable_safe_depths(timetable, block, scenario, s.sizes);
         }

@@ -3,7 +3,7 @@
 #ifndef HWGATE_FLOW_SOLVE_TIMETABLE_H
 #define HWGATE_FLOW_SOLVE_TIMETABLE_H
 
-#include "flow/solve/sizing.h"
+#include "flow/solve/scenario.h"
 
 struct timetable;
 

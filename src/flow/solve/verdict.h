@@ -19,6 +19,7 @@ struct gap {
     LIST(const struct channel *) unread;  /* with a buffer of unknown depth */
     LIST(struct shortfall) shortfalls;    /* if the unknowns are at their worst */
     LIST(const struct channel *) closing; /* the last channels of its arms */
+    bool is_tangled;                      /* it has a loop, and the arithmetic was cut short */
     bool is_on_arm;                       /* an unknown store lies inside it, not just after it */
 };
 
@@ -29,6 +30,15 @@ struct verdict {
     LIST(struct shortfall) shortfalls; /* that hold whatever the unknowns are */
     LIST(struct gap) gaps;
 };
+
+/* Whether a depth that the channel needs is only that of a nominal frame. */
+bool depends_on_length(const struct channel *channel, int64_t depth);
+
+/* Whether more beats wait on it after reset than its buffer holds. */
+static inline bool channel_overflows(const struct channel *channel)
+{
+    return channel->depth && channel->initial > channel->depth;
+}
 
 struct verdict flow_judge(struct arena *arena, const struct network *network);
 

@@ -39,6 +39,11 @@ struct wait wait_for_buffer(int64_t depth)
     return (struct wait){curve_shift(-depth), depth == 0, true, false, NO_ACTOR};
 }
 
+struct wait wait_for_later_beat(int64_t initial)
+{
+    return (struct wait){curve_shift(-initial), false, false, true, NO_ACTOR};
+}
+
 struct wait wait_then(struct budget *budget, struct wait first, struct wait second, uint32_t fork)
 {
     if (second.fork != NO_ACTOR)

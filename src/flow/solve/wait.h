@@ -26,6 +26,9 @@ struct wait wait_for_output(struct budget *budget, const struct store *store, en
 struct wait wait_for_buffered_beat(bool falls_through);
 struct wait wait_for_buffer(int64_t depth);
 
+/* The wait for a beat on an edge that starts with so many. */
+struct wait wait_for_later_beat(int64_t initial);
+
 /* One path and then another. They meet at that fork, or at NO_ACTOR. */
 struct wait wait_then(struct budget *budget, struct wait first, struct wait second, uint32_t fork);
 

@@ -4,8 +4,9 @@
 #include "read/native/port_names.h"
 
 static const char *const interface_keys[] = {
-    "storage", "transpose", "fifo_depth", "lanes", "protocol", "port",  "valid",      "ready",
-    "last",    "keep",      "user",       "id",    "dest",     "clock", "parameters", NULL};
+    "storage", "transpose", "fifo_depth", "lanes",         "protocol", "port",
+    "valid",   "ready",     "last",       "keep",          "user",     "id",
+    "dest",    "clock",     "parameters", "initial_beats", NULL};
 
 static void read_pins(struct native_reader *r, const struct tree *fields,
                       struct interface *interface)
@@ -49,6 +50,12 @@ struct interface *native_read_interface_entry(struct native_reader *r, const str
     interface->fifo_depth = larger_of(field_count(r, depth, 0, "a count of beats, 0 or more"), 0);
     if (depth)
         interface->depth_loc = depth->value.loc;
+    const struct tree_pair *initial = field_find(r, fields, "initial_beats", NULL);
+    interface->initial_beats =
+        larger_of(field_count(r, initial, 0, "a count of beats, 0 or more"), 0);
+    interface->has_initial_beats = initial != NULL;
+    if (initial)
+        interface->initial_loc = initial->value.loc;
     const struct tree_pair *lanes = field_find(r, fields, "lanes", NULL);
     if (lanes) {
         struct setting stated = field_setting(r, lanes);
@@ -64,12 +71,15 @@ static void read_port_interface(struct native_reader *r, struct port *port,
                                 const struct tree *fields)
 {
     port->interface = native_read_interface_entry(r, fields);
-    const struct tree_pair *depth = field_stated(fields, "fifo_depth");
-    if (depth && port->is_output)
-        finding_help(node_report(r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, r->node, depth->key.loc,
-                                 "'fifo_depth' on the result '%s' of '%s' is ignored", port->name,
-                                 r->node->label),
-                     "state it on the arg that reads this result");
+    for (const char *const *key = (const char *const[]){"fifo_depth", "initial_beats", NULL}; *key;
+         key++) {
+        const struct tree_pair *field = port->is_output ? field_stated(fields, *key) : NULL;
+        if (field)
+            finding_help(node_report(r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, r->node,
+                                     field->key.loc, "'%s' on the result '%s' of '%s' is ignored",
+                                     *key, port->name, r->node->label),
+                         "state it on the arg that reads this result");
+    }
 }
 
 /* An entry with no port that is normal, or whose absence another rule judges. */

@@ -12,7 +12,7 @@ const char *home_of_key(const char *key)
         {"is_implicit module toolchain instance verilog_parameters verilog_param interface "
          "interface_parameters dependence_files stream black_box output_depth tied",
          "under a node's 'hardware'"},
-        {"fifo_depth lanes storage protocol port valid ready",
+        {"fifo_depth initial_beats lanes storage protocol port valid ready",
          "under a port's name in 'hardware.interface'"},
         {"lookahead holds cycles", "under 'hardware.stream'"},
         {"from from_result precision signed", "in an arg or a result"}};

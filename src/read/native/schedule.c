@@ -48,11 +48,17 @@ static void read_each_input(struct native_reader *r, struct stream_schedule *str
 
 void native_read_schedule(struct native_reader *r, const struct tree *fields)
 {
-    static const char *const keys[] = {"lookahead", "holds", "cycles", "inputs", NULL};
+    static const char *const keys[] = {"lookahead", "holds", "cycles", "inputs", "outputs", NULL};
+    static const char *const one_of[] = {"one_of", NULL};
     fields_allow_only(r, fields, keys);
     struct stream_schedule *stream = read_figures(r, fields, NULL);
-    const struct tree *inputs = field_mapping(r, field_find(r, fields, "inputs", NULL));
-    if (inputs)
-        read_each_input(r, stream, inputs);
+    const struct tree_pair *inputs = field_find(r, fields, "inputs", NULL);
+    if (inputs && inputs->value.kind == TREE_MAPPING)
+        read_each_input(r, stream, &inputs->value);
+    else if (inputs && inputs->value.kind == TREE_SCALAR && str_in(inputs->value.text, one_of))
+        stream->selects = true;
+    else if (inputs)
+        field_report_invalid(r, inputs, "one_of, or a mapping from args to their own figures");
+    stream->routes = field_choice(r, field_find(r, fields, "outputs", NULL), one_of) == 0;
     r->node->hardware.stream = stream;
 }

@@ -32,15 +32,18 @@ nodes:
     verilog_parameters: {DATA_IN_0_PARALLELISM_DIM_0: 1, DATA_OUT_0_PARALLELISM_DIM_0: 1}
 - name: act
   common:
-    op: tanh
+    op: batch_norm
     args:
       data_in_0: {from: split, from_result: data_out_1, type: fixed, precision: [8, 3], shape: [1, 16]}
     results:
       data_out_0: {type: fixed, precision: [8, 3], shape: [1, 16]}
   hardware:
     toolchain: INTERNAL_RTL
-    module: fixed_tanh
-    verilog_parameters: {DATA_IN_0_PARALLELISM_DIM_0: 1, DATA_OUT_0_PARALLELISM_DIM_0: 1}
+    module: norm
+    verilog_parameters:
+      NORM_TYPE: BATCH_NORM
+      DATA_IN_0_PARALLELISM_DIM_0: 1
+      DATA_OUT_0_PARALLELISM_DIM_0: 1
 - name: add
   common:
     op: add

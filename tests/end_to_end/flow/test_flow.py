@@ -144,12 +144,11 @@ class Doubt(StreamTest):
     def test_three_verdicts(self):
         design = Design()
         long, short = design.fork(design.source((4, 100)), "split")
-        ends = [design.linear(long, 100), design.unary("tanh", short, module="fixed_tanh")]
+        ends = [design.linear(long, 100), design.batch_norm(short)]
         design.add("add", ends, [((4, 100), 1)], "sum", "fixed_adder")
-        # MASE's tanh holds from 1 to 4 beats.
         for depth, rule, severity in (
-            (95, "deadlock", "error"),
-            (96, "possible-deadlock", "warning"),
+            (66, "deadlock", "error"),
+            (67, "possible-deadlock", "warning"),
         ):
             design.deepen("sum", "data_in_1", depth)
             self.assert_only(self.check(design), rule, "sum", "'fifo_depth: 99'", severity)
@@ -276,6 +275,7 @@ class Fifo(StreamTest):
         self.assertEqual(sizing["bypasses"], [{**bypass, "needs": 64, "has": 32}])
         ends = {"from": "split", "from_port": "data_out_1", "to": "sum", "to_port": "data_in_1"}
         figures = {"depth": 8, "min_depth": 16, "full_rate_depth": 16, "exact": True}
+        figures["holds_back_rate"] = False
         self.assertIn({**ends, "from_id": 1, "to_id": 3, **figures}, sizing["edges"])
 
     def test_text(self):

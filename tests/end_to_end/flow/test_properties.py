@@ -1,6 +1,7 @@
 """The analysis against the simulation, on seeded random graphs of forks and joins.
 
-HWGATE_FLOW_GRAPHS sets how many. Building a simulation is what takes the time, so one file holds a
+HWGATE_FLOW_GRAPHS sets how many, and HWGATE_FLOW_BATCH how many are simulated together.
+Building a simulation is what takes the time, so one file holds a
 batch of graphs that share no stream, and each finding is told by the names of its nodes.
 """
 
@@ -11,7 +12,7 @@ import random
 from support.flow_graphs import Design, StreamTest
 
 GRAPHS = int(os.environ.get("HWGATE_FLOW_GRAPHS", "6"))
-BATCH = 20
+BATCH = int(os.environ.get("HWGATE_FLOW_BATCH", "20"))
 SIDES = (1, 2, 3, 4, 6), (4, 6, 8, 12)
 
 
@@ -44,12 +45,12 @@ def random_stage(rng, design, stream, is_exact):
     if kind != "operator":
         return design.block(stream, lanes=lanes if kind == "lanes" else None, **schedule)
 
-    op = rng.choice(["tanh", "fifo", "linear"])
+    op = rng.choice(["batch_norm", "fifo", "linear"])
     if op == "linear":
         return design.linear(design.block(stream, lanes=1), rng.choice(SIDES[1]))
     if op == "fifo":
         return design.unary(op, stream, attributes={"depth": rng.randint(1, 9)})
-    return design.unary(op, stream, module=f"fixed_{op}")
+    return design.batch_norm(stream)
 
 
 def random_join(rng, design, streams, is_exact):
@@ -111,7 +112,11 @@ class Agreement(StreamTest):
         self.assertEqual((checked.stderr, simulated.stderr), ("", ""))
         hung = graphs_with(simulated, "simulation-hang")
         self.assertEqual(graphs_with(checked, "deadlock", "possible-deadlock", "not-checked"), hung)
-        self.assertEqual(json.loads(simulated.stdout)["completed"], not hung)
+        run = json.loads(simulated.stdout)
+        self.assertEqual(run["completed"], not hung)
+        if not hung:
+            cycles = self.sizing(design)["cycles_at_depths"]
+            self.assertAlmostEqual(cycles, run["cycles_per_frame"], delta=0.05 * cycles)
         return hung
 
     def compare(self, graphs):

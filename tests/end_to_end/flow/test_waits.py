@@ -26,6 +26,24 @@ class Operators(StreamTest):
         return self.sizing(design)["edges"]
 
 
+class Cycles(StreamTest):
+    def test_mases_linear_layer_waits_for_its_weights_to_be_transposed(self):
+        """The cycles are those of MASE's RTL in Verilator."""
+        for shape, outputs, is_transposed, cycles in [
+            ((1, 8), 8, 0, 87),
+            ((1, 8), 8, 1, 64),
+            ((2, 8), 8, 0, 130),
+            ((4, 4), 2, 0, 34),
+            ((1, 16), 4, 0, 71),
+            ((1, 16), 16, 0, 423),
+        ]:
+            design = Design()
+            design.linear(design.source(shape), outputs, "fc")
+            parameters = design.nodes["fc"]["hardware"]["verilog_parameters"]
+            parameters["WEIGHTS_PRE_TRANSPOSED"] = is_transposed
+            self.assertEqual(self.sizing(design)["cycles_per_frame"], cycles)
+
+
 class Tangle(StreamTest):
     def test_depths_that_are_only_bounds_are_safe(self):
         """Frames whose lengths share no factor leave no pattern to exploit."""

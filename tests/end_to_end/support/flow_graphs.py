@@ -96,6 +96,12 @@ class Design:
         hardware["interface"] = {"weight": {"storage": "BRAM"}}
         return result
 
+    def batch_norm(self, stream):
+        """MASE's, which holds from 1 to 33 beats."""
+        result = self.unary("batch_norm", stream, module="norm")
+        self.nodes[result.node]["hardware"]["verilog_parameters"]["NORM_TYPE"] = "BATCH_NORM"
+        return result
+
     def fork(self, stream, name=None):
         """MASE's, which is only wires."""
         return self.add("fork", [stream], [(stream.shape, stream.lanes)] * 2, name, "df_split")
@@ -117,6 +123,14 @@ class Design:
     def deepen(self, node, port, depth):
         interface = self.nodes[node]["hardware"].setdefault("interface", {})
         interface.setdefault(port, {})["fifo_depth"] = depth
+
+    def feed_back(self, stream, node, port, initial, depth):
+        """Makes an arg read the stream, with so many beats waiting on it."""
+        arg = self.nodes[node]["common"]["args"][port]
+        arg.update({"from": stream.node, "from_result": stream.port})
+        self.deepen(node, port, depth)
+        self.nodes[node]["hardware"]["interface"][port]["initial_beats"] = initial
+        self.unread.pop(stream, None)
 
     def apply(self, edges, key):
         for edge in edges:

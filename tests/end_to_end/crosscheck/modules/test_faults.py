@@ -235,7 +235,7 @@ class Faults(FlowTest):
                 del port["lanes"]
 
         def faults():
-            return [entry for entry in self.check().brief if entry[1] != "not-checked"]
+            return self.check().brief
 
         self.assertEqual(faults(), [])
         self.parameters("diff")["LANES"] = 2

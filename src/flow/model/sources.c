@@ -1,7 +1,7 @@
-#include "flow/model/schedule.h"
+#include "flow/model/sources.h"
 
 #include "flow/model/access.h"
-#include "flow/model/sources.h"
+#include "flow/model/routes.h"
 
 int64_t port_beats(const struct port *port)
 {
@@ -31,8 +31,7 @@ int64_t fifo_node_depth(const struct node *node)
                                                                             : UNKNOWN;
 }
 
-/* A block that must stop giving while it takes in the next row is that much slower. */
-static int64_t cycles_with_stalls(const struct dependence *need, int64_t holds)
+int64_t cycles_with_stalls(const struct dependence *need, int64_t holds)
 {
     int64_t stall = need->loop_count == 2 ? larger_of(need->loops[0].stride - 1 - holds, 0) : 0;
     return larger_of(need->in, need->out + stall * need->loops[0].count);
@@ -112,6 +111,8 @@ static const char *follow_graph(struct arena *arena, struct schedule *schedule)
     const struct node *node = schedule->node;
     if (!node_is_hardware(node))
         return "it is implicit, yet it merges or splits streams";
+    if (node_selects(node) && schedule->inputs.count > 1)
+        return "it takes one input at a time, in an order that is not known";
     if (node->hardware.stream)
         return schedule_as_stated(arena, schedule, node->hardware.stream);
     if (node->hardware.schedule)
@@ -149,9 +150,13 @@ static void add_output_depth(struct arena *arena, struct endpoint *output, int64
 
 static void count_cycles(struct schedule *schedule, const struct endpoints *endpoints)
 {
-    EACH (endpoint, *endpoints)
-        schedule->cycles = larger_of(schedule->cycles,
-                                     endpoint->store ? endpoint->store->cycles : endpoint->beats);
+    EACH (endpoint, *endpoints) {
+        const struct store *store = endpoint->store;
+        int64_t cycles = store ? store->cycles : endpoint->beats;
+        schedule->cycles = larger_of(schedule->cycles, cycles);
+        schedule->fewest_cycles =
+            larger_of(schedule->fewest_cycles, cycles - (store ? store->stalls : 0));
+    }
 }
 
 void schedule_complete(struct arena *arena, struct schedule *schedule,
@@ -175,6 +180,9 @@ void schedule_complete(struct arena *arena, struct schedule *schedule,
             if (depth > 0)
                 add_output_depth(arena, output, depth);
     }
+    schedule->fewest_cycles = schedule->cycles;
     count_cycles(schedule, &schedule->inputs);
     count_cycles(schedule, &schedule->outputs);
+    if (schedule->is_nominal)
+        schedule->cycles = schedule->fewest_cycles = 0;
 }
