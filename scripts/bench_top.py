@@ -48,7 +48,7 @@ def write_graph(path: Path, count: int) -> None:
     path.write_text(json.dumps({"version": 1, "modules": modules, "nodes": nodes}), "utf-8")
 
 
-def measure(hwgate: list[str], count: int, runs: int) -> dict[str, float]:
+def measure(hwgate: list[str], count: int, runs: int, lints: bool) -> dict[str, float]:
     verilator = os.environ.get("VERILATOR") or "verilator"
     times: dict[str, list[float]] = {}
     with tempfile.TemporaryDirectory() as name:
@@ -63,6 +63,8 @@ def measure(hwgate: list[str], count: int, runs: int) -> dict[str, float]:
             "with a graph": [*check, str(graph)],
             "with none": check,
         }
+        if not lints:
+            del commands["lint"]
         for run in range(runs):
             for key, command in commands.items():
                 env = {"HWGATE_CACHE": f"{name}/{key}{run}"}
@@ -77,8 +79,8 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     hwgate = [args.hwgate, "check"]
-    small = measure(hwgate, args.instances, args.runs)
-    large = measure(hwgate, 10 * args.instances, 1)
+    small = measure(hwgate, args.instances, args.runs, lints=True)
+    large = measure(hwgate, 10 * args.instances, args.runs, lints=False)
     print(f"{args.instances} instances: lint {small['lint']:.2f} s")
     within = True
     for key in ("with a graph", "with none"):

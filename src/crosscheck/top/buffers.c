@@ -81,6 +81,10 @@ struct finding *check_depth(struct top_context *top, struct top_link *link)
     int64_t needed = stated_depth(link), likely = 0, most = 0;
     EACH (buffer, link->buffers) {
         struct buffer_depth depth = depth_of(top, buffer);
+        /* With no parameter, a memory of just the stated size bears the graph out. */
+        if (depth.likely == UNKNOWN && depth.words && link->buffers.count == 1 &&
+            (needed == depth.words || needed == depth.most))
+            depth.likely = needed;
         buffer->depth = depth.likely;
         likely = count_add(likely, depth.likely);
         most = count_add(most, depth.most);

@@ -70,7 +70,7 @@ struct buffer_depth buffer_depth_of(struct hierarchy *hierarchy, const struct st
     if (all == 0)
         return (struct buffer_depth){larger_of(named, 0), larger_of(named, 0)};
     if (named == UNKNOWN)
-        return (struct buffer_depth){UNKNOWN, all};
+        return (struct buffer_depth){UNKNOWN, all, storage.in_memories};
 
     /* The parameter may count address bits, or bytes. */
     int64_t words = storage.in_memories ? storage.in_memories : all;

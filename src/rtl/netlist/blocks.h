@@ -21,6 +21,7 @@ bool passes_data_on(struct hierarchy *hierarchy, const struct stream_end *in,
 struct buffer_depth {
     int64_t likely; /* by a parameter named like a depth, read in the light of its memories */
     int64_t most;   /* that its memories and registers could hold */
+    int64_t words;  /* of its memories; 0 if it has none that is known */
 };
 
 struct buffer_depth buffer_depth_of(struct hierarchy *hierarchy, const struct stream_end *in,

@@ -1,6 +1,9 @@
 """--top: hierarchy, gates, sidebands, clocks and control. A rule with a '?' is a warning."""
 
-from support.designs import DesignTest, instance, ports, wires
+import itertools
+import random
+
+from support.designs import DesignTest, fifo, instance, ports, wires
 from support.harness import covers
 
 
@@ -64,6 +67,28 @@ endmodule"""
             words = "one.both.h[1].u.s_tvalid is wired to one.both.deep_a_inst.m_tvalid"
             finding = self.assert_only(self.check(graph=graph), "top-miswired", None, words)
             self.assertEqual(finding["file"], "blocks.sv")
+
+    def test_depths_are_read_against_the_memory(self):
+        bare = fifo("bare", "input clk", "clk", "clk").replace("DEPTH = 4", "N = 8")
+        self.rtl += bare.replace("DEPTH", "N")
+        for name, words in (("in_bytes", "(DEPTH / 2)"), ("in_address_bits", "(1 << DEPTH)")):
+            header, body = fifo(name, "input clk", "clk", "clk").split(";", 1)
+            self.rtl += f"{header};{body.replace('DEPTH', words)}"
+        for lane, module, depth in (
+            ("bare", "bare", 8),
+            ("vague", "bare", 6),
+            ("short", "bare", 9),
+            ("bytes", "in_bytes #(16)", 8),
+            ("few", "in_bytes #(16)", 16),
+            ("bits", "in_address_bits #(3)", 8),
+        ):
+            self.lane(lane, between=(module, {}))["interface"] = {
+                "data_in_0": {"fifo_depth": depth}
+            }
+        outcome = self.check()
+        too_few = {"short": "registers for only 8", "few": "has a depth of 8"}
+        self.assert_findings(outcome, {k: ("top-stale-parameter", v) for k, v in too_few.items()})
+        self.assertNotIn("bare_b", outcome.unchecked_nodes("depth"))
 
     def test_a_black_box_must_be_declared(self):
         self.lane("boxed", between=("vendor_fifo", {}))
@@ -234,3 +259,35 @@ endmodule"""
         self.lane("both", b={"s_tvalid": "1'b1", "s_tlast": "@_tuser"})
         self.assert_only(self.check(), "top-tied-off", "both_b", "s_tvalid")
         self.assert_only(self.check("-Wno-top-tied-off"), "top-miswired", "both_b", "s_tlast")
+
+
+class RandomWiring(DesignTest):
+    @staticmethod
+    def shuffle(generator, order, source, target):
+        """Assignments that put bit order[i] of the source into bit i, in random pieces."""
+        cuts = [0, *sorted(generator.sample(range(1, 16), 3)), 16]
+        return "".join(
+            f"assign {target}[{high - 1}:{low}] = "
+            f"{{{', '.join(f'{source}[{order[i]}]' for i in reversed(range(low, high)))}}};"
+            for low, high in itertools.pairwise(cuts)
+        )
+
+    def test_only_the_order_at_the_end_counts(self):
+        generator, expected = random.Random(13), {}
+        for number in range(24):
+            first, second = (generator.sample(range(16), 16) for _ in range(2))
+            undo = [[first[i] for i in second].index(bit) for bit in range(16)]
+            if number % 2:
+                a, b = generator.sample(range(16), 2)
+                undo[a], undo[b] = undo[b], undo[a]
+                expected[f"r{number}"] = (
+                    "top-miswired",
+                    f"its bit {min(a, b)} is bit {max(a, b)} ",
+                )
+            nets = ("@_tdata", "@_one", "@_two", "@_q_tdata")
+            text = "wire [15:0] @_one, @_two;" + "".join(
+                self.shuffle(generator, order, *pair)
+                for order, pair in zip((first, second, undo), itertools.pairwise(nets), strict=True)
+            )
+            self.lane(f"r{number}", text, b={"s_tdata": "@_q_tdata"})
+        self.assert_findings(self.check(), expected)
