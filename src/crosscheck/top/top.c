@@ -7,6 +7,7 @@
 #include "crosscheck/top/elaboration.h"
 #include "crosscheck/top/ends.h"
 #include "crosscheck/top/initial_effects.h"
+#include "crosscheck/top/inner_streams.h"
 #include "crosscheck/top/instances.h"
 #include "crosscheck/top/loops.h"
 #include "crosscheck/top/outer_ports.h"
@@ -78,6 +79,7 @@ static void check_wiring(struct top_context *top)
     check_clock_domains(top);
     check_combinational_loops(top);
     check_black_boxes(top);
+    check_inner_streams(top);
     EACH (instance, top->hierarchy->instances) {
         const struct block *block = block_of(top, *instance);
         if (block->node ? top->level->instances[block->node->id] != NULL

@@ -1,6 +1,6 @@
 """hwgate draft, and checking with no graph."""
 
-from support.designs import DesignTest, instance
+from support.designs import DesignTest, instance, ports
 from support.harness import check, hwgate
 
 INTERFACES = """
@@ -96,6 +96,16 @@ class Draft(DesignTest):
         self.assertIn("{T: logic [11:0], N: -2, S: 4, P: fast, R: 0.5, L: [3, 4], H: ", text)
         self.assertIn("{port: x, valid: x_valid, ready: none}", text)
         self.assert_clean(check("--rtl", "blocks.sv", "--top", "top", cwd=self.folder))
+
+    def test_a_width_that_is_not_passed_down(self):
+        narrow = "wire [31:0] wide = {2{s_tdata}};" + instance(
+            "add", "inner", "s", "m", s_tdata="wide"
+        )
+        self.rtl += f"""
+module wrapper (input clk, rst, {ports("s", True)}, {ports("m", False)}); {narrow} endmodule"""
+        self.lane("p", modules=("add", "wrapper"))
+        words = "p_b_inst.inner.s_tdata has 16 bits, but is given 32"
+        self.assert_only(self.check(graph=None), "top-miswired", "p_b", words, "warning")
 
     def test_a_loop_is_still_checked(self):
         self.body = "".join(f"logic [15:0] {s}_tdata; wire [1:0] {s}_tkeep;" for s in "pq")
