@@ -1,9 +1,10 @@
 #include "crosscheck/top/edges.h"
 
 #include "crosscheck/top/buffers.h"
+#include "crosscheck/top/data.h"
 #include "crosscheck/top/ends.h"
 #include "crosscheck/top/handshake.h"
-#include "crosscheck/top/payload.h"
+#include "crosscheck/top/sidebands.h"
 #include "ir/verilog_names.h"
 
 /* What the graph states, as far as the module's port goes: a shortfall there is reported. */

@@ -155,6 +155,10 @@ class Broken(DesignTest):
         self.lane("swapped", b={"s_tlast": "@_tuser", "s_tuser": "@_tlast"})
         self.lane("round", between=("fifo", {}), b={"s_tuser": "@_tuser"})
         self.lane("dropped", between=("fifo #(.LAST(0))", {}))
+        framed = fifo("frame_fifo", "input clk", "clk", "clk")
+        self.rtl += framed.replace("written != read", "written != read && word[16]")
+        self.lane("framed", between=("frame_fifo", {"s_tlast": "1'b0"}), b={"m_tlast": ""})
+        self.header[-1] = self.header[-1].replace(", output logic [0:0] framed_y_tlast", "")
         self.lane("unused", b={"s_tlast": "1'b0", "m_tlast": ""})
         self.body += "assign unused_y_tlast = unused_x_tlast;\n"
         self.assert_found_either_way(
@@ -167,6 +171,7 @@ class Broken(DesignTest):
                 "swapped": ("top-miswired", "s_tlast is wired to swapped_a_inst.m_tuser"),
                 "round": ("top-miswired", "goes round 'round_between'"),
                 "dropped": ("top-tied-off", "'dropped_between' does not pass 'last' on"),
+                "framed": ("top-tied-off", "framed_between.s_tlast is tied to 0"),
                 "unused": ("top-miswired", "'unused_y_tlast' is wired to the top level's"),
             },
             user=("top-tied-off?", "user_b_inst.s_tuser"),
