@@ -23,6 +23,11 @@ static struct probe_instance **elaborate_for_simulation(struct comparison *c,
     if (probe.instances.count)
         elaborate_probe(rtl_build_new(c->build->verilator, c->build->sources, c->build->inputs),
                         &probe, true);
+    EACH (entry, synthesised->instances) {
+        const struct probe_instance *copy = simulated[(*entry)->number];
+        (*entry)->fails_in_simulation =
+            copy && (copy->effects.failed.count || (copy->error && message_is_users(copy->error)));
+    }
     return simulated;
 }
 
@@ -78,13 +83,11 @@ static bool report_failed_checks(struct comparison *c, const struct node *node,
     return finding_stands(c->findings, finding);
 }
 
-static void list_undecided_checks(struct comparison *c, const struct node *node,
-                                  const struct probe_instance *instance)
+void list_undecided_check(struct comparison *c, const struct node *node, struct loc loc,
+                          const struct failed_check *check)
 {
-    EACH (check, instance->effects.undecided)
-        UNCHECKED(c, CHECK_RTL, node, node->hardware.module.loc,
-                  "the parameters do not decide the check at %s:%u",
-                  check->place.file ? check->place.file : "?", check->place.line);
+    UNCHECKED(c, CHECK_RTL, node, loc, "the parameters do not decide the check at %s:%u",
+              check->place.file ? check->place.file : "?", check->place.line);
 }
 
 void check_assertions(struct comparison *c, const struct other_forms *forms,
@@ -94,7 +97,9 @@ void check_assertions(struct comparison *c, const struct other_forms *forms,
     const struct probe_instance *simulated = forms->simulated[instance->number];
     const struct probe_instance *stub = instance->file->is_stub ? instance : forms->stubs[node->id];
     check_memory_files(c, node, node->hardware.module.loc, &instance->effects);
-    list_undecided_checks(c, node, simulated && simulated->module ? simulated : instance);
+    const struct probe_instance *fullest = simulated && simulated->module ? simulated : instance;
+    EACH (check, fullest->effects.undecided)
+        list_undecided_check(c, node, node->hardware.module.loc, check);
     if (instance != stub)
         has_other_findings |=
             report_failed_checks(c, node, instance) || report_failed_checks(c, node, simulated);

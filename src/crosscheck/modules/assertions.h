@@ -17,4 +17,8 @@ struct other_forms elaborate_other_forms(struct comparison *c, const struct prob
 void check_assertions(struct comparison *c, const struct other_forms *forms,
                       const struct node *node, bool has_other_findings);
 
+/* The node may be NULL. */
+void list_undecided_check(struct comparison *c, const struct node *node, struct loc loc,
+                          const struct failed_check *check);
+
 #endif

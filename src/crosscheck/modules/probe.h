@@ -44,6 +44,7 @@ struct probe_instance {
     struct initial_effects effects;
     struct messages warnings;  /* of the run that it was in, which other instances shared */
     bool depends_on_synthesis; /* a simulation may see other checks in it */
+    bool fails_in_simulation;
 };
 
 struct probe_instances {

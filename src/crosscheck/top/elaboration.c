@@ -121,6 +121,7 @@ static struct elaboration elaborate_text(const struct comparison *c, struct top_
     target.file = rtl_file_in_memory(c->arena, target.file->path, top_source_rewrite(&top->source));
     struct elaboration result = rtl_elaborate(c->build, &target);
     top->errors = result.errors;
+    top->depends_on_synthesis = elaboration_depends_on_synthesis(&result);
     return result;
 }
 
@@ -148,6 +149,23 @@ struct top_elaboration elaborate_top(const struct comparison *c, const char *pat
         result = elaborate_text(c, &top);
     if (result.netlist)
         top.hierarchy = hierarchy_new(arena, result.netlist, &c->build->repairs.boxes.by_module);
+    return top;
+}
+
+struct top_elaboration elaborate_top_for_simulation(const struct comparison *c,
+                                                    struct top_elaboration top)
+{
+    /* A build of its own, since code for simulation only may well be beyond Verilator. */
+    struct comparison apart = *c;
+    apart.build = rtl_build_new(c->build->verilator, c->build->sources, c->build->inputs);
+    top.target.is_simulation = true;
+    struct elaboration result = elaborate_text(&apart, &top);
+    const struct black_boxes *boxes = &apart.build->repairs.boxes;
+    top.hierarchy =
+        result.netlist ? hierarchy_new(c->arena, result.netlist, &boxes->by_module) : NULL;
+    EACH (box, boxes->list)
+        if ((*box)->fault && !rtl_build_box(c->build, (*box)->module))
+            PUSH(c->arena, top.errors, *(*box)->fault);
     return top;
 }
 

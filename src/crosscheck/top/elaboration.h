@@ -10,11 +10,16 @@ struct top_elaboration {
     struct rtl_target target; /* the user's own text */
     struct top_source source;
     struct messages errors;
+    bool depends_on_synthesis;
     struct hierarchy *hierarchy; /* NULL if the errors stopped it */
 };
 
 /* `path` is a file, or the name of a module among the RTL. With no graph, c->graph is NULL. */
 struct top_elaboration elaborate_top(const struct comparison *c, const char *path);
+
+/* The same text without SYNTHESIS, for its checks alone. */
+struct top_elaboration elaborate_top_for_simulation(const struct comparison *c,
+                                                    struct top_elaboration top);
 
 /* Fails the check if the error is a limit of Verilator's, and no fault of the design. */
 void fail_if_top_is_beyond_verilator(const struct comparison *c, const struct top_elaboration *top,

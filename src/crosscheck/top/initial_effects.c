@@ -1,5 +1,6 @@
 #include "crosscheck/top/initial_effects.h"
 
+#include "crosscheck/modules/assertions.h"
 #include "crosscheck/modules/memories.h"
 
 static void report_failed_check(struct top_context *top, const struct instance *instance,
@@ -18,7 +19,8 @@ static bool has_reported_checks(const struct top_context *top, const struct bloc
     const struct probe_instance *probed = block->node ? top->c->instances[block->node->id] : NULL;
     return block->finding ||
            (block->node && !parameters_are_trusted(top->c->doubts, block->node)) ||
-           (probed && (probed->error || probed->effects.failed.count));
+           (probed &&
+            (probed->error || probed->effects.failed.count || probed->fails_in_simulation));
 }
 
 /* The top module's effects include every block's, so each is taken only once. */
@@ -49,6 +51,9 @@ static void report_effects(struct top_context *top, const struct instance *insta
             is_reported = true;
         }
     }
+    EACH (check, effects.undecided)
+        if (is_new(seen, check->place, NULL))
+            list_undecided_check(top->c, block->node, top_loc(top, instance->element), check);
     struct initial_effects fresh = {0};
     EACH (load, effects.loads)
         if (is_new(seen, load->place, load->file))
@@ -73,25 +78,45 @@ static const struct instance *instance_at(struct top_context *top, struct map *b
     return top->hierarchy->top;
 }
 
-void check_initial_effects(struct top_context *top, struct messages errors)
+/* The elaboration may be another of the same top level, whose instances have the same paths. */
+static void report_elaboration(struct top_context *top, const struct top_elaboration *elaborated,
+                               struct map *seen)
 {
-    const struct hierarchy *hierarchy = top->hierarchy;
-    struct map by_path = {.arena = top->arena}, modules = by_path, seen = by_path;
+    const struct hierarchy *hierarchy = elaborated->hierarchy;
+    struct map by_path = {.arena = top->arena}, modules = by_path;
+    EACH (error, elaborated->errors) {
+        struct failed_check check = {error->place, error->text};
+        if (elaborated->target.is_simulation && !message_is_users(error))
+            UNCHECKED(top->c, CHECK_RTL, NULL, (struct loc){0},
+                      "the checks that the top level has only for simulation do not elaborate: %s",
+                      error->text);
+        else
+            report_effects(top, block_around(instance_at(top, &by_path, error->instance)),
+                           (struct initial_effects){{&check, 1, 1}}, seen);
+    }
+    for (size_t id = hierarchy ? hierarchy->instances.count : 0; id-- > 0;) {
+        const struct instance *found = hierarchy->instances.items[id];
+        const struct instance *instance = hierarchy == top->hierarchy
+                                              ? found
+                                              : instance_at(top, &by_path, id ? found->path : NULL);
+        if ((instance->is_block || !id) && found->module &&
+            !entry_for(&modules, found->module, 0)->mark++)
+            report_effects(top, instance, find_initial_effects(hierarchy->netlist, found->module),
+                           seen);
+    }
+}
+
+void check_initial_effects(struct top_context *top, const struct top_elaboration *elaborated)
+{
+    struct map seen = {.arena = top->arena};
     EACH_NODE (node, top->c->graph) {
         const struct probe_instance *probed = top->c->instances[node->id];
         if (probed && probed->error)
             is_new(&seen, probed->error->place, probed->error->text);
     }
-    EACH (error, errors) {
-        struct failed_check check = {error->place, error->text};
-        report_effects(top, block_around(instance_at(top, &by_path, error->instance)),
-                       (struct initial_effects){{&check, 1, 1}}, &seen);
-    }
-    for (size_t id = hierarchy->instances.count; id-- > 0;) {
-        const struct instance *instance = hierarchy->instances.items[id];
-        if ((instance->is_block || !id) && instance->module &&
-            !entry_for(&modules, instance->module, 0)->mark++)
-            report_effects(top, instance,
-                           find_initial_effects(hierarchy->netlist, instance->module), &seen);
+    report_elaboration(top, elaborated, &seen);
+    if (elaborated->depends_on_synthesis) {
+        struct top_elaboration simulated = elaborate_top_for_simulation(top->c, *elaborated);
+        report_elaboration(top, &simulated, &seen);
     }
 }

@@ -3,8 +3,9 @@
 #define HWGATE_CROSSCHECK_TOP_INITIAL_EFFECTS_H
 
 #include "crosscheck/top/context.h"
+#include "crosscheck/top/elaboration.h"
 
-/* `errors` are those of the elaboration that succeeded, such as an $error in a generate block. */
-void check_initial_effects(struct top_context *top, struct messages errors);
+/* The elaboration has succeeded. Its errors are such as an $error in a generate block. */
+void check_initial_effects(struct top_context *top, const struct top_elaboration *elaborated);
 
 #endif

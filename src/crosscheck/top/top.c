@@ -124,6 +124,6 @@ const struct top_level *check_top(struct comparison *c, const char *path)
     EACH (statement, elaborated.source.statements)
         if (statement->error && !is_explained(&top, statement))
             report_error(c, &elaborated, statement->error, statement);
-    check_initial_effects(&top, elaborated.errors);
+    check_initial_effects(&top, &elaborated);
     return level;
 }

@@ -66,6 +66,17 @@ class BlackBoxes(FlowTest):
         self.write(GAIN, "module axis_gain;\n`pragma protect begin_protected\nq83v+/==")
         self.assert_clean(self.check())
 
+    def test_a_buffers_module_that_is_missing_or_does_not_compile(self):
+        sound = self.read("rtl/plumbing.sv")
+        self.edit("rtl/plumbing.sv", "module axis_fifo", "module other")
+        self.assertIn(("error", "not-checked"), [found[:2] for found in self.check_top().brief])
+        start = sound.index("module axis_fifo")
+        broken = sound[start:].replace("endmodule", "wire w = typo;\nendmodule", 1)
+        self.write("rtl/plumbing.sv", sound[:start] + broken)
+        outcome = self.check_top()
+        [finding] = [f for f in outcome.findings if f["severity"] == "error"]
+        self.assert_points_at(finding, "rtl/plumbing.sv", "typo")
+
     def test_widths_are_those_of_synthesis(self):
         self.edit(GAIN, "[WIDTH-1:0] s_axis", "[WIDTH `ifndef SYNTHESIS -1 `endif :0] s_axis")
         self.assert_only(self.check(), "rtl-port-width", "gain", "13 bits")
@@ -82,3 +93,15 @@ class BlackBoxes(FlowTest):
         outcome = self.check()
         self.assert_clean(outcome)
         self.assertIn("only for simulation", self.reasons(outcome)[0])
+        self.assertIn("only for simulation", self.reasons(self.check_top())[1])
+
+    def test_checks_for_simulation_count_in_the_top_level_and_only_once(self):
+        self.edit(
+            GAIN, "endmodule", "`ifndef SYNTHESIS\ninitial assert (GAIN < 3);\n`endif\nendmodule"
+        )
+        self.assert_only(self.check_top(), "rtl-assertion", "gain")
+        self.edit(GAIN, "GAIN < 3", "GAIN < 4")
+        self.assert_clean(self.check_top())
+        text = '`ifndef SYNTHESIS\ninitial $fatal(1, "unfinished");\n`endif\nendmodule'
+        self.edit("top.sv", "endmodule", text)
+        self.assert_only(self.check_top(), "top-elaboration", None, "unfinished")
