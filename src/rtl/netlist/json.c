@@ -253,6 +253,23 @@ static const char *parse(struct json_reader *reader, const yajl_callbacks *callb
     return str_copy(reader->builder.netlist->arena, error, strcspn(error, "\n"));
 }
 
+/* Verilator writes the bytes of a path beyond ASCII as \303, which JSON does not allow. */
+static struct bytes without_octal_escapes(struct arena *arena, struct bytes text)
+{
+    struct text plain = {.arena = arena};
+    for (const char *at = text.data, *end = at + text.size; at < end;) {
+        char byte = *at++;
+        if (byte == '\\' && at < end) {
+            bool is_octal = *at >= '0' && *at <= '7';
+            text_add_bytes(&plain, &byte, !is_octal);
+            byte = (char)(is_octal ? unescaped(&at, end) : *at++);
+            byte = (char)((unsigned char)byte < ' ' ? '?' : byte);
+        }
+        text_add_bytes(&plain, &byte, 1);
+    }
+    return (struct bytes){text_string(&plain), plain.size};
+}
+
 const char *netlist_read_json(struct netlist *netlist, const char *top, struct bytes dump,
                               struct bytes metadata)
 {
@@ -272,7 +289,8 @@ const char *netlist_read_json(struct netlist *netlist, const char *top, struct b
     arena_begin_scratch(&reader.scratch, netlist->arena->guard);
     const char *error = parse(&reader, &tree_callbacks, dump);
     if (!error)
-        error = parse(&reader, &metadata_callbacks, metadata);
+        error =
+            parse(&reader, &metadata_callbacks, without_octal_escapes(&reader.scratch, metadata));
     guard_release(netlist->arena->guard);
     return error;
 }

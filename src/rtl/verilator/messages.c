@@ -117,7 +117,8 @@ const char *message_subject(struct arena *arena, const struct message *message)
 
 const char *message_missing_module(struct arena *arena, const struct message *message)
 {
-    return str_after(message->text, "Cannot find file containing module: ")
+    return str_after(message->text, "Cannot find file containing module: ") ||
+                   str_after(message->text, "Dotted reference to instance that refers to missing ")
                ? message_subject(arena, message)
                : NULL;
 }

@@ -30,6 +30,12 @@ class Sources(FlowTest):
         finding = self.assert_only(self.check("--rtl", name), "rtl-assertion", "gain")
         self.assert_points_at(finding, f"{name}/axis_gain.sv", "initial assert")
 
+    def test_a_check_in_a_header_whose_name_is_not_ascii(self):
+        self.write("rtl/include/é.svh", "initial assert (GAIN == 1);")
+        self.edit(GAIN, "endmodule", '`include "é.svh"\nendmodule')
+        finding = self.assert_only(self.check(), "rtl-assertion", "gain")
+        self.assert_points_at(finding, "rtl/include/é.svh", "GAIN == 1")
+
     def test_single_files_and_an_include_folder(self):
         files = [word for name in FILES for word in ("--rtl", f"rtl/{name}")]
         self.assert_all_checked(self.check(*files, "+incdir+absent+rtl/include"))
