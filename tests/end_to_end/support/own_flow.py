@@ -1,5 +1,6 @@
 """A copy of examples/own-flow for each test to plant its fault in."""
 
+import copy
 import functools
 import json
 import re
@@ -18,6 +19,30 @@ def emitted_top():
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
+def spelled_out(graph):
+    """The same graph with nothing shared or implied, so that a test can change any one thing."""
+    modules, results = graph.pop("modules"), {}
+    for node in graph["nodes"]:
+        results[node["name"]] = node["common"].get("results")
+        if "hardware" not in node:
+            continue
+        for arg in node["common"]["args"].values():
+            arg |= copy.deepcopy(results[arg["from"]][arg.get("from_result", "data_out_0")])
+        own = node["hardware"]
+        node["hardware"] = hardware = copy.deepcopy(modules[own["module"]]) | own
+        hardware["interface"] = {
+            port: {
+                "port": f"{entry['port']}_tdata",
+                "valid": f"{entry['port']}_tvalid",
+                "ready": f"{entry['port']}_tready",
+                "lanes": entry["lanes"],
+                **own.get("interface", {}).get(port, {}),
+            }
+            for port, entry in modules[own["module"]]["interface"].items()
+        }
+    return graph
+
+
 class FlowTest(GateTest):
     def setUp(self):
         super().setUp()
@@ -26,7 +51,7 @@ class FlowTest(GateTest):
     def restore(self):
         shutil.rmtree(self.folder)
         shutil.copytree(EXAMPLE, self.folder, ignore=shutil.ignore_patterns("build"))
-        self.graph = json.loads(self.read("graph.json"))
+        self.graph = spelled_out(json.loads(self.read("graph.json")))
         self.write("top.sv", emitted_top())
 
     def read(self, name):
