@@ -2,8 +2,8 @@
  * and the first that the module has is taken. If it has none, the first is reported as missing. */
 #include "crosscheck/modules/pins.h"
 
-#include "crosscheck/modules/port_names.h"
 #include "ir/verilog_names.h"
+#include "rtl/netlist/clocking.h"
 
 const char *const data_member_names[] = {"data", "tdata", "payload", "dat", "bits", NULL};
 
@@ -213,7 +213,7 @@ static void offer_clock(struct search *s)
     if (s->view->module)
         EACH_CHILD (variable, s->view->module) {
             const char *name = element_name(variable);
-            if (!str_equal(variable->fields[FIELD_ROLE], "input") || !is_clock_name(name))
+            if (!str_equal(variable->fields[FIELD_ROLE], "input") || !is_named_like_clock(name))
                 continue;
             size_t shared = 0;
             for (size_t i = 0; name[i] && name[i] == stream[i]; i++)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "crosscheck/modules/port_names.h"
+#include "rtl/netlist/clocking.h"
 
 struct claim {
     const struct port *port;
@@ -173,7 +174,10 @@ static const char *unmentioned_part(const struct port_check *check, const struct
         return *share < layout_bits(type_layout(check->view.netlist, type))
                    ? "more bits of the input"
                    : NULL;
-    return is_clock_or_reset(name) || is_switched_off(check->node, name) ? NULL : "an input";
+    return is_named_like_clock(name) || is_named_like_reset(name) ||
+                   is_switched_off(check->node, name)
+               ? NULL
+               : "an input";
 }
 
 void report_unmentioned_inputs(const struct port_check *check)

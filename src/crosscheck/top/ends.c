@@ -74,7 +74,8 @@ static struct stream_end *end_from_pins(struct top_context *top, struct instance
     end->wires[WIRE_VALID].bits = 1;
     end->wires[WIRE_READY].bits = end->wires[WIRE_READY].net != NULL;
     for (enum wire_role role = WIRE_VALID; role <= WIRE_READY; role++)
-        end->is_active_low[role] = is_named_as_refusal(end->wires[role]);
+        end->is_active_low[role] =
+            pins->of[role].is_active_low || is_named_as_refusal(end->wires[role]);
     if (pins->of[PIN_CLOCK].is_stated)
         end->clock = slice_of(top, instance, &pins->of[PIN_CLOCK], false).net;
     return end;

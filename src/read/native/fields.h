@@ -43,8 +43,9 @@ struct native_reader {
     struct node *node;        /* the one being read, or NULL */
     const char *module_name;  /* that of the entry of 'modules' being read, or NULL */
     struct map module_fields; /* the tree of each sound entry */
-    bool modules_came_late;   /* after nodes that were read without them */
-    struct arena *scratch;    /* emptied after each node */
+    bool has_modules;
+    bool modules_came_late; /* after nodes that were read without them */
+    struct arena *scratch;  /* emptied after each node */
 
     LIST(struct pending_link) named_results;
     LIST(struct pending_subject) subjects;

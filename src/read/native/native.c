@@ -35,15 +35,19 @@ static void refuse_newer_version(void *reader, const struct tree_pair *entry)
                       version.text, FORMAT_VERSION);
 }
 
-static void see_entry(void *reader, const struct tree_pair *entry)
+static void take_modules(struct native_reader *r, const struct tree_pair *entry)
 {
-    struct native_reader *r = reader;
-    refuse_newer_version(r, entry);
-    if (!str_equal(entry->key.text, "modules"))
-        return;
+    r->has_modules = true;
     r->modules_came_late = r->graph->nodes.count > 0;
     if (!r->modules_came_late)
         native_read_modules(r, entry);
+}
+
+static void see_entry(void *reader, const struct tree_pair *entry)
+{
+    refuse_newer_version(reader, entry);
+    if (str_equal(entry->key.text, "modules"))
+        take_modules(reader, entry);
 }
 
 static void read_version(struct native_reader *r, const struct tree *root)
@@ -112,6 +116,11 @@ static void take_root(void *reader, const struct tree *root)
     if (!tree_find(root, "nodes") && !tree_find(root, "version"))
         source_refuse(r->arena->guard, sources_file(&r->findings->sources, 0), root->loc,
                       "not a graph: expected a mapping with 'version' and 'nodes'");
+    /* What a merge key brings is seen only now. */
+    if (!r->has_modules && tree_find(root, "modules"))
+        take_modules(r, tree_find(root, "modules"));
+    if (r->modules_came_late)
+        return;
     fields_check_keys(r, root, graph_keys);
     read_version(r, root);
     r->graph->name = field_word(r, field_find(r, root, "name", NULL));

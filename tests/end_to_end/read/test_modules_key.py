@@ -38,6 +38,13 @@ class Modules(GateTest):
             self.assert_clean(outcome)
             self.assertEqual(outcome.unchecked_nodes("lanes"), [])
 
+    def test_it_may_come_by_a_merge_key(self):
+        modules, nodes = json.dumps({"modules": {"stage": LANES}}), json.dumps(chain())
+        graph = self.write("graph.yaml", f"version: 1\n<<: {modules}\nnodes: {nodes}\n")
+        outcome = check(graph, "--no-rtl")
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked_nodes("lanes"), [])
+
     def test_a_nodes_own_key_wins_and_the_rest_is_kept(self):
         for modules_first in (True, False):
             graph = self.graph(LANES, modules_first, interface={"data_in": {"lanes": 4}})
