@@ -39,13 +39,13 @@ static const struct stream_end *first_reader(const struct top_link *link)
     return link->buffers.count ? link->buffers.items[link->buffers.count - 1].in : link->reader;
 }
 
-/* No graph states it, and either only wires say that an end is a stream at all, or the reader is
- * the writer's second, which may run in step with the first. */
+/* No graph states it, and it may be no stream of that writer's: its handshake is in doubt, or only
+ * wires say that an end is a stream, or the reader is a second one that may run in step. */
 static bool is_doubtful(const struct top_context *top, const struct top_link *link)
 {
     const struct stream_end *writer = link->writer, *reader = first_reader(link);
     return !link_is_stated(top, link) && writer &&
-           (writer->is_inferred || link->reader->is_inferred ||
+           (link->may_be_astray || writer->is_inferred || link->reader->is_inferred ||
             (reader->peer == writer && writer->peer != reader));
 }
 
@@ -128,9 +128,12 @@ static struct hop hop_of(const struct top_link *link, size_t index)
 /* Returns false if a finding holds off the rest. */
 static bool check_hops(struct top_context *top, struct top_link *link)
 {
-    for (size_t i = 0; i <= link->buffers.count; i++)
-        if (stops(top, link, check_handshake(top, hop_of(link, i))))
+    for (size_t i = 0; i <= link->buffers.count; i++) {
+        struct finding *finding = check_handshake(top, hop_of(link, i));
+        if (stops(top, link, finding))
             return false;
+        link->may_be_astray |= finding && finding->severity == SEVERITY_WARNING;
+    }
     return true;
 }
 

@@ -19,7 +19,7 @@ static struct stream_end *other_side(struct top_context *top, const struct strea
             count++;
         }
     }
-    return count == 1 ? other : NULL;
+    return count == 1 && end->wires[WIRE_DATA].net && other->wires[WIRE_DATA].net ? other : NULL;
 }
 
 /* Goes from one end to the next node or port of the top level, either way. Returns the end there,

@@ -143,7 +143,8 @@ struct top_source top_source_scan(struct arena *arena, struct bytes text, const 
     }
 
     EACH (module, modules) {
-        for (size_t i = (*module)->first; i < (*module)->end && (*module)->has_ports; i++) {
+        for (size_t i = (*module)->first;
+             i < (*module)->end && i < source.statements.count && (*module)->has_ports; i++) {
             const char *name = source.statements.items[i].module;
             struct scanned_module *inner = name ? map_get(&by_name, name) : NULL;
             if (inner && inner != *module) {

@@ -21,6 +21,7 @@ struct top_link {
         *input; /* that the graph's edge ends at; NULL if the graph has no such edge */
     struct stream_end *writer, *reader; /* either is NULL if it was not found */
     LIST(struct top_buffer) buffers;    /* from the reader back */
+    bool may_be_astray;                 /* there is a warning on its handshake */
     bool is_sound;                      /* every wire was followed, and is right */
 };
 

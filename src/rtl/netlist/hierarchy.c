@@ -224,7 +224,7 @@ struct bounds {
 static struct bounds bounds_of(const struct element *range)
 {
     struct bounds bounds = {0, 0};
-    if (!element_is(range, "range") || !constant_integer(range->first, &bounds.left) ||
+    if (!range || !element_is(range, "range") || !constant_integer(range->first, &bounds.left) ||
         !constant_integer(range->last, &bounds.right))
         return (struct bounds){0, 0};
     return (struct bounds){(int32_t)bounds.left, (int32_t)bounds.right};

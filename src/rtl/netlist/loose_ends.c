@@ -105,6 +105,22 @@ static struct stream_end *find_peer(struct finder *finder, struct stream_end *en
     return arena_copy(finder->hierarchy->arena, &peer, 1, sizeof peer);
 }
 
+/* Its valid is named like one, and its ready or its data otherwise. */
+static void complete(struct finder *finder, struct stream_end *end, const struct stream_end *peer)
+{
+    struct slice *wires = end->wires;
+    if (!wires[WIRE_READY].net) {
+        wires[WIRE_READY] = far_side(finder, peer->wires[WIRE_READY], end->writes, end->owner);
+        end->is_active_low[WIRE_READY] = is_named_as_refusal(wires[WIRE_READY]);
+    }
+    if (!wires[WIRE_DATA].net && end->owner->parent && wires[WIRE_VALID].net->bits == 1) {
+        struct net *data = far_side(finder, peer->wires[WIRE_DATA], !end->writes, end->owner).net;
+        if (data && data->bits >= peer->wires[WIRE_DATA].bits && !data->ends.count)
+            wires[WIRE_DATA] = (struct slice){data, 0, data->bits};
+    }
+    index_stream(finder->hierarchy, end);
+}
+
 struct stream_ends find_loose_ends(struct hierarchy *hierarchy, struct stream_ends ends,
                                    const bool *may_have)
 {
@@ -121,12 +137,8 @@ struct stream_ends find_loose_ends(struct hierarchy *hierarchy, struct stream_en
             end->votes = end->peer->votes = VOTES_OF_TWO_WIRES;
             index_stream(hierarchy, end->peer);
             PUSH(hierarchy->arena, found, end->peer);
-        } else if (peer && peer->peer == end && !peer->wires[WIRE_READY].net) {
-            /* Its data and valid are named alike, and its ready otherwise. */
-            peer->wires[WIRE_READY] =
-                far_side(&finder, end->wires[WIRE_READY], !end->writes, peer->owner);
-            peer->is_active_low[WIRE_READY] = is_named_as_refusal(peer->wires[WIRE_READY]);
-            index_stream(hierarchy, peer);
+        } else if (peer && peer->peer == end && may_have[peer->owner->id]) {
+            complete(&finder, peer, end);
         }
     }
     return found;

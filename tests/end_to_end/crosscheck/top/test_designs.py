@@ -90,6 +90,22 @@ endmodule"""
         self.assert_findings(outcome, {k: ("top-stale-parameter", v) for k, v in too_few.items()})
         self.assertNotIn("bare_b", outcome.unchecked_nodes("depth"))
 
+    def test_a_buffer_with_odd_data_pins_or_none(self):
+        odd = fifo("odd_fifo", "input clk", "clk", "clk")
+        self.rtl += odd.replace("s_tdata", "word_in").replace("m_tdata", "word_out")
+        self.rtl += """
+module pause_reg (input clk, rst, s_tvalid, m_tready, output s_tready, m_tvalid);
+  assign m_tvalid = s_tvalid && !rst, s_tready = m_tready && !rst;
+endmodule"""
+        pins = {"s_tdata": None, "m_tdata": None, "word_in": "@_tdata", "word_out": "@_q_tdata"}
+        self.lane("odd", between=("odd_fifo", pins))
+        payload = ("data", "last", "keep", "user")
+        none = {f"{side}_t{wire}": None for side in "sm" for wire in payload}
+        direct = {f"s_t{wire}": f"@_t{wire}" for wire in payload}
+        hardware = self.lane("none", between=("pause_reg", none), b=direct)
+        hardware["interface"] = {"data_in_0": {"fifo_depth": 2}}
+        self.assert_findings(self.check(), {"none": ("top-miswired", "none_between.m_tvalid")})
+
     def test_a_black_box_must_be_declared(self):
         self.lane("boxed", between=("vendor_fifo", {}))
         self.assert_only(self.check(), "not-checked", None, "'vendor_fifo' is not among the RTL")
