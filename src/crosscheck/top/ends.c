@@ -71,6 +71,17 @@ static struct stream_end *end_from_pins(struct top_context *top, struct instance
     }
     if (!end->wires[WIRE_VALID].net)
         return NULL;
+    /* A black box's widths show only now, so its stream number i is still bit i of each vector. */
+    struct slice valid = end->wires[WIRE_VALID];
+    for (enum wire_role role = 0; instance->is_black_box && pins->pads_to_bytes &&
+                                  valid.bits < valid.net->bits && role < WIRE_COUNT;
+         role++) {
+        struct slice *wire = &end->wires[role];
+        if (wire->net && wire->bits == 1 && wire->net->bits % valid.net->bits == 0) {
+            wire->bits = wire->net->bits / valid.net->bits;
+            wire->low = valid.low * wire->bits;
+        }
+    }
     end->wires[WIRE_VALID].bits = 1;
     end->wires[WIRE_READY].bits = end->wires[WIRE_READY].net != NULL;
     for (enum wire_role role = WIRE_VALID; role <= WIRE_READY; role++)

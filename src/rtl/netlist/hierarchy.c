@@ -239,7 +239,8 @@ bool range_descends(const struct element *range)
 bool is_implicit_resize(const struct element *expression)
 {
     return expression && expression->first &&
-           str_equal(expression->fields[FIELD_PLACE], expression->first->fields[FIELD_PLACE]) &&
+           (str_equal(expression->fields[FIELD_PLACE], expression->first->fields[FIELD_PLACE]) ||
+            (element_is(expression->first, "concat") && element_is(expression->parent, "port"))) &&
            str_in_words(expression->fields[FIELD_KIND], "sel extend extends");
 }
 
@@ -452,13 +453,26 @@ static bool connect_interface(struct declarer *d, struct instance *instance, con
     return true;
 }
 
+/* The pins of a module that was declared empty are inputs of one size, which Verilator has made
+ * each connection fit. An operator such as ~ comes after that. */
+static const struct element *before_resizing(struct declarer *d, const struct element *wires)
+{
+    if (layout_bits(hierarchy_layout(d->hierarchy, wires)) == 1)
+        return is_implicit_resize(wires) ? wires->first : wires;
+    for (const struct element *at = wires; at; at = at->last)
+        if (at->first && str_in_words(at->fields[FIELD_KIND], "extend extends"))
+            return at->first;
+    return wires;
+}
+
 static void add_box_pin(struct declarer *d, struct instance *box, const char *name,
                         const struct element *connection, const struct element *wires)
 {
     if (connect_interface(d, box, name, NULL, connection, wires))
         return;
-    struct net *pin = add_net(d, box, name, wires, DIRECTION_UNKNOWN);
-    pin->wires = wires;
+    const struct element *own = box->module ? before_resizing(d, wires) : wires;
+    struct net *pin = add_net(d, box, name, own, DIRECTION_UNKNOWN);
+    pin->wires = own->parent == wires ? own : wires;
     pin->connection = connection;
     declare(d->hierarchy, box, box->module, name)->net = pin;
 }
@@ -471,10 +485,8 @@ static void declare_box_pins(struct declarer *d, struct instance *box)
             element_is(at, "begin") ? str_after(element_name(at), STAND_IN_PIN) : NULL;
         if (name && at->first && at->first->first)
             add_box_pin(d, box, name, block, at->first->first);
-        /* The pins of a module that was declared empty are inputs of one bit. */
         if (element_is(at, "port") && at->first)
-            add_box_pin(d, box, element_name(at), at,
-                        is_implicit_resize(at->first) ? at->first->first : at->first);
+            add_box_pin(d, box, element_name(at), at, at->first);
     }
 }
 

@@ -57,6 +57,7 @@ static void read_statement(struct lexer *lexer, struct black_box *box,
         if (token_is(lexer_next(lexer), ";"))
             break;
         depth += token_nesting(token);
+        box->has_arrays |= depth > 0;
         if (depth == 0 && token.kind == TOKEN_NAME)
             map_entry(instances, token.start, token.size)->value = box;
     }
@@ -128,14 +129,15 @@ static void add_members(struct text *text, const struct box_members *members, co
                   value);
 }
 
-struct bytes black_boxes_modules(const struct black_boxes *boxes)
+struct bytes black_boxes_modules(const struct black_boxes *boxes, bool keeps_wiring)
 {
     struct text text = {.arena = boxes->by_module.arena};
     EACH (box, boxes->list) {
         text_addf(&text, "module \\%s #(", (*box)->module);
         add_members(&text, &(*box)->parameters, "parameter", "= 0");
         text_add(&text, ") (");
-        add_members(&text, &(*box)->pins, "input wire", "");
+        add_members(&text, &(*box)->pins,
+                    keeps_wiring && !(*box)->has_arrays ? "input wire [8191:0]" : "input wire", "");
         text_add(&text, "); endmodule\n");
     }
     return (struct bytes){text_string(&text), text.size};

@@ -26,6 +26,7 @@ struct black_box {
     const struct message *fault; /* if it has a source after all, which Verilator rejects */
     LIST(struct box_statement) statements;
     struct box_members parameters, pins;
+    bool has_arrays; /* of instances */
 };
 
 struct black_boxes {
@@ -40,8 +41,9 @@ void black_boxes_scan(struct black_boxes *boxes, struct rtl_files files);
 const struct box_statement *black_box_statement_at(const struct black_box *box, const char *path,
                                                    uint32_t line);
 
-/* The empty modules. */
-struct bytes black_boxes_modules(const struct black_boxes *boxes);
+/* The empty modules. Verilator cuts a connection down to its pin, so where the wiring matters the
+ * pins must be wider than any. Otherwise they have one bit. */
+struct bytes black_boxes_modules(const struct black_boxes *boxes, bool keeps_wiring);
 
 /* AMD's simulation models read global signals, such as glbl.GSR, from a second top module. Gives a
  * variable that has those which the files name; it is empty if they name none. */

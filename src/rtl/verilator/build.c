@@ -98,7 +98,9 @@ struct design rtl_build_design(struct rtl_build *build, const struct rtl_target 
 
     /* A box comes first, since Verilator keeps the first definition of a module. */
     black_boxes_scan(&build->repairs.boxes, known);
-    add_text(build, &design, "<black boxes>", black_boxes_modules(&build->repairs.boxes));
+    add_text(
+        build, &design, "<black boxes>",
+        black_boxes_modules(&build->repairs.boxes, target->is_users_top && !target->is_simulation));
     add_text(build, &design, "<glbl>", glbl_declaration(arena, known));
     if (has_stubs)
         PUSH(arena, design.files,

@@ -1,6 +1,6 @@
 """hwgate draft, and checking with no graph."""
 
-from support.designs import DesignTest, instance, ports
+from support.designs import WIRES, DesignTest, instance, ports, wires
 from support.harness import check, hwgate
 
 INTERFACES = """
@@ -78,6 +78,20 @@ class Draft(DesignTest):
         self.assert_clean(check(*options, cwd=self.folder))
         self.write("top.sv", boxed.replace("x_ready = in.tready", "x_ready = 1"))
         self.assert_only(check(*options, cwd=self.folder), "top-tied-off", "u", "u.s.tready")
+
+    def test_a_black_box_in_a_sub_block_with_vectors_of_streams(self):
+        both = {f"m_t{wire}": f"{{q_t{wire}, p_t{wire}}}" for wire in WIRES}
+        self.rtl += f"""
+module inner (input clk, rst, {ports("s", True)}, {ports("m", False)}, {ports("n", False)});
+  {wires("p")} {wires("q")}
+  {instance("vendor_fork", "split", "s", "", rst=None, rst_n="~rst", **both)}
+  {instance("add", "one", "p", "m")} {instance("add", "two", "q", "n")}
+endmodule"""
+        self.header += [ports("s", True), ports("m", False), ports("n", False)]
+        self.body = "inner u (.*);\n"
+        self.assert_clean(self.check("--require", "wiring,clocks", graph=None))
+        self.rtl = self.rtl.replace("{q_tdata, p_tdata}", "{p_tdata, q_tdata}")
+        self.assert_only(self.check(graph=None), "top-miswired", "u_split", "split.m_tdata")
 
     def test_each_kind_of_parameter(self):
         declared = """type T = logic, int N = 1, M = N + 1, string S = "", P = "a", real R = 0,
