@@ -45,6 +45,8 @@ static void report_missing_ready(const struct flow_checker *c, const struct chan
                channel->from->name, writer->label, reader->label);
     finding_add_node(finding, reader);
     finding_mark_edge(finding, channel->to);
+    if (c->graph->model->is_draft)
+        finding->severity = SEVERITY_WARNING; /* whether the reader ever stalls is not known */
     if (channel->depth || fifo_node_depth(reader) != UNKNOWN) {
         finding->severity = SEVERITY_WARNING;
         finding_help(

@@ -80,6 +80,16 @@ static void find_buffers(struct drafter *d)
 static struct draft_arg arg_for(struct drafter *d, const struct stream_end *reader)
 {
     struct draft_arg arg = {reader, .from_end = reader->peer};
+    struct slice ready = reader->wires[WIRE_READY];
+    struct source_bit source = ready.net && !reader->peer->wires[WIRE_READY].net
+                                   ? trace(d->hierarchy, net_bit(ready.net, ready.low))
+                                   : (struct source_bit){0};
+    if (source.kind == SOURCE_CONSTANT && source.value == !reader->is_active_low[WIRE_READY]) {
+        /* It is always ready, and its writer cannot wait, which is sound. */
+        struct stream_end *end = arena_copy(d->arena, reader, 1, sizeof *reader);
+        end->wires[WIRE_READY] = (struct slice){0};
+        arg.end = end;
+    }
     for (const struct stream_end *in; (in = d->buffer_ins[arg.from_end->owner->id]);
          arg.from_end = in->peer)
         arg.depth += larger_of(buffer_depth_of(d->hierarchy, in, arg.from_end).likely, 0);

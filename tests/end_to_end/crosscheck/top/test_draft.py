@@ -93,6 +93,24 @@ endmodule"""
         self.rtl = self.rtl.replace("{q_tdata, p_tdata}", "{p_tdata, q_tdata}")
         self.assert_only(self.check(graph=None), "top-miswired", "u_split", "split.m_tdata")
 
+    def test_a_writer_that_cannot_wait(self):
+        design = """
+module adc (input clk, output logic [7:0] m_data, output m_valid);
+  assign m_valid = 1; always_ff @(posedge clk) m_data <= m_data + 1;
+endmodule
+module total (input clk, en, input [7:0] s_data, input s_valid, output s_ready, output int sum);
+  assign s_ready = READY; always_ff @(posedge clk) if (s_valid && s_ready) sum <= sum + 32'(s_data);
+endmodule
+module top (input clk, en, output int sum);
+  wire [7:0] data; wire valid;
+  adc a (clk, data, valid); total b (clk, en, data, valid, , sum);
+endmodule"""
+        self.write("top.sv", design.replace("READY", "1"))
+        self.assert_clean(check("--top", "top.sv", cwd=self.folder))
+        self.write("top.sv", design.replace("READY", "en"))
+        outcome = check("--top", "top.sv", cwd=self.folder)
+        self.assert_only(outcome, "cannot-wait", "a", severity="warning")
+
     def test_each_kind_of_parameter(self):
         declared = """type T = logic, int N = 1, M = N + 1, string S = "", P = "a", real R = 0,
             int L[2] = '{0, 0}, logic [47:0] H = 0"""
