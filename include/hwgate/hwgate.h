@@ -51,7 +51,9 @@ enum hwgate_option {
     HWGATE_GENERATED,          /* the folder that FINN's generated code has moved to */
     HWGATE_TARGET_CYCLES,      /* per frame; a slower design is an error */
     HWGATE_FPS,                /* the same in frames per second, with HWGATE_CLOCK_NS */
-    HWGATE_CLOCK_NS            /* the clock's period */
+    HWGATE_CLOCK_NS,           /* the clock's period */
+    HWGATE_BOARD,              /* for hwgate_fold_file: its usable share is the budget */
+    HWGATE_BUDGET              /* the same, as lut=N,bram18=N,dsp=N,uram=N */
 };
 
 /* Returns NULL if memory runs out. */
@@ -156,6 +158,17 @@ struct hwgate_note {
     const char *message;
 };
 
+/* A change to what a file states. */
+struct hwgate_edit {
+    /* parameter, attribute, interface, arg or result; or text, for the key or value at the place */
+    const char *kind;
+    const char *node; /* NULL for text */
+    size_t node_id;
+    const char *port, *key;           /* NULL where the kind has none */
+    const char *value;                /* in YAML */
+    const struct hwgate_place *place; /* of the value as it stands; line 0 if it has none */
+};
+
 struct hwgate_finding {
     const char *rule;
     enum hwgate_severity severity;
@@ -167,6 +180,8 @@ struct hwgate_finding {
     const size_t *node_ids;   /* the same nodes by position in the file, from 0 */
     size_t note_count;
     const struct hwgate_note *const *notes;
+    size_t edit_count; /* together they would settle it, though they may bring other findings */
+    const struct hwgate_edit *const *edits;
 };
 
 struct hwgate_summary {

@@ -8,7 +8,7 @@
 #include "api/skipped.h"
 #include "diag/result.h"
 #include "dialects/table.h"
-#include "fix/edits.h"
+#include "fix/settings.h"
 #include "infer/derive.h"
 #include "ir/copy.h"
 #include "ir/measurements.h"
@@ -21,6 +21,8 @@ struct check {
     const struct bytes *content; /* NULL to read the file */
     const hwgate_graph *loaded;
     struct shared_rtl *rtl;
+    const struct bytes *folding;
+    bool is_trial;
     struct findings findings;
     struct run run;
     struct judge judge;
@@ -129,10 +131,12 @@ static void run_check(void *context)
     stated->target = options->target;
     note_inputs(check);
     if (options->folding_file)
-        edit_by_folding(&check->findings, stated, options->folding_file);
+        edit_by_folding(&check->findings, stated, options->folding_file, check->folding);
     const struct model *model = derive_model(&check->run, all_dialects, stated);
     const struct graph *graph = model->graphs.items[0];
-    rules_run(&check->run, all_dialects, model);
+    check->result->target_cycles = options_target_cycles(arena->guard, options);
+    if (!options->only_derives)
+        rules_run(&check->run, all_dialects, model);
 
     summary->nodes = graph->model->node_count;
     summary->inferred_nodes = model->inferred_nodes;
@@ -146,6 +150,11 @@ static void run_check(void *context)
         check->findings.checks_run |= CHECK_BIT(CHECK_LANES) | CHECK_BIT(CHECK_RANGES);
     check->is_loaded = true;
     check->result->graph = graph;
+    if (check->is_trial) {
+        if (!options->only_derives)
+            run_flow_tasks(check->result, &check->run, graph, options);
+        return;
+    }
     check_generated_code(check, model);
 
     bool cross_checks = !options->skips_cross_check && check->findings.passes & PASS_HARDWARE;
@@ -202,9 +211,12 @@ hwgate_result *check_graph(const struct check_request *request)
                           .name = request->name,
                           .content = request->content,
                           .loaded = request->loaded,
+                          .folding = request->folding,
+                          .is_trial = request->is_trial,
                           .drafts = request->drafts,
                           .judge = request->judge,
-                          .reports_stale_waivers = request->reports_stale_waivers};
+                          .reports_stale_waivers =
+                              request->reports_stale_waivers && !request->is_trial};
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;

@@ -18,12 +18,17 @@ struct check_request {
     const struct bytes *content; /* NULL to read the file */
     struct judge judge;
     bool reports_stale_waivers;
-    const hwgate_graph *loaded; /* if set, this is checked, and nothing is read */
-    bool drafts;                /* the graph, from the top level */
-    struct shared_rtl *rtl;     /* may be NULL */
+    const hwgate_graph *loaded;  /* if set, this is checked, and nothing is read */
+    bool drafts;                 /* the graph, from the top level */
+    struct shared_rtl *rtl;      /* may be NULL */
+    const struct bytes *folding; /* the text of the folding file; NULL to read it */
+    bool is_trial;               /* of fix, which runs no RTL */
 };
 
 /* NULL if memory runs out. */
 hwgate_result *check_graph(const struct check_request *request);
+
+/* run.c. The same, after finding its configuration file. */
+hwgate_result *check_one(struct check_request request, const hwgate_options *options);
 
 #endif

@@ -4,7 +4,7 @@
 #include "api/guarded.h"
 #include "api/load.h"
 #include "api/options.h"
-#include "fix/edits.h"
+#include "fix/settings.h"
 
 struct conversion {
     const char *name;
@@ -25,7 +25,7 @@ static void run_conversion(struct arena *arena, void *context)
     if (c->options)
         model->target = c->options->target;
     if (folding)
-        edit_by_folding(&findings, model, folding);
+        edit_by_folding(&findings, model, folding, NULL);
     c->yaml = strdup(convert_to_native(&findings, model, first_defect, folding != NULL));
 }
 

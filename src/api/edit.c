@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "api/load.h"
-#include "fix/edits.h"
+#include "fix/settings.h"
 
 static bool try_on(hwgate_graph *graph, void (*body)(void *), void *context, char **trouble)
 {
@@ -30,7 +30,7 @@ static void read_graph(void *context)
     graph->model = load_model(&graph->findings, graph->name, loading->content, &graph->inputs);
 }
 
-static hwgate_graph *load(const char *name, const struct bytes *content, char **trouble)
+hwgate_graph *load_graph(const char *name, const struct bytes *content, char **trouble)
 {
     hwgate_graph *graph = calloc(1, sizeof *graph);
     if (try_on(graph, read_graph, &(struct loading){graph, name, content}, trouble))
@@ -41,12 +41,12 @@ static hwgate_graph *load(const char *name, const struct bytes *content, char **
 
 hwgate_graph *hwgate_load_file(const char *path, char **trouble)
 {
-    return load(path, NULL, trouble);
+    return load_graph(path, NULL, trouble);
 }
 
 hwgate_graph *hwgate_load_memory(const char *name, const void *data, size_t size, char **trouble)
 {
-    return load(name ? name : "<memory>", &(struct bytes){data, size}, trouble);
+    return load_graph(name ? name : "<memory>", &(struct bytes){data, size}, trouble);
 }
 
 void hwgate_graph_free(hwgate_graph *graph)
@@ -56,20 +56,20 @@ void hwgate_graph_free(hwgate_graph *graph)
     free(graph);
 }
 
-struct edit {
+struct assignment {
     hwgate_graph *graph;
     const char *node, *parameter, *value;
 };
 
 static void apply_edit(void *context)
 {
-    const struct edit *edit = context;
-    edit_parameter(&edit->graph->arena, edit->graph->model, edit->node, edit->parameter,
-                   edit->value);
+    const struct assignment *edit = context;
+    set_parameter(&edit->graph->arena, edit->graph->model, edit->node, edit->parameter,
+                  edit->value);
 }
 
 bool hwgate_graph_set(hwgate_graph *graph, const char *node, const char *parameter,
                       const char *value, char **trouble)
 {
-    return try_on(graph, apply_edit, &(struct edit){graph, node, parameter, value}, trouble);
+    return try_on(graph, apply_edit, &(struct assignment){graph, node, parameter, value}, trouble);
 }

@@ -16,6 +16,9 @@ struct hwgate_graph {
     struct model *model;
 };
 
+/* edit.c. As hwgate_load_memory, or with no content hwgate_load_file. */
+hwgate_graph *load_graph(const char *name, const struct bytes *content, char **trouble);
+
 /* What messages call the file. */
 const char *name_shown(const char *name, const struct bytes *content);
 

@@ -132,6 +132,12 @@ static void assign(void *context)
     case HWGATE_RELEASE:
         options->target.release = value;
         return;
+    case HWGATE_BOARD:
+        options->board = value;
+        return;
+    case HWGATE_BUDGET:
+        options->budget = value;
+        return;
     case HWGATE_GENERATED:
         options->generated_folder = value;
         return;

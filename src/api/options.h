@@ -18,6 +18,8 @@ struct hwgate_options {
     const char *top_file, *folding_file;
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
+    const char *board, *budget;
+    bool only_derives; /* for fold, which then chooses what to check */
     struct {
         int64_t cycles;
         double fps, clock_ns;

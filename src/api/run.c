@@ -44,29 +44,12 @@ static void settle_request(void *context)
     batch->request.judge = (struct judge){&options->policy, &batch->waivers, options->graph_path};
 }
 
-struct refusal {
-    hwgate_result *result;
-    const char *graph, *cause;
-};
-
-static void refuse(void *context)
-{
-    const struct refusal *refusal = context;
-    hwgate_result *result = refusal->result;
-    result->summary.file = str_format(&result->arena, "%s", refusal->graph);
-    guard_fail(&result->guard, "%s", refusal->cause);
-}
-
 static hwgate_result *check_next(struct batch *batch)
 {
     struct guard *guard = &batch->workspace->guard;
     if (guard_try(guard, settle_request, batch))
         return check_graph(&batch->request);
-    hwgate_result *result = result_new();
-    if (result)
-        result->in_trouble = !guard_try(
-            &result->guard, refuse, &(struct refusal){result, batch->request.name, guard->message});
-    return result;
+    return result_in_trouble(batch->request.name, guard->message);
 }
 
 static void check_graphs(const char *const *names, size_t count, struct check_request request,
@@ -88,6 +71,13 @@ static void check_graphs(const char *const *names, size_t count, struct check_re
     }
     arena_free(&rtl.arena);
     hwgate_options_free(batch.workspace);
+}
+
+hwgate_result *check_one(struct check_request request, const hwgate_options *options)
+{
+    hwgate_result *result;
+    check_graphs(&request.name, 1, request, options, &result);
+    return result;
 }
 
 void hwgate_check_files(const char *const *paths, size_t count, const hwgate_options *options,

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static enum hwgate_format format_for(const struct command_line *line)
+enum hwgate_format format_for(const struct command_line *line)
 {
     if (line->format != HWGATE_FORMAT_TEXT)
         return line->format;

@@ -17,6 +17,8 @@ enum {
     FLAGS_FOLDING = 1 << 6,
     FLAGS_COLOR = 1 << 7,
     FLAGS_MANUAL = 1 << 8,
+    FLAGS_IN_PLACE = 1 << 12,
+    FLAGS_BUDGET = 1 << 13,
     FLAGS_FINDINGS = FLAGS_REPORTING | FLAGS_COLOR,
     FLAGS_GRAPH = FLAGS_RULES | FLAGS_FOLDING
 };
@@ -52,7 +54,7 @@ struct command_line {
     const char *output, *top, *folding, *new_waivers, *stamp, *depfile, *depfile_target;
     const char **operands;
     size_t operand_count;
-    bool wants_help, wants_manual, is_verbose;
+    bool wants_help, wants_manual, is_verbose, in_place;
 };
 
 /* command_line.c */
@@ -70,10 +72,14 @@ enum hwgate_status run_sim(const struct command_line *line);
 enum hwgate_status run_report(const struct command_line *line);
 enum hwgate_status run_convert(const struct command_line *line);
 enum hwgate_status run_draft(const struct command_line *line);
+enum hwgate_status run_fix(const struct command_line *line);
+enum hwgate_status run_fold(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
 enum hwgate_status run_explain(const struct command_line *line);
 
 /* checking.c */
+
+enum hwgate_format format_for(const struct command_line *line);
 
 struct checked {
     const hwgate_result *const *results; /* one for each operand */

@@ -70,6 +70,13 @@ static bool take_verbose(struct parser *parser, char *value)
     return true;
 }
 
+static bool take_in_place(struct parser *parser, char *value)
+{
+    (void)value;
+    parser->line->in_place = true;
+    return true;
+}
+
 static bool take_manual(struct parser *parser, char *value)
 {
     (void)value;
@@ -236,6 +243,9 @@ const struct flag flags[] = {
     {"--depfile-target", FLAG_WITH_VALUE, FLAGS_GATE, take_depfile_target},
 
     {"--frames", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_frames},
+    {"--in-place", FLAG_ALONE, FLAGS_IN_PLACE, take_in_place},
+    {"--board", FLAG_WITH_VALUE, FLAGS_BUDGET, take_option, HWGATE_BOARD},
+    {"--budget", FLAG_WITH_VALUE, FLAGS_BUDGET, take_option, HWGATE_BUDGET},
     {"--manual", FLAG_ALONE, FLAGS_MANUAL, take_manual},
     {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output},
     {NULL},

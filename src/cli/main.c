@@ -6,6 +6,10 @@
 static const struct command commands[] = {
     {"check", run_check, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_GATE, SOME_OPERANDS,
      "file", "[OPTION]... FILE...", "the gate: metadata, flow and RTL"},
+    {"fix", run_fix, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_OUTPUT | FLAGS_IN_PLACE,
+     ONE_OPERAND, "file", "FILE [-o X]", "repair it; with no -o or --in-place, print a diff"},
+    {"fold", run_fold, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_OUTPUT | FLAGS_BUDGET, ONE_OPERAND,
+     "model", "MODEL -o X.json", "choose FINN's PE and SIMD for a rate or a budget"},
     {"fifo", run_fifo, FLAGS_GRAPH | FLAGS_FINDINGS, ONE_OPERAND, "file", "FILE",
      "throughput, the bottleneck and FIFO depths"},
     {"sim", run_sim, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_SIMULATION, ONE_OPERAND, "file", "FILE",
@@ -41,6 +45,8 @@ static const char options_help[] =
     "  --target-cycles N  fail if a frame takes more cycles\n"
     "  --fps F            fail if fewer frames go through in a second; needs --clock-ns\n"
     "  --clock-ns T       the clock's period\n"
+    "  --board NAME       for fold, the fastest within its usable share, such as of a ZCU104\n"
+    "  --budget LIST      the same within lut=N,bram18=N,dsp=N,uram=N\n"
     "  --frames N         for sim, the frames to run (default: 3)\n"
     "  --config FILE      settings, which flags override (default: the hwgate.yaml nearest FILE)\n"
     "  --no-config        read no hwgate.yaml\n"
@@ -60,6 +66,7 @@ static const char options_help[] =
     "Output:\n"
     "  --format FORMAT    text, json, sarif, junit or github\n"
     "  --verbose          in text, list what was not checked, and why\n"
+    "  --in-place         for fix, replace the graph, or the folding file\n"
     "  --color WHEN       auto, always or never\n"
     "  --stamp FILE       an empty file that exists only after a pass\n"
     "  --depfile FILE     a make rule: the stamp, or --depfile-target NAME, needs all that was "

@@ -73,6 +73,7 @@ static struct finding *copy_of(struct arena *arena, const struct finding *origin
     finding->subjects.capacity = finding->subjects.count;
     finding->notes.capacity = finding->notes.count;
     finding->edges.capacity = finding->edges.count;
+    finding->edits.capacity = finding->edits.count;
     return finding;
 }
 
@@ -140,6 +141,18 @@ void finding_help(struct finding *finding, const char *format, ...)
     va_start(args, format);
     finding->help = str_vformat(finding->arena, format, args);
     va_end(args);
+}
+
+struct finding *edit_text(struct finding *finding, struct loc loc, const char *text)
+{
+    if (loc.line)
+        PUSH(finding->arena, finding->edits, (struct edit){EDIT_TEXT, .value = text, .loc = loc});
+    return finding;
+}
+
+void finding_offer_key(struct finding *finding, const char *meant)
+{
+    finding_help(edit_text(finding, finding->loc, meant), "did you mean '%s'?", meant);
 }
 
 void finding_offer_names(struct finding *finding, const char *word, const char *const *names)

@@ -9,6 +9,7 @@
 #include "diag/source.h"
 
 struct port;
+struct setting;
 
 /* A node, as a finding names it. */
 struct subject {
@@ -19,6 +20,41 @@ struct subject {
 struct note {
     struct loc loc;
     const char *message;
+};
+
+enum edit_kind {
+    EDIT_TEXT, /* of the key or value at a place, whatever it means */
+    EDIT_PARAMETER,
+    EDIT_ATTRIBUTE,
+    EDIT_INTERFACE,
+    EDIT_ARG,
+    EDIT_RESULT
+};
+
+/* A change to what a file states; see ir/edits.h. */
+struct edit {
+    enum edit_kind kind;
+    struct subject node;
+    struct loc node_loc;    /* of its name */
+    const char *port, *key; /* NULL where the kind has none */
+    const char *value;      /* in YAML */
+    struct loc loc;         /* of the value as it stands, if it has a place */
+};
+
+struct edits {
+    struct edit *items;
+    size_t count, capacity;
+};
+
+/* Two settings that must be equal or, with no second, a value that would suit the first. */
+struct tie {
+    const struct setting *setting, *other;
+    int64_t value;
+};
+
+struct ties {
+    struct tie *items;
+    size_t count, capacity;
 };
 
 /* The kinds of thing that can be left unchecked. */
@@ -50,6 +86,7 @@ struct finding {
     LIST(struct subject) subjects;
     LIST(struct note) notes;
     LIST(const struct port *) edges; /* those at fault, each by the input that it ends at */
+    struct edits edits;              /* which together would settle it */
 };
 
 struct findings {
@@ -59,6 +96,7 @@ struct findings {
     unsigned section; /* the passes that the metadata now being looked at belongs to */
     LIST(struct finding *) list, unchecked;
     struct map unchecked_by_reason[CHECK_COUNT];
+    struct ties ties;
     unsigned checks_run; /* a set of CHECK_BIT, which each step of a check adds to */
     /* Whether the user's policy lets a finding pass. Zeroed, it lets none. */
     struct {
@@ -92,6 +130,12 @@ void finding_mark_edge(struct finding *finding, const struct port *input);
 void finding_note(struct finding *finding, struct loc loc, const char *format, ...)
     PRINTF_LIKE(3, 4);
 void finding_help(struct finding *finding, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds the edit that puts this text in place of a key or a value. Returns the finding. */
+struct finding *edit_text(struct finding *finding, struct loc loc, const char *text);
+
+/* Helps with the key that the finding's place is a typo of, and adds that edit. */
+void finding_offer_key(struct finding *finding, const char *meant);
 
 /* Helps with the name that word is a typo of, or else with all of them. */
 void finding_offer_names(struct finding *finding, const char *word, const char *const *names);

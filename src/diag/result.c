@@ -21,6 +21,28 @@ hwgate_result *result_new(void)
     return result;
 }
 
+struct refusal {
+    hwgate_result *result;
+    const char *graph, *cause;
+};
+
+static void refuse(void *context)
+{
+    const struct refusal *refusal = context;
+    hwgate_result *result = refusal->result;
+    result->summary.file = str_format(&result->arena, "%s", refusal->graph);
+    guard_fail(&result->guard, "%s", refusal->cause);
+}
+
+hwgate_result *result_in_trouble(const char *graph, const char *cause)
+{
+    hwgate_result *result = result_new();
+    if (result)
+        result->in_trouble =
+            !guard_try(&result->guard, refuse, &(struct refusal){result, graph, cause});
+    return result;
+}
+
 static const struct hwgate_place *publish_place(struct sources *sources, struct loc loc)
 {
     struct bytes line = sources_line(sources, loc);
@@ -31,6 +53,24 @@ static const struct hwgate_place *publish_place(struct sources *sources, struct 
                                  line.data,
                                  line.size};
     return arena_copy(sources->arena, &place, 1, sizeof place);
+}
+
+const struct hwgate_edit *publish_edit(struct sources *sources, const struct edit *edit)
+{
+    static const char *const kinds[] = {[EDIT_TEXT] = "text",
+                                        [EDIT_PARAMETER] = "parameter",
+                                        [EDIT_ATTRIBUTE] = "attribute",
+                                        [EDIT_INTERFACE] = "interface",
+                                        [EDIT_ARG] = "arg",
+                                        [EDIT_RESULT] = "result"};
+    struct hwgate_edit published = {kinds[edit->kind],
+                                    edit->node.name,
+                                    edit->node.id,
+                                    edit->port,
+                                    edit->key,
+                                    edit->value,
+                                    publish_place(sources, edit->loc)};
+    return arena_copy(sources->arena, &published, 1, sizeof published);
 }
 
 static struct hwgate_finding publish_finding(struct sources *sources, const struct finding *finding)
@@ -49,6 +89,10 @@ static struct hwgate_finding publish_finding(struct sources *sources, const stru
                                    finding->notes.items[i].message};
         notes[i] = arena_copy(arena, &note, 1, sizeof note);
     }
+    const struct hwgate_edit **edits =
+        NEW_ARRAY(arena, const struct hwgate_edit *, finding->edits.count);
+    for (size_t i = 0; i < finding->edits.count; i++)
+        edits[i] = publish_edit(sources, &finding->edits.items[i]);
     return (struct hwgate_finding){.rule = rule_info(finding->rule)->name,
                                    .severity = (enum hwgate_severity)finding->severity,
                                    .message = finding->message,
@@ -58,12 +102,16 @@ static struct hwgate_finding publish_finding(struct sources *sources, const stru
                                    .nodes = names,
                                    .node_ids = ids,
                                    .note_count = finding->notes.count,
-                                   .notes = notes};
+                                   .notes = notes,
+                                   .edit_count = finding->edits.count,
+                                   .edits = edits};
 }
 
 void result_publish(hwgate_result *result, struct findings *findings)
 {
     findings_sort(findings);
+    result->sources = findings->sources;
+    result->ties = findings->ties;
     result->findings.items = NEW_ARRAY(&result->arena, struct hwgate_finding, findings->list.count);
     result->findings.originals =
         NEW_ARRAY(&result->arena, const struct finding *, findings->list.count);
@@ -85,6 +133,8 @@ void result_publish(hwgate_result *result, struct findings *findings)
 
 void hwgate_result_free(hwgate_result *result)
 {
+    if (result && result->owned.release)
+        result->owned.release(result->owned.resource);
     if (result)
         arena_free(&result->arena);
     free(result);

@@ -31,15 +31,29 @@ struct hwgate_result {
     LIST(struct hwgate_unchecked) unchecked;
     LIST(struct waived_finding) waived;
     struct graph_location location;
+    struct sources sources;
+    struct ties ties;
     const struct graph *graph; /* NULL if it could not be loaded */
     const struct measurements *measurements;
     bool allows_flow; /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
+    int64_t target_cycles; /* 0 if none was given */
+    const struct hwgate_repair *repair;
+    const struct hwgate_folding *folding;
+    struct {
+        void (*release)(void *resource); /* may be NULL */
+        void *resource;
+    } owned; /* what it borrows from, and so goes with it */
 };
 
 /* An empty result; NULL if memory runs out. */
 hwgate_result *result_new(void);
+
+/* One that says only why the graph could not be checked; NULL if memory runs out. */
+hwgate_result *result_in_trouble(const char *graph, const char *cause);
+
+const struct hwgate_edit *publish_edit(struct sources *sources, const struct edit *edit);
 
 /* Sorts and counts the findings, and hands them and the unchecked list to the result. */
 void result_publish(hwgate_result *result, struct findings *findings);

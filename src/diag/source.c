@@ -18,6 +18,14 @@ struct source *sources_file(const struct sources *sources, uint16_t file)
     return sources->files.items[file];
 }
 
+const struct source *sources_named(const struct sources *sources, const char *name)
+{
+    for (size_t i = sources->files.count; i-- > 0;)
+        if (str_equal(sources->files.items[i]->name, name))
+            return sources->files.items[i];
+    return NULL;
+}
+
 static bool holds(struct bytes text, size_t at, const char *sequence)
 {
     size_t size = strlen(sequence);

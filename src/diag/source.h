@@ -27,6 +27,9 @@ struct sources {
 uint16_t sources_add(struct sources *sources, const char *name, struct bytes text);
 struct source *sources_file(const struct sources *sources, uint16_t file);
 
+/* The last that was added under this name, or NULL. */
+const struct source *sources_named(const struct sources *sources, const char *name);
+
 /* The line that loc is on, without its end; NULL data if there is none. */
 struct bytes sources_line(struct sources *sources, struct loc loc);
 

@@ -2,6 +2,7 @@
 #include "diag/unchecked.h"
 #include "flow/rules.h"
 #include "flow/solve/verdict.h"
+#include "ir/edits.h"
 
 /* The FIFO node that feeds the channel, or NULL. */
 static const struct node *fifo_before(const struct network *network, const struct channel *channel)
@@ -88,6 +89,8 @@ static void report_shortfall(struct findings *findings, const struct graph *grap
     }
     finding_add_node(finding, join);
     finding_mark_edge(finding, channel->to);
+    if (graph->stage == STAGE_FINISHED && !channel->unread)
+        edit_depth(finding, channel->to, more);
     finding_note(finding, fork->name.loc, "the stream forks at '%s'", fork->label);
 }
 
@@ -204,6 +207,8 @@ static void report_gap(const struct flow_checker *c, const struct gap *gap)
     EACH (each, gap->shortfalls) {
         finding_add_node(entry, each->channel->to->node);
         finding_mark_edge(entry, each->channel->to);
+        if (!each->channel->unread)
+            edit_depth(entry, each->channel->to, each->depth - each->channel->depth);
     }
 }
 

@@ -1,6 +1,7 @@
 /* A node's parameters can be written in Verilog, and its interface gives the lanes that they do
  * not. */
 #include "infer/deriver.h"
+#include "ir/edits.h"
 
 /* The size of a range written [N:0], [0:N] or [$clog2(N)-1:0]; UNKNOWN for any other. */
 static int64_t range_size(const char *range)
@@ -75,7 +76,8 @@ static void take_stated_lanes(struct deriver *d, struct port *port, const struct
         port->node->label, stream_text(d->arena, &stream), stream_text(d->arena, &port->stream));
     const struct setting *source = stream_source(&port->stream);
     finding_note(finding, source->loc, "%s is set here", source->name);
-    finding_help(finding, "make the two agree");
+    finding_help(edit_lanes(finding, port, stated, stream_lanes(&port->stream)),
+                 "make the two agree");
     doubt_lanes(d->doubts, finding, port, arena_copy(d->arena, &stream, 1, sizeof stream));
 }
 

@@ -1,6 +1,6 @@
 #include "ir/copy.h"
 
-static void copy_node(struct arena *arena, struct node *node, const struct node *original)
+void node_copy(struct arena *arena, struct node *node, const struct node *original)
 {
     *node = *original;
     node_make_ports(arena, node, original->inputs.count, original->outputs.count);
@@ -42,7 +42,7 @@ static struct graph *copy_graph(struct arena *arena, const struct graph *origina
     graph->nodes.items = NEW_ARRAY(arena, struct node *, original->nodes.count);
     graph->nodes.capacity = original->nodes.count;
     EACH_NODE (node, original)
-        copy_node(arena, graph->nodes.items[node->id] = &nodes[node->id], node);
+        node_copy(arena, graph->nodes.items[node->id] = &nodes[node->id], node);
     EACH_NODE (node, graph)
         EACH_INPUT (input, node)
             input->producer = counterpart(graph, input->producer);

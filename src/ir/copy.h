@@ -7,4 +7,7 @@
 /* Edits and deriving leave the original as it is. The copy borrows its text and its constants. */
 struct model *model_copy(struct arena *arena, const struct model *original);
 
+/* Its inputs keep their producers. */
+void node_copy(struct arena *arena, struct node *node, const struct node *original);
+
 #endif

@@ -11,6 +11,8 @@ struct node;
 struct findings;
 struct run;
 struct family;
+struct folding_request;
+struct folding_plan;
 struct inputs;
 
 enum module_trait {
@@ -67,7 +69,8 @@ struct dialect {
     bool (*recognises)(const struct model *model);
     /* Once for each file that is loaded: what no edit can change, such as which layer a node is. */
     void (*identify)(struct findings *findings, struct model *model);
-    void (*apply_folding)(struct findings *findings, struct model *model, const char *path);
+    void (*apply_folding)(struct findings *findings, struct model *model, const char *name,
+                          struct bytes text);
     /* For its library's modules and its parameters' names, which a graph of any flow may use. */
     void (*derive_modules)(const struct run *run, struct graph *graph);
     void (*derive)(const struct run *run, struct model *model);
@@ -75,6 +78,11 @@ struct dialect {
      * that the code has moved to. Returns the number of nodes that were held against theirs. */
     size_t (*check_generated)(const struct run *run, const struct model *model,
                               const char *moved_to, struct inputs *inputs);
+
+    /* For fix and fold, on a derived model; see ir/folding.h. It has both of these or neither. */
+    struct folding_plan (*fold)(struct arena *arena, const struct model *model,
+                                const struct folding_request *request);
+    const char *const *(*folding_keys)(struct arena *arena, const struct graph *graph);
 
     const struct family *rules; /* ended by one with no function. May be NULL */
 };

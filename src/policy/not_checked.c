@@ -42,6 +42,7 @@ static void report_entry(struct findings *findings, const struct finding *entry)
     error->subjects = entry->subjects;
     error->notes = entry->notes;
     error->edges = entry->edges;
+    error->edits = entry->edits;
     error->help = entry->help;
     if (!entry->help)
         finding_help(error, "%s, or waive this error", ways_out[entry->check]);

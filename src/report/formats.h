@@ -42,6 +42,9 @@ bool results_have_news(struct results results);
 /* The sizing and the simulation. Returns false if the result has neither. */
 bool render_flow_text(struct text *out, const hwgate_result *result);
 
+/* The changes of fix, or the choices of fold. Returns false if no summary should follow. */
+bool render_repairs_text(struct text *out, const hwgate_result *result);
+
 const char *severity_name(enum hwgate_severity severity);
 
 #endif

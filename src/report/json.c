@@ -29,6 +29,20 @@ static void put_nodes(yajl_gen json, size_t count, const char *const *names, con
     yajl_gen_array_close(json);
 }
 
+void put_edit(yajl_gen json, const struct hwgate_edit *edit)
+{
+    put_text(json, "kind", edit->kind);
+    put_text(json, "node", edit->node);
+    if (edit->node)
+        put_count(json, "node_id", edit->node_id);
+    else
+        put_text(json, "node_id", NULL);
+    put_text(json, "port", edit->port);
+    put_text(json, "key", edit->key);
+    put_text(json, "value", edit->value);
+    put_place(json, edit->place);
+}
+
 static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
 {
     yajl_gen_map_open(json);
@@ -39,6 +53,13 @@ static void put_finding(yajl_gen json, const struct hwgate_finding *finding)
     put_place(json, finding->place);
     put_nodes(json, finding->node_count, finding->nodes, finding->node_ids);
 
+    open_list(json, "edits");
+    for (size_t i = 0; i < finding->edit_count; i++) {
+        yajl_gen_map_open(json);
+        put_edit(json, finding->edits[i]);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
     open_list(json, "related");
     for (size_t i = 0; i < finding->note_count; i++) {
         yajl_gen_map_open(json);
@@ -115,6 +136,8 @@ void render_json(struct text *out, struct results results)
     put_count(json, "version", JSON_VERSION);
     if (results.count == 1)
         put_flow(json, results.items[0]);
+    if (results.count == 1)
+        put_repairs(json, results.items[0]);
     open_list(json, "findings");
     EACH (result, results)
         EACH_FINDING (finding, *result)

@@ -48,10 +48,16 @@ static inline void open_mapping(yajl_gen json, const char *key)
     yajl_gen_map_open(json);
 }
 
+/* Adds the keys of an edit to the open mapping. */
+void put_edit(yajl_gen json, const struct hwgate_edit *edit);
+
 /* Adds the keys "unchecked", "graphs" and "summary", each over all the results. */
 void put_summary(yajl_gen json, struct results results);
 
 /* Adds the keys of the result's sizing and simulation, if it has them, to the open mapping. */
 void put_flow(yajl_gen json, const hwgate_result *result);
+
+/* The same for its repair or its folding. */
+void put_repairs(yajl_gen json, const hwgate_result *result);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "diag/rule.h"
+#include "fix/replacements.h"
 #include "report/json_writer.h"
 
 #define SCHEMA                                                                                     \
@@ -15,6 +16,7 @@ struct log {
     yajl_gen json;
     struct text plain, escaped; /* room to work in */
     struct map fingerprints;    /* how often each has come */
+    struct replacer replacer;
 };
 
 /* Braces would be placeholders (3.11.5), and "[a](b)" a link (3.11.6). */
@@ -115,7 +117,49 @@ static void put_fingerprint(struct log *log, const struct hwgate_finding *findin
     yajl_gen_map_close(log->json);
 }
 
-static void put_result(struct log *log, const struct hwgate_finding *finding)
+static void put_splice(yajl_gen json, const struct splice *splice)
+{
+    yajl_gen_map_open(json);
+    open_mapping(json, "deletedRegion");
+    put_count(json, "startLine", splice->start.line);
+    put_count(json, "startColumn", splice->start.column);
+    put_count(json, "endLine", splice->end.line);
+    put_count(json, "endColumn", splice->end.column);
+    yajl_gen_map_close(json);
+    open_mapping(json, "insertedContent");
+    put_text(json, "text", splice->text);
+    yajl_gen_map_close(json);
+    yajl_gen_map_close(json);
+}
+
+/* 3.55 */
+static void put_fixes(struct log *log, const hwgate_result *result,
+                      const struct hwgate_finding *finding)
+{
+    yajl_gen json = log->json;
+    const char *file;
+    struct splices splices = replacements_for(&log->replacer, result, finding, &file);
+    if (!splices.count)
+        return;
+    open_list(json, "fixes");
+    yajl_gen_map_open(json);
+    open_list(json, "artifactChanges");
+    yajl_gen_map_open(json);
+    open_mapping(json, "artifactLocation");
+    put_uri(log, path_without_dot(file));
+    yajl_gen_map_close(json);
+    open_list(json, "replacements");
+    EACH (splice, splices)
+        put_splice(json, splice);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+    yajl_gen_array_close(json);
+    yajl_gen_map_close(json);
+    yajl_gen_array_close(json);
+}
+
+static void put_result(struct log *log, const hwgate_result *result,
+                       const struct hwgate_finding *finding)
 {
     yajl_gen json = log->json;
     yajl_gen_map_open(json);
@@ -126,6 +170,7 @@ static void put_result(struct log *log, const struct hwgate_finding *finding)
     put_location(log, finding);
     yajl_gen_array_close(json);
     put_fingerprint(log, finding);
+    put_fixes(log, result, finding);
     open_list(json, "relatedLocations");
     for (size_t i = 0; i < finding->note_count; i++) {
         yajl_gen_map_open(json);
@@ -202,7 +247,11 @@ static void put_invocation(struct log *log, struct results results)
 void render_sarif(struct text *out, struct results results)
 {
     yajl_gen json = json_writer_new(out);
-    struct log log = {json, {.arena = out->arena}, {.arena = out->arena}, {.arena = out->arena}};
+    struct log log = {json,
+                      {.arena = out->arena},
+                      {.arena = out->arena},
+                      {.arena = out->arena},
+                      {.arena = out->arena}};
     yajl_gen_map_open(json);
     put_text(json, "$schema", SCHEMA);
     put_text(json, "version", "2.1.0");
@@ -219,7 +268,7 @@ void render_sarif(struct text *out, struct results results)
         open_list(json, "results");
         EACH (result, results)
             EACH_FINDING (finding, *result)
-                put_result(&log, finding);
+                put_result(&log, *result, finding);
         yajl_gen_array_close(json);
         open_mapping(json, "properties");
         put_summary(json, results);

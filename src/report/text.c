@@ -207,6 +207,8 @@ void text_add_summary(struct text *out, const hwgate_result *result)
 static void add_ending(struct text *out, const hwgate_result *result)
 {
     const struct hwgate_summary *summary = hwgate_result_summary(result);
+    if (!render_repairs_text(out, result))
+        return;
     if (!render_flow_text(out, result)) {
         text_add_summary(out, result);
         text_add(out, "\n");

@@ -1,6 +1,7 @@
 /* A node's parameters against those of its elaborated module. */
 #include "crosscheck/modules/comparison.h"
 
+#include "ir/edits.h"
 #include "ir/verilog_names.h"
 
 static bool is_parameter(const struct element *variable)
@@ -56,7 +57,7 @@ static bool report_unknown(struct comparison *c, const struct node *node,
                          "'%s' sets %s, but the module '%s' has no such parameter", node->label,
                          setting->name, node->hardware.module.text);
         if (meant)
-            finding_help(finding, "did you mean %s?", meant);
+            finding_help(edit_text(finding, setting->key, meant), "did you mean %s?", meant);
         else if (setting->port && setting->index >= 2)
             finding_help(finding, "the module has fewer dimensions than '%s'; fold the outer ones",
                          setting->port->name);
@@ -147,6 +148,7 @@ static bool report_harmful_default(struct comparison *c, const struct node *node
                    "'%s' leaves %s at its default of %" PRId64 ", but needs %" PRId64, node->label,
                    name, built, needed);
         note_rtl(c, finding, netlist_place(instance->netlist, variable), "the default is set here");
+        edit_count(finding, node, name, needed);
         finding_help(finding, "add '%s: %" PRId64 "' to the node's parameters", name, needed);
         if (finding_stands(c->findings, finding))
             return true;

@@ -109,6 +109,13 @@ static void name_streams(struct arena *arena, const struct graph *graph, struct 
     }
 }
 
+void finn_describe_layer(const struct run *run, const struct graph *graph, struct node *node)
+{
+    describers[layer_of(node)->kind](
+        &(struct layer_reader){run->arena, run->findings, run->doubts, graph, node});
+    finn_derive_schedule(run->arena, node);
+}
+
 static void describe_nodes(const struct run *run, struct graph *graph)
 {
     EACH_NODE (node, graph) {
@@ -123,9 +130,8 @@ static void describe_nodes(const struct run *run, struct graph *graph)
         struct layer_reader reader = {run->arena, run->findings, run->doubts, graph, node};
         attributes_check_choices(&reader);
         attributes_check_presence(&reader);
-        describers[layer_of(node)->kind](&reader);
+        finn_describe_layer(run, graph, node);
         name_streams(run->arena, graph, node);
-        finn_derive_schedule(run->arena, node);
     }
 }
 

@@ -11,6 +11,9 @@ void finn_find_layers(struct arena *arena, struct model *model);
 /* Sets the layers' ports from their attributes, and works out how far the build has got. */
 void finn_derive(const struct run *run, struct model *model);
 
+/* Sets one layer's ports and its schedule. */
+void finn_describe_layer(const struct run *run, const struct graph *graph, struct node *node);
+
 /* The last step of deriving a layer. */
 void finn_derive_schedule(struct arena *arena, struct node *node);
 

@@ -2,6 +2,7 @@
 
 #include "dialects/finn/constants.h"
 #include "dialects/finn/derive.h"
+#include "dialects/finn/fold/fold.h"
 #include "dialects/finn/folding/folding.h"
 #include "dialects/finn/generated/generated.h"
 #include "dialects/finn/layer.h"
@@ -44,5 +45,7 @@ const struct dialect finn_dialect = {
     .apply_folding = finn_apply_folding,
     .derive = finn_derive,
     .check_generated = finn_check_generated,
+    .fold = finn_fold,
+    .folding_keys = finn_folding_keys,
     .rules = rules,
 };

@@ -1,6 +1,7 @@
 /* An operator's attribute agrees with the parameter that MASE has made of it. */
 #include "dialects/mase/dialect.h"
 #include "dialects/mase/naming.h"
+#include "ir/edits.h"
 
 /* MASE copies an attribute to the parameter of its name in upper case. Either may be the stale
  * one, and only the parameter is built, so this is a warning. */
@@ -19,6 +20,8 @@ static void check_attribute(struct checker *c, const struct node *node,
                                      parameter->name, value_text(c->arena, &parameter->value),
                                      attribute->name, value_text(c->arena, &attribute->value));
     finding->severity = SEVERITY_WARNING;
+    if (attribute->value.kind == VALUE_INTEGER)
+        edit_count(finding, node, parameter->name, attribute->value.integer);
     finding_note(finding, attribute->loc, "'%s' is set here", attribute->name);
     finding_help(finding, "the hardware is built from the parameter; make the two agree");
 }

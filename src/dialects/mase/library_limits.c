@@ -2,6 +2,7 @@
 #include "dialects/mase/dialect.h"
 #include "dialects/mase/library.h"
 #include "dialects/mase/naming.h"
+#include "ir/edits.h"
 
 static const struct setting *stated_parameter(const struct node *node, const char *name)
 {
@@ -152,6 +153,7 @@ static void check_buffer(struct checker *c, const struct node *node)
     finding_note(finding, input->loc, "the input is here");
     finding_help(finding, "the buffer would be sized from the other input; set SELECT to %d",
                  input->index);
+    edit_count(finding, node, "SELECT", input->index);
     doubt_port(c->doubts, finding, DOUBT_PINS, input);
 }
 

@@ -2,6 +2,7 @@
 #include "dialects/mase/dialect.h"
 #include "dialects/mase/library.h"
 #include "dialects/mase/naming.h"
+#include "ir/edits.h"
 
 static const struct setting *parameter_named(const struct node *node, const char *name)
 {
@@ -35,6 +36,7 @@ static void tie(struct checker *c, const struct port *port, size_t axis, const s
         axis >= port->stream.axis_count || model_axis >= model->stream.axis_count)
         return;
     const struct lanes *a = &port->stream.axes[axis], *b = &model->stream.axes[model_axis];
+    tie_settings(c->findings, a->source, b->source);
     if (a->count == b->count || is_settled(c, a, b) || is_settled(c, b, a) || !a->source ||
         !b->source)
         return;
@@ -46,6 +48,7 @@ static void tie(struct checker *c, const struct port *port, size_t axis, const s
                          a->source->name, a->count, b->source->name, b->count);
     finding_note(finding, b->source->loc, "%s is set here", b->source->name);
     finding_help(finding, "the module wires one to the other, so they must be equal");
+    edit_lanes(finding, port, a->source, b->count);
     doubt_axis(c, finding, port, axis, b->count);
     doubt_axis(c, finding, model, model_axis, a->count);
 }
@@ -99,6 +102,8 @@ static void check_depth(struct checker *c, const struct node *node, const struct
                          node->label, size->name, depth->name, taken, features);
     finding_note(finding, size->loc, "%s is %" PRId64, size->name, lanes);
     finding_help(finding, "use %" PRId64 " here, or change %s", features / lanes, size->name);
+    edit_count(finding, node, depth->name, features / lanes);
+    offer_value(c->findings, size, features / depth->value.integer);
     doubt_axis(c, finding, input, 0, UNKNOWN);
 }
 
@@ -113,6 +118,7 @@ static bool expect_value(struct checker *c, const struct node *node,
         REPORT_PARAMETER(c, RULE_PARAMETER_RELATION, node, parameter->loc,
                          "'%s' sets %s to %" PRId64 ", but %s is %" PRId64, node->label,
                          parameter->name, stated, formula, expected);
+    edit_count(finding, node, parameter->name, expected);
     finding_help(finding, "the module relies on the two being equal");
     if (parameter->port && parameter->port->stream.axes)
         doubt_axis(c, finding, parameter->port, 0, expected);
@@ -129,6 +135,8 @@ static void check_linear_2023(struct checker *c, const struct node *node)
 
     int64_t outputs = setting_integer(parallelism, UNKNOWN);
     const struct setting *out_size = parameter_for(output, MEANS_ALL_LANES);
+    tie_settings(c->findings, parallelism, out_size);
+    tie_settings(c->findings, parallelism, parameter_named(node, "BIAS_SIZE"));
     if (has_trusted_lanes(c, output) && !expect_value(c, node, out_size, outputs, "PARALLELISM"))
         return;
     if (!expect_value(c, node, parameter_named(node, "BIAS_SIZE"), outputs, "PARALLELISM"))
@@ -162,6 +170,7 @@ static void check_bias(struct checker *c, const struct node *node)
         finding_note(finding, bias->loc, "the bias is here");
     finding_help(finding, bias ? "the bias would never be added; set HAS_BIAS to 1"
                                : "it would wait for a bias for ever; set HAS_BIAS to 0");
+    edit_count(finding, node, "HAS_BIAS", bias != NULL);
     /* They were left over from the bias, or meant for it. */
     EACH_PARAMETER (parameter, node)
         if (!bias && str_after(parameter->name, "BIAS_"))

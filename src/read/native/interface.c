@@ -111,7 +111,7 @@ static void report_stray_entry(struct native_reader *r, const struct tree *key, 
                     "the interface of '%s' describes '%s', which is not one of its args or results",
                     node->label, name);
     if (nearest_typo(&nearest))
-        finding_help(finding, "did you mean '%s'?", nearest.best);
+        finding_offer_key(finding, nearest.best);
     else
         finding_help(finding, "the entry is ignored; remove it, or add the arg");
 }

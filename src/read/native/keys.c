@@ -45,7 +45,7 @@ bool field_check_key(struct native_reader *r, const struct tree *key, const char
         struct finding *finding =
             REPORT(r, RULE_MISSPELT_KEY, r->node, key->loc, "unknown key '%s' in %s is ignored",
                    key->text, reader_subject(r));
-        finding_help(finding, "did you mean '%s'?", meant);
+        finding_offer_key(finding, meant);
         finding->severity = severity;
     } else {
         *accepted = (struct accepted_key){key->text, known, is_known};

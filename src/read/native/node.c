@@ -173,7 +173,7 @@ static void check_software_entries(struct native_reader *r, const struct tree *s
                         "the software metadata of '%s' names '%s', which is not among its %s",
                         r->node->label, name, key);
         if (nearest_typo(&nearest))
-            finding_help(finding, "did you mean '%s'?", nearest.best);
+            finding_offer_key(finding, nearest.best);
         else
             finding_help(finding, "remove the entry, or add '%s' to the common %s", name, key);
     }

@@ -40,7 +40,9 @@ static void read_each_input(struct native_reader *r, struct stream_schedule *str
                 REPORT(r, RULE_UNKNOWN_KEY, node, pair->key.loc,
                        "the schedule of '%s' describes '%s', which is not one of its args",
                        node->label, pair->key.text);
-            if (nearest.best)
+            if (nearest_typo(&nearest))
+                finding_offer_key(finding, nearest.best);
+            else if (nearest.best)
                 finding_help(finding, "did you mean '%s'?", nearest.best);
         }
     }

@@ -1,5 +1,6 @@
 /* A port's lanes divide its sizes, so that every beat is whole. */
 #include "ir/built_shape.h"
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 /* The count that the lanes on this axis must divide. */
@@ -40,7 +41,7 @@ static struct finding *report_indivisible(struct checker *c, const struct port *
     finding_help(finding, "the last beat would be incomplete; use %" PRId64 "%s",
                  nearest.below * unit,
                  above > 0 ? str_format(c->arena, " or %" PRId64, above) : "");
-    return finding;
+    return edit_lanes(finding, port, lanes->source, above > 0 ? nearest.above : nearest.below);
 }
 
 /* A size that recurs on several ports of a node is one mistake. */

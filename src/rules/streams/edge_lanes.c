@@ -1,4 +1,5 @@
 /* The two real ends of a stream agree on the beat. Nothing between them repacks it. */
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 /* What a stream has met in the implicit nodes since its origin. */
@@ -81,6 +82,12 @@ static void report_lanes(struct checker *c, struct edge edge)
         finding->severity = SEVERITY_WARNING;
         finding_help(finding,
                      "only recent releases put a converter there; fold the body's two ends alike");
+    }
+    for (uint32_t axis = 0; axis < to->stream.axis_count; axis++) {
+        int64_t lanes =
+            to->stream.flat ? stream_lanes(&from->stream) : stream_lanes_on(&from->stream, axis);
+        if (to->stream.axes[axis].source && to->stream.axes[axis].count != lanes)
+            edit_lanes(finding, to, to->stream.axes[axis].source, lanes);
     }
     doubt_lanes(c->doubts, finding, to, &from->stream);
     doubt_lanes(c->doubts, finding, from, &to->stream);

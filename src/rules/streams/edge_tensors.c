@@ -1,4 +1,5 @@
 /* The two ends of an edge agree on the tensor: its shape and its number format. */
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 #include <stdlib.h>
@@ -129,6 +130,7 @@ static void check_format(struct checker *c, struct edge edge)
         finding_note(finding, by_precision ? from->format.loc : from->format.name_loc,
                      "'%s' sets the format here", from->node->label);
     help_with_format(c, finding, to, from);
+    edit_format(finding, to, &from->format);
     doubt_format(c->doubts, finding, to, &from->format);
     doubt_format(c->doubts, finding, from, &to->format);
 }

@@ -1,8 +1,13 @@
 /* A node that works lane by lane has the same lanes on all of its streams. */
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 static void check_same_lanes(struct checker *c, const struct port *port, const struct port *model)
 {
+    for (uint32_t axis = 0; port->stream.axes && model->stream.axes &&
+                            axis < port->stream.axis_count && axis < model->stream.axis_count;
+         axis++)
+        tie_settings(c->findings, port->stream.axes[axis].source, model->stream.axes[axis].source);
     if (port == model || !lanes_dispute(c->doubts, port, model))
         return;
     const struct node *node = port->node;
@@ -14,6 +19,7 @@ static void check_same_lanes(struct checker *c, const struct port *port, const s
                                                stream_text(c->arena, &model->stream), model->name);
     finding_note(finding, model_source->loc, "%s is set here", model_source->name);
     finding_help(finding, "the module works lane by lane, so the two must be equal");
+    edit_lanes(finding, port, source, setting_integer(model_source, 1));
     doubt_lanes(c->doubts, finding, port, &model->stream);
     doubt_lanes(c->doubts, finding, model, &port->stream);
 }

@@ -1,5 +1,6 @@
 /* A parameter that describes a tensor agrees with it. */
 #include "ir/built_shape.h"
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 struct finding *report_missing_parameter(struct checker *c, const struct node *node, struct loc loc,
@@ -20,6 +21,8 @@ struct finding *report_missing_parameter(struct checker *c, const struct node *n
                          "'%s' does not set %s", node->label, name);
     if (stray) {
         finding_help(finding, "is %s a misspelling of it?", stray->name);
+        if (!strchr(name, ' '))
+            edit_text(finding, stray->key, name);
         doubt_add(c->doubts, finding, DOUBT_SETTING, node, stray);
     } else {
         finding_help(finding, "%s", why_needed);
@@ -40,7 +43,7 @@ static struct finding *report_mismatch(struct checker *c, const struct setting *
                  "the hardware is built from the parameter; use %" PRId64
                  " here, or correct the tensor",
                  expected);
-    return finding;
+    return edit_count(finding, node, parameter->name, expected);
 }
 
 /* The port's format as its parameters describe it. */

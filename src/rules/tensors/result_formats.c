@@ -1,4 +1,5 @@
 /* An operator that keeps its operand's number format has a result of that format. */
+#include "ir/edits.h"
 #include "rules/checker.h"
 
 static void check_result_format(struct checker *c, const struct node *node,
@@ -22,6 +23,7 @@ static void check_result_format(struct checker *c, const struct node *node,
         format_text(c->arena, &result->format), node->op_name.text, kept);
     finding_note(finding, input->format.loc, "'%s' is described here", input->name);
     finding_help(finding, "use %s here, and a cast after it if the format must change", kept);
+    edit_format(finding, result, &input->format);
     doubt_format(c->doubts, finding, result, &input->format);
     doubt_format(c->doubts, finding, input, &result->format);
 }

@@ -73,7 +73,8 @@ bool folding_check_name(const struct folding *f, const struct node *node, const 
         finding_help(finding, "only the layer's %s form has it",
                      layer_form(node) == FORM_RTL ? "HLS" : "RTL");
     else
-        finding_help(finding, "the nearest is '%s'", nearest.best);
+        finding_help(nearest_typo(&nearest) ? edit_text(finding, name->loc, nearest.best) : finding,
+                     "the nearest is '%s'", nearest.best);
     return false;
 }
 

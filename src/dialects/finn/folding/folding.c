@@ -1,6 +1,6 @@
 #include "dialects/finn/folding/folding.h"
 
-#include "base/file.h"
+#include "dialects/finn/fold/plumbing.h"
 #include "dialects/finn/folding/file.h"
 #include "dialects/finn/layers/attributes.h"
 #include "syntax/json_events.h"
@@ -155,6 +155,10 @@ static void report_miss(struct folding *f, const struct tree *key)
         if (kind && layer_of(layer->node) == kind && str_ends_with(layer->key, count))
             nearest_offer(&renamed, layer->key);
     }
+    if (!count && str_equal(nearest_typo(&nearest), "Defaults"))
+        edit_text(finding, key->loc, "Defaults");
+    else if (renamed.best || (!kind && nearest_typo(&nearest)))
+        edit_text(finding, key->loc, renamed.best ? renamed.best : nearest.best);
     finding_help(finding, "FINN would leave the entry unused; the nearest name is '%s'",
                  renamed.best ? renamed.best : nearest.best);
 }
@@ -199,6 +203,7 @@ static void take_root(void *context, const struct tree *root)
                      "look for a comma before a closing bracket, a comment or a single quote");
     EACH_PAIR (entry, root)
         map_add(&f->entries, entry->key.text, &entry->value);
+    bool is_rebuilt = folding_replaces_plumbing(f->arena, f->graph, root);
     folding_apply_defaults(f, root);
     EACH_PAIR (entry, root) {
         if (entry->value.kind != TREE_MAPPING)
@@ -206,9 +211,16 @@ static void take_root(void *context, const struct tree *root)
         else if (entry != defaults)
             apply_entry(f, entry);
     }
+    if (!is_rebuilt)
+        return;
+    remove_plumbing(f->arena, f->graph->model->graphs.items[0]);
+    UNCHECKED(f, CHECK_DEPTH, NULL, root->loc,
+              "the model's own FIFOs and converters were set aside, since the folding file gives "
+              "every layer new ones");
 }
 
-void finn_apply_folding(struct findings *findings, struct model *model, const char *path)
+void finn_apply_folding(struct findings *findings, struct model *model, const char *path,
+                        struct bytes text)
 {
     struct graph *graph = model->graphs.items[0];
     struct arena *arena = findings->arena;
@@ -226,8 +238,7 @@ void finn_apply_folding(struct findings *findings, struct model *model, const ch
     if (f.layers.count == 0)
         guard_fail(arena->guard, "%s: has no layers to apply %s to",
                    sources_file(&findings->sources, 0)->name, path);
-    uint16_t file =
-        sources_add(&findings->sources, str_format(arena, "%s", path), file_read(arena, path));
+    uint16_t file = sources_add(&findings->sources, path, text);
     f.source = sources_file(&findings->sources, file);
     yaml_read(&(struct yaml_request){
         .sources = &findings->sources, .file = file, .take_root = take_root, .context = &f});

@@ -5,6 +5,7 @@
 #include "ir/graph.h"
 
 /* Each attribute that it sets keeps its place in that file. */
-void finn_apply_folding(struct findings *findings, struct model *model, const char *path);
+void finn_apply_folding(struct findings *findings, struct model *model, const char *path,
+                        struct bytes text);
 
 #endif

@@ -1,4 +1,5 @@
 #include "dialects/finn/layers/attributes.h"
+#include "ir/edits.h"
 
 /* The first row that fits a layer applies. */
 static const struct choice {
@@ -187,9 +188,11 @@ struct lanes attribute_folding(struct layer_reader *r, const char *name, int64_t
         return (struct lanes){lanes, setting};
 
     struct divisors nearest = nearest_divisors(size, lanes);
-    finding_help(LAYER_REPORT(r, RULE_INDIVISIBLE_LANES, setting->loc,
-                              "'%s' sets %s to %" PRId64 ", which does not divide %s = %" PRId64,
-                              r->node->label, name, lanes, size_name, size),
+    struct finding *finding =
+        LAYER_REPORT(r, RULE_INDIVISIBLE_LANES, setting->loc,
+                     "'%s' sets %s to %" PRId64 ", which does not divide %s = %" PRId64,
+                     r->node->label, name, lanes, size_name, size);
+    finding_help(edit_count(finding, r->node, name, nearest.above ? nearest.above : nearest.below),
                  "use %s = %" PRId64 "%s", name, nearest.below,
                  nearest.above ? str_format(r->arena, " or %" PRId64, nearest.above) : "");
     attribute_reject(r, setting);

@@ -5,6 +5,7 @@
 #include "dialects/finn/constants.h"
 #include "dialects/finn/neighbours.h"
 #include "dialects/finn/rules/limits.h"
+#include "ir/edits.h"
 
 enum {
     DEEPEST_HLS_BUFFER = 1024, /* it is partitioned completely */
@@ -250,11 +251,13 @@ static void check_fifo(struct checker *c, const struct node *node)
     if (is_vivado ? depth > SHALLOWEST_VIVADO_FIFO / 2 && depth <= DEEPEST_VIVADO_FIFO
                   : depth >= SHALLOWEST_FIFO)
         return;
-    finding_help(REPORT(c, RULE_ILLEGAL_FIFO_DEPTH, node, layer_loc(node, "depth"),
-                        "'%s' has depth = %" PRId64 ", but %s", node->label, depth,
-                        is_vivado ? "a Vivado FIFO has a power of two from 16 to 32768"
-                                  : "a shift-register FIFO has 2 or more"),
-                 "%s",
+    struct finding *finding = REPORT(c, RULE_ILLEGAL_FIFO_DEPTH, node, layer_loc(node, "depth"),
+                                     "'%s' has depth = %" PRId64 ", but %s", node->label, depth,
+                                     is_vivado ? "a Vivado FIFO has a power of two from 16 to 32768"
+                                               : "a shift-register FIFO has 2 or more");
+    if (depth <= DEEPEST_VIVADO_FIFO)
+        edit_count(finding, node, "depth", is_vivado ? SHALLOWEST_VIVADO_FIFO : SHALLOWEST_FIFO);
+    finding_help(finding, "%s",
                  !is_vivado                    ? "use 2, or remove it"
                  : depth > DEEPEST_VIVADO_FIFO ? "split it; FINN does with split_large_fifos"
                                                : "use 16, or set impl_style to 'rtl'");
@@ -379,6 +382,12 @@ static void check_layer(struct limits *l, const struct node *node)
         check_rtl_norm(l, node);
     else if (layer_form(node) == FORM_HLS && node_input(node))
         check_early_hls_layer(c, node);
+}
+
+void check_layer_limits(struct checker *c, const struct node *node)
+{
+    if (!node->incomplete)
+        check_layer(&(struct limits){c}, node);
 }
 
 /* The range checks list a node whose operands are incomplete. */

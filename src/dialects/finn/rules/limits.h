@@ -10,6 +10,9 @@
 struct finding *report_limit(struct checker *c, const struct node *node, const char *key,
                              const char *lack);
 
+/* All the limits, for one layer. */
+void check_layer_limits(struct checker *c, const struct node *node);
+
 void check_widths(struct checker *c, const struct node *node); /* widths.c */
 void check_window(struct checker *c, const struct node *node); /* window_limits.c */
 

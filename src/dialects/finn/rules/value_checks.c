@@ -1,4 +1,5 @@
 #include "dialects/finn/rules/value_checks.h"
+#include "ir/edits.h"
 
 const char *type_holding(struct checker *c, struct range range)
 {
@@ -60,6 +61,8 @@ struct finding *check_holds(struct checker *c, const struct node *node, const ch
                "the %s of '%s' run from %s, which its %s %s cannot hold", noun, node->label,
                range_text(c->arena, range), key, type->name);
     finding_help(finding, "use %s", type_holding(c, range));
+    if (finn_type_holding(c->arena, range).name && layer_setting(node, key))
+        edit_parameter(finding, node, key, "%s", finn_type_holding(c->arena, range).name);
     return finding;
 }
 

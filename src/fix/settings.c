@@ -1,13 +1,19 @@
-#include "fix/edits.h"
+#include "fix/settings.h"
 
+#include "base/file.h"
 #include "syntax/yaml_value.h"
 
-void edit_by_folding(struct findings *findings, struct model *model, const char *path)
+void edit_by_folding(struct findings *findings, struct model *model, const char *path,
+                     const struct bytes *text)
 {
     if (!model->dialect->apply_folding)
         guard_fail(findings->arena->guard, "%s: has no layers to apply %s to",
                    sources_file(&findings->sources, 0)->name, path);
-    model->dialect->apply_folding(findings, model, path);
+    struct arena *arena = findings->arena;
+    model->dialect->apply_folding(
+        findings, model, str_format(arena, "%s", path),
+        text ? (struct bytes){str_copy(arena, text->data, text->size), text->size}
+             : file_read(arena, path));
 }
 
 static struct node *hardware_node_named(struct guard *guard, const struct model *model,
@@ -40,8 +46,8 @@ static void take_value(void *context, const struct tree *root)
     parsing->setting->is_quoted = root->kind == TREE_SCALAR && root->quoted;
 }
 
-void edit_parameter(struct arena *arena, struct model *model, const char *node_name,
-                    const char *parameter, const char *value)
+void set_parameter(struct arena *arena, struct model *model, const char *node_name,
+                   const char *parameter, const char *value)
 {
     struct node *node = hardware_node_named(arena->guard, model, node_name);
     const struct setting *stated = settings_find(&node->hardware.parameters, parameter);
