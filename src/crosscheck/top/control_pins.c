@@ -131,7 +131,8 @@ void check_control_pins(struct top_context *top, const struct instance *instance
     const struct block *block = block_of(top, instance);
     EACH (each, instance->pins) {
         struct net *pin = *each;
-        if (is_a_streams(top, pin) || (block->node && is_switched_off(block->node, pin->name)))
+        if (is_a_streams(top, pin) || pin->is_guess ||
+            (block->node && is_switched_off(block->node, pin->name)))
             continue;
         int64_t net_bits = pin->wires && !pin->is_member && instance->copies == 1
                                ? expression_bits(top->hierarchy, pin->wires)

@@ -40,12 +40,13 @@ static const struct stream_end *first_reader(const struct top_link *link)
 }
 
 /* No graph states it, and it may be no stream of that writer's: its handshake is in doubt, or only
- * wires say that an end is a stream, or the reader is a second one that may run in step. */
+ * wires or names say which end is which, or the reader is a second one that may run in step. */
 static bool is_doubtful(const struct top_context *top, const struct top_link *link)
 {
     const struct stream_end *writer = link->writer, *reader = first_reader(link);
     return !link_is_stated(top, link) && writer &&
-           (link->may_be_astray || writer->is_inferred || link->reader->is_inferred ||
+           (link->may_be_astray || (writer->owner->is_black_box && reader->owner->is_black_box) ||
+            writer->is_inferred || link->reader->is_inferred ||
             (reader->peer == writer && writer->peer != reader));
 }
 

@@ -61,7 +61,7 @@ static struct stream_end *end_from_pins(struct top_context *top, struct instance
                                         const struct stream_pins *pins, bool writes)
 {
     struct stream_end *end = NEW(top->arena, struct stream_end);
-    *end = (struct stream_end){instance, writes};
+    *end = (struct stream_end){instance, writes, .is_certain = !top->is_draft};
     for (enum wire_role role = 0; role < WIRE_COUNT; role++) {
         const struct stream_pin *pin = &pins->of[role];
         end->wires[role] = slice_of(top, instance, pin, role <= WIRE_READY || pin->is_stated);

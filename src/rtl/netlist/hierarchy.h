@@ -67,6 +67,7 @@ struct net {
     LIST(struct drive) drives; /* by their lowest bit */
 
     enum direction direction;
+    bool is_guess;                    /* its direction is, for a pin of a black box */
     const struct element *connection; /* where to point at for a pin */
     const struct element *wires;      /* what it is connected to; NULL if it is left open */
     bool is_member;                   /* of an interface */

@@ -14,8 +14,10 @@ void index_stream(struct hierarchy *hierarchy, struct stream_end *end)
         struct net *pin = end->wires[role].net;
         if (pin && (!pin->ends.count || pin->ends.items[pin->ends.count - 1] != end))
             PUSH(hierarchy->arena, pin->ends, end);
-        if (pin && pin->direction == DIRECTION_UNKNOWN && pin->owner->parent)
+        if (pin && pin->direction == DIRECTION_UNKNOWN && pin->owner->parent) {
             pin->direction = end->writes == wire_goes_forward(role) ? DIRECTION_OUT : DIRECTION_IN;
+            pin->is_guess = pin->owner->is_black_box && !end->is_certain;
+        }
     }
 }
 

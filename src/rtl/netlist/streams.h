@@ -26,6 +26,7 @@ struct stream_end {
     bool writes; /* it drives the data and the valid, as an input of the top level does */
     struct slice wires[WIRE_COUNT];
     bool is_active_low[WIRE_COUNT]; /* as a FIFO's 'full' and 'empty' are */
+    bool is_certain;                /* someone has said which way it goes */
     bool is_inferred;               /* from its wires, since the names say nothing */
     struct net *clock;              /* the pin that is stated to clock it, or NULL */
 

@@ -10,20 +10,30 @@ bool same_bit(struct operand a, struct operand b)
 }
 
 /* A drive counts only where there is none of a higher rank. */
-static int rank_of(const struct drive *drive, const struct net *start)
+enum rank {
+    RANK_NONE,
+    RANK_DEFAULT,
+    RANK_UNREADABLE,
+    RANK_POSSIBLE,
+    RANK_LIKELY,
+    RANK_CERTAIN
+};
+
+static enum rank rank_of(const struct drive *drive, const struct net *start)
 {
     const struct net *pin = drive->from.net;
     switch (drive->kind) {
     case DRIVE_UNDIRECTED:
-        return pin == start || pin->direction == DIRECTION_IN ? 0
-               : pin->direction == DIRECTION_OUT              ? 4
-                                                              : 3;
+        return pin == start || pin->direction == DIRECTION_IN ? RANK_NONE
+               : pin->direction != DIRECTION_OUT              ? RANK_POSSIBLE
+               : pin->is_guess                                ? RANK_LIKELY
+                                                              : RANK_CERTAIN;
     case DRIVE_UNREADABLE:
-        return 2;
+        return RANK_UNREADABLE;
     case DRIVE_DEFAULT:
-        return 1;
+        return RANK_DEFAULT;
     default:
-        return 4;
+        return RANK_CERTAIN;
     }
 }
 
@@ -39,12 +49,12 @@ static const struct drive *wire_into(struct source_bit *source, const struct net
         source->length = smaller_of(source->length, net->drives.items[below].low - bit);
     EACH_DRIVE(drive, net, bit, 1)
     {
-        int rank = rank_of(drive, start), best_rank = best ? rank_of(best, start) : 0;
+        enum rank rank = rank_of(drive, start), best_rank = best ? rank_of(best, start) : RANK_NONE;
         source->length = smaller_of(source->length, drive->low + drive->length - bit);
         if (rank > best_rank) {
             best = drive;
             has_rival = conflicts = false;
-        } else if (best && rank == 4) {
+        } else if (best && rank == RANK_CERTAIN) {
             has_rival = true;
             conflicts |= !drive->word && !best->word &&
                          (!drive->procedure || drive->procedure != best->procedure);

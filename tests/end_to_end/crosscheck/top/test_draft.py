@@ -93,6 +93,15 @@ endmodule"""
         self.rtl = self.rtl.replace("{q_tdata, p_tdata}", "{p_tdata, q_tdata}")
         self.assert_only(self.check(graph=None), "top-miswired", "u_split", "split.m_tdata")
 
+    def test_directions_that_are_only_guessed_give_no_error(self):
+        self.body = """wire v, r, s, t;
+            gate j (.out_valid(v), .out_ready(r));
+            layer u (.in_valid(v), .in_ready(r), .weight_valid(v), .weight_ready(s));
+            layer w (.in_valid(v), .in_ready(t), .weight_valid(v), .weight_ready());"""
+        outcome = self.check(graph=None)
+        self.assertEqual((outcome.status, outcome.stderr), (0, ""), outcome.stdout)
+        self.assertEqual(outcome.unchecked_nodes("rtl"), ["j", "u", "w"])
+
     def test_a_writer_that_cannot_wait(self):
         design = """
 module adc (input clk, output logic [7:0] m_data, output m_valid);
