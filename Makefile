@@ -24,7 +24,7 @@ VERSION := $(shell sed -n 's/.*define HWGATE_VERSION "\(.*\)"/\1/p' include/hwga
 SONAME := libhwgate.so.1
 DIST ?= hwgate-$(VERSION).tar.gz
 
-PACKAGES := yaml-0.1 expat yajl libxxhash
+PACKAGES := yaml-0.1 expat yajl libxxhash libarchive zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)

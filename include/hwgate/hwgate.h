@@ -53,7 +53,8 @@ enum hwgate_option {
     HWGATE_FPS,                /* the same in frames per second, with HWGATE_CLOCK_NS */
     HWGATE_CLOCK_NS,           /* the clock's period */
     HWGATE_BOARD,              /* for hwgate_fold_file: its usable share is the budget */
-    HWGATE_BUDGET              /* the same, as lut=N,bram18=N,dsp=N,uram=N */
+    HWGATE_BUDGET,             /* the same, as lut=N,bram18=N,dsp=N,uram=N */
+    HWGATE_INPUT_RANGE         /* NAME=LOW,HIGH: the real values of an input; repeatable */
 };
 
 /* Returns NULL if memory runs out. */

@@ -1,6 +1,6 @@
 """Check FPGA dataflow graphs with the hwgate program."""
 
-from hwgate import finn, mase
+from hwgate import finn, hls4ml, mase
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._program import check, verify
 from hwgate._result import Finding, Note, Result, Summary, Unchecked
@@ -23,6 +23,7 @@ __all__ = [
     "Unchecked",
     "check",
     "finn",
+    "hls4ml",
     "mase",
     "verify",
     "verify_common_metadata_analysis_pass",

@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, TypedDict
 
 from hwgate._errors import CannotCheckError, GraphError
@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
     target_cycles: int | None
     fps: float | None
     clock_ns: float | None
+    input_ranges: Mapping[str, tuple[float, float]] | None
     no_rtl: bool
     config: PathName | None
     no_config: bool
@@ -63,6 +64,7 @@ def check(
     target_cycles: int | None = None,
     fps: float | None = None,
     clock_ns: float | None = None,
+    input_ranges: Mapping[str, tuple[float, float]] | None = None,
     no_rtl: bool = False,
     config: PathName | None = None,
     no_config: bool = False,
@@ -77,7 +79,7 @@ def check(
     the command line, and the other keywords are its options, which override the nearest
     hwgate.yaml. Raises CannotCheckError if there is no verdict.
     """
-    command = [_find_program(program), "check", "--format=json"]
+    command = [find_program(program), "check", "--format=json"]
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
     options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
     options |= {"require": require, "graph-path": graph_path}
@@ -86,6 +88,8 @@ def check(
         command += (f"--{name}={os.fspath(value)}" for value in _each(values))
     rate = {"target-cycles": target_cycles, "fps": fps, "clock-ns": clock_ns}
     command += (f"--{name}={value}" for name, value in rate.items() if value is not None)
+    for name, (low, high) in (input_ranges or {}).items():
+        command.append(f"--input-range={name}={float(low):.17e},{float(high):.17e}")
     if no_rtl:
         command.append("--no-rtl")
     if no_config:
@@ -112,7 +116,7 @@ def _each(values: PathName | Iterable[PathName] | None) -> Iterable[PathName]:
     return [values] if isinstance(values, str | os.PathLike) else values
 
 
-def _find_program(program: PathName | None) -> str:
+def find_program(program: PathName | None) -> str:
     if program is None:
         named, origin = os.environ.get("HWGATE"), "$HWGATE"
     else:

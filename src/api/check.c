@@ -132,6 +132,8 @@ static void run_check(void *context)
     note_inputs(check);
     if (options->folding_file)
         edit_by_folding(&check->findings, stated, options->folding_file, check->folding);
+    for (size_t i = options->input_ranges.count; i-- > 0;) /* so a flag beats the configuration */
+        edit_input_range(&check->findings, stated, &options->input_ranges.items[i]);
     const struct model *model = derive_model(&check->run, all_dialects, stated);
     const struct graph *graph = model->graphs.items[0];
     check->result->target_cycles = options_target_cycles(arena->guard, options);

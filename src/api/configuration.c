@@ -9,13 +9,29 @@
 
 #define FILE_NAME "hwgate.yaml"
 
-static const char *const keys[] = {
-    "version",         "passes",    "profiles",      "folding",
-    "no_rtl",          "rtl",       "file_lists",    "relative_file_lists",
-    "include_folders", "defines",   "top",           "warnings_as_errors",
-    "rules",           "waivers",   "require",       "part",
-    "release",         "generated", "target_cycles", "fps",
-    "clock_ns",        NULL};
+static const char *const keys[] = {"version",
+                                   "passes",
+                                   "profiles",
+                                   "folding",
+                                   "no_rtl",
+                                   "rtl",
+                                   "file_lists",
+                                   "relative_file_lists",
+                                   "include_folders",
+                                   "defines",
+                                   "top",
+                                   "warnings_as_errors",
+                                   "rules",
+                                   "waivers",
+                                   "require",
+                                   "part",
+                                   "release",
+                                   "generated",
+                                   "target_cycles",
+                                   "fps",
+                                   "clock_ns",
+                                   "input_ranges",
+                                   NULL};
 
 struct configuration {
     hwgate_options *options;
@@ -130,6 +146,26 @@ static void take_levels(const struct configuration *c)
     }
 }
 
+static void take_input_ranges(const struct configuration *c)
+{
+    const struct tree *ranges = project_find(c->root, "input_ranges");
+    if (!ranges)
+        return;
+    if (ranges->kind != TREE_MAPPING)
+        project_refuse(c->file, ranges->loc,
+                       "'input_ranges' must be a mapping, such as {x: [0, 1]}");
+    struct arena *arena = &c->options->arena;
+    EACH_PAIR (entry, ranges) {
+        struct input_range stated = {str_format(arena, "%s", entry->key.text),
+                                     .may_be_absent = true};
+        struct value pair = tree_value(arena, &entry->value);
+        if (!stated_range_of(&pair, &stated.range))
+            project_refuse(c->file, entry->value.loc,
+                           "the range of '%s' must be two numbers, [least, greatest]", stated.name);
+        PUSH(arena, c->options->input_ranges, stated);
+    }
+}
+
 static void take_root(void *context, struct project_file file, const struct tree *root)
 {
     struct configuration *c = context;
@@ -148,6 +184,7 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_one(c, "clock_ns", HWGATE_CLOCK_NS, !options->rate.clock_ns);
     take_rtl(c);
     take_levels(c);
+    take_input_ranges(c);
     take_each(c, "require", HWGATE_REQUIRE,
               !options->policy.required_checks && !options->policy.requires_all);
     take_each(c, "waivers", HWGATE_WAIVERS, !options->has_waiver_file);

@@ -123,6 +123,9 @@ static void assign(void *context)
         PUSH(&options->arena, options->rtl,
              (struct rtl_input){input_kinds[assignment->option], value});
         return;
+    case HWGATE_INPUT_RANGE:
+        PUSH(&options->arena, options->input_ranges, input_range_read(&options->arena, value));
+        return;
     case HWGATE_FOLDING:
         options->folding_file = value;
         return;

@@ -2,6 +2,7 @@
 #define HWGATE_API_OPTIONS_H
 
 #include "crosscheck/cross_check.h"
+#include "fix/settings.h"
 #include "hwgate/hwgate.h"
 #include "policy/policy.h"
 
@@ -16,6 +17,7 @@ struct hwgate_options {
     struct build_target target;
     const char *generated_folder;
     const char *top_file, *folding_file;
+    LIST(struct input_range) input_ranges;
     bool skips_deadlocks, sizes_fifos, simulates;
     uint32_t frames;
     const char *board, *budget;

@@ -203,6 +203,7 @@ const struct flag flags[] = {
 
     {"--no-rtl", FLAG_ALONE, FLAGS_RULES, take_no_rtl},
     {"--pass", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PASS},
+    {"--input-range", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_INPUT_RANGE},
     {"--profile", FLAG_WITH_VALUE, FLAGS_RULES, take_option, HWGATE_PROFILE},
     {"--folding", FLAG_WITH_VALUE, FLAGS_FOLDING, take_folding, HWGATE_FOLDING},
     {"--release", FLAG_WITH_VALUE, FLAGS_FOLDING, take_option, HWGATE_RELEASE},

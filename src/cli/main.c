@@ -37,6 +37,8 @@ static const char options_help[] =
     "  --rtl PATH         your RTL: a file, or a folder searched recursively; repeatable\n"
     "  -f FILE, -F FILE   a list of RTL, as for Verilator; so too +incdir+ and +define+\n"
     "  --top FILE         a top level, by file or module name; with no graph, one is drafted\n"
+    "  --input-range NAME=LOW,HIGH\n"
+    "                     the real values of an input; repeatable\n"
     "  --folding FILE     a FINN folding file to apply first\n"
     "  --release NAME     the release of FINN that will build it: 0.10, dev or plus\n"
     "  --part NAME        the FPGA that it is built for, such as xc7z020clg400-1\n"

@@ -64,3 +64,44 @@ void set_parameter(struct arena *arena, struct model *model, const char *node_na
                                      .context = &(struct parsing){arena, &setting}});
     node_set_parameter(arena, node, setting);
 }
+
+struct input_range input_range_read(struct arena *arena, const char *text)
+{
+    const char *equals = strrchr(text, '=');
+    struct input_range stated = {0};
+    if (equals && equals > text && !equals[1 + strspn(equals + 1, "0123456789+-.eE, ")]) {
+        struct setting pair = {text};
+        const char *list = str_format(arena, "[%s]", equals + 1);
+        struct sources sources = {arena};
+        sources_add(&sources, text, (struct bytes){list, strlen(list)});
+        yaml_read(&(struct yaml_request){.sources = &sources,
+                                         .take_root = take_value,
+                                         .context = &(struct parsing){arena, &pair}});
+        if (stated_range_of(&pair.value, &stated.range))
+            stated.name = str_copy(arena, text, (size_t)(equals - text));
+    }
+    if (!stated.name)
+        guard_fail(arena->guard,
+                   "'%s' is not an input's name and its least and greatest value, as in x=0,1",
+                   text);
+    return stated;
+}
+
+void edit_input_range(struct findings *findings, struct model *model,
+                      const struct input_range *stated)
+{
+    struct arena *arena = findings->arena;
+    EACH_NODE (node, model->graphs.items[0]) {
+        if (!node_is(node, OP_PLACEHOLDER) || !node->outputs.count ||
+            !str_equal(node->label, stated->name))
+            continue;
+        port_add_details(arena, node->outputs.items)->range =
+            arena_copy(arena, &stated->range, 1, sizeof stated->range);
+        return;
+    }
+    if (!stated->may_be_absent)
+        guard_fail(arena->guard, "%s: has no input named '%s'",
+                   sources_file(&findings->sources, 0)->name, stated->name);
+    node_unchecked(findings, CHECK_RANGES, NULL, (struct loc){0},
+                   "'input_ranges' has '%s', which is no input of this graph", stated->name);
+}

@@ -37,6 +37,8 @@ static const char *remedy(struct arena *arena, const struct graph *graph,
               plural(more));
     if (fifo)
         text_addf(&help, ", by adding that to the depth of '%s'", fifo->label);
+    else if (emitter_of(graph)->depth_advice)
+        text_add(&help, emitter_of(graph)->depth_advice(arena, channel->to, shortfall->depth));
     else if (emitter_of(graph)->generates_modules)
         text_add(&help, ", with a FIFO");
     else

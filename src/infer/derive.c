@@ -35,6 +35,8 @@ const struct model *derive_model(const struct run *run, dialect_table dialects, 
     for_each_graph(&d, model, cut_cycles);
     for_each_graph(&d, model, count_operands);
     infer_results(&d);
+    if (run->findings->passes & PASS_HARDWARE)
+        for_each_graph(&d, model, derive_ranges);
     run->findings->section = section;
     return model;
 }

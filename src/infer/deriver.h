@@ -27,6 +27,7 @@ void derive_lanes(struct deriver *d);
 void cut_cycles(struct deriver *d);
 void count_operands(struct deriver *d);
 void infer_results(struct deriver *d); /* once, for the whole model */
+void derive_ranges(struct deriver *d);
 
 /* The steps of infer_results. The first returns false if shapes cannot be inferred. */
 bool apply_constraints(struct deriver *d, struct arena *scratch, struct node *node);

@@ -72,12 +72,21 @@ struct view {
     struct integers offset;
 };
 
+/* The real values that an input of the graph takes. */
+struct stated_range {
+    double low, high;
+};
+
+/* Returns false unless the value is a list of two finite numbers, in order. */
+bool stated_range_of(const struct value *pair, struct stated_range *range);
+
 struct details {
     struct word name;     /* of the tensor, apart from its node's */
     struct word datatype; /* an annotation of the values that it holds, whatever its type */
     const struct data *data;
     const struct quantisation *quantisation;
     const struct view *view;
+    const struct stated_range *range;
     struct integers strides; /* in elements */
     struct loc strides_loc;
     struct integers folded; /* its values, where inference worked them out */

@@ -3,9 +3,11 @@
 #ifndef HWGATE_IR_DIALECT_H
 #define HWGATE_IR_DIALECT_H
 
-#include "syntax/value.h"
+#include "ir/range.h"
 
+struct format;
 struct graph;
+struct number_type;
 struct model;
 struct node;
 struct findings;
@@ -47,13 +49,22 @@ struct emitter {
     bool leaves_ready_open;  /* it ties off no output that nothing reads */
     bool quantises_operands; /* its software quantises a float on the way into a node */
     bool has_no_scalars;     /* even before it has hardware, a tensor has an axis */
-    const char *fork_advice; /* how to get a fork after a node */
+    bool names_nothing_after_nodes; /* in Verilog */
+    const char *fork_advice;        /* how to get a fork after a node */
     /* If it streams stored tensors from memories of its own: what it adds to <node>_<arg> to name
      * the memory's instance, and its modules. The list ends with NULL. */
     const char *memory_instance;
     const char *const *memory_modules;
     /* The wires that it declares as <node>_<wire> besides, ended by NULL. May be or give NULL. */
     const char *const *(*control_wires)(const struct node *node);
+
+    /* In the flow's own terms. Each may be NULL. */
+    struct range (*values_of)(const struct format *format); /* where all types are integers */
+    const char *(*type_text)(struct arena *arena, const struct number_type *type);
+    const char *(*type_advice)(struct arena *arena, const struct node *node,
+                               const struct number_type *type);
+    /* It ends "deepen the edge by 2 beats". */
+    const char *(*depth_advice)(struct arena *arena, const struct port *input, int64_t depth);
 };
 
 /* Any function may be NULL. They are called in this order. */

@@ -105,7 +105,8 @@ struct hardware {
     const struct naming *naming;
     const struct library_module *library;
     const struct library_schedule *schedule; /* see flow/model/access.h */
-    const char *stub;                        /* the path of its stub below rtl/ */
+    const struct arithmetic *arithmetic;
+    const char *stub; /* the path of its stub below rtl/ */
     /* The dialect's own record of a layer, whose ports follow from its parameters. */
     const void *layer;
     const struct loop_body *body;
@@ -128,6 +129,7 @@ struct node {
     const char *handle; /* what a native file's edges call it, if not by its name; may be NULL */
     struct word op_name;
     struct settings attributes;
+    const struct node_ranges *ranges; /* see ir/arithmetic.h; may be NULL */
 };
 
 /* What the compiler has still to add. */
@@ -204,9 +206,10 @@ struct graph {
     } output_names;
 
     enum stage stage;
-    bool is_unfolded;  /* no folding has been chosen yet */
-    bool has_hardware; /* false for a model with no hardware metadata at all */
-    bool unlinked;     /* an edge is missing, and has been reported */
+    bool is_unfolded;    /* no folding has been chosen yet */
+    bool shares_results; /* they are arrays, which any number of nodes can read */
+    bool has_hardware;   /* false for a model with no hardware metadata at all */
+    bool unlinked;       /* an edge is missing, and has been reported */
     size_t edge_count;
     LIST(struct node *) nodes;
 };

@@ -40,6 +40,13 @@ enum fold {
     FOLD_COUNT
 };
 
+enum transfer {
+    TRANSFER_UNKNOWN,
+#define TRANSFER(id, function) TRANSFER_##id,
+#include "ir/transfers.def"
+#undef TRANSFER
+};
+
 enum op_id {
 #define OP(id, ...) OP_##id,
 #define ALSO(...)
@@ -60,6 +67,7 @@ struct op {
     enum shape_rule shape;
     unsigned traits;
     enum fold folds;
+    enum transfer transfer;
     const char *tflite, *onnx, *torch; /* its names there; a graph writes tflite.ADD */
     const char *operands;              /* their names by position; "input" if NULL */
     const char *defaults;              /* name=value, for attributes left out under those names */

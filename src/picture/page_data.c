@@ -1,6 +1,7 @@
 #include "picture/page_data.h"
 
 #include "base/characters.h"
+#include "ir/arithmetic.h"
 #include "report/json_writer.h"
 
 struct writer {
@@ -49,6 +50,30 @@ static void put_settings(const struct writer *w, const struct settings *settings
         put_fact(w, setting->name, value_text(w->arena, &setting->value));
 }
 
+static void put_range(const struct writer *w, const char *name, struct range range,
+                      const struct number_type *type)
+{
+    if (!range.is_known || !type->held.is_known)
+        return;
+    int bits = range_bits(range, range.low < 0), spare = type->width - bits;
+    put_fact(w, name,
+             str_format(w->arena, "%s: needs %d bit%s, %d %s",
+                        range_real_text(w->arena, range, type->fraction), bits, plural(bits),
+                        spare < 0 ? -spare : spare, spare < 0 ? "short" : "spare"));
+}
+
+static void put_ranges(const struct writer *w, const struct node_ranges *ranges)
+{
+    const struct arithmetic *a = ranges->arithmetic;
+    /* A bipolar type has fewer bits than its range as an integer. */
+    bool is_coded = range_bits(a->result.held, a->result.held.low < 0) > a->result.width;
+    put_range(w, "accumulator range", ranges->accumulator.needed, &a->accumulator);
+    if (!is_coded)
+        put_range(w, "result range", ranges->output.hull, &a->result);
+    if (ranges->result.overflows)
+        put_range(w, "before the cast", ranges->result.needed, &a->result);
+}
+
 static void put_node_facts(const struct writer *w, const struct node *node)
 {
     put_fact(w, "module", node->hardware.module.text);
@@ -56,6 +81,8 @@ static void put_node_facts(const struct writer *w, const struct node *node)
     EACH_PORT (port, node)
         if (port_is_tensor(port))
             put_fact(w, port->name, port_caption(w->arena, port));
+    if (node->ranges && !node->ranges->unknown && !node->software)
+        put_ranges(w, node->ranges);
     put_settings(w, &node->hardware.parameters);
     put_settings(w, &node->attributes);
 }

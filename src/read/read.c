@@ -1,10 +1,12 @@
 #include "read/read.h"
 
 #include "read/fx/fx.h"
+#include "read/hls4ml/hls4ml.h"
 #include "read/native/native.h"
 #include "read/onnx/model.h"
 #include "read/onnx/onnx.h"
 #include "read/tflite/tflite.h"
+#include "syntax/archive.h"
 
 static void report_unknown_flow(struct findings *findings, dialect_table dialects, struct word flow)
 {
@@ -40,7 +42,10 @@ struct model *read_model(struct findings *findings, dialect_table dialects,
     if (str_after(file->content.data, "version https://git-lfs.github.com/spec/"))
         guard_fail(findings->arena->guard,
                    "%s: is a Git LFS pointer, not the file itself; run 'git lfs pull'", file->name);
-    if (tflite_is_model(file->content)) {
+    if (is_gzipped(file->content)) {
+        sources_add(&findings->sources, file->name, (struct bytes){0});
+        hls4ml_read(findings, graph, file);
+    } else if (tflite_is_model(file->content)) {
         sources_add(&findings->sources, file->name, (struct bytes){0});
         tflite_read(findings, graph, file->content);
     } else if (onnx_is_model(file->content)) {

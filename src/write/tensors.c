@@ -1,6 +1,14 @@
 /* The keys that describe a tensor, and an operator's attributes. */
 #include "write/writer.h"
 
+#include <math.h>
+
+#include "ir/number_type.h"
+
+enum {
+    MOST_VALUES_WRITTEN = 1 << 22 /* of one of the hardware's constants */
+};
+
 static void write_integers(struct yaml_out *out, const char *key, struct integers integers)
 {
     out_text(out, key);
@@ -60,6 +68,25 @@ static void write_values(struct yaml_out *out, const char *key, const struct dat
         write_reals(out, key, data->reals);
 }
 
+static void write_numbers(void *out, const double *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (fabs(values[i]) < 0x1p53 && values[i] == floor(values[i]))
+            out_integer(out, (int64_t)values[i]);
+        else
+            out_real(out, values[i]);
+    }
+}
+
+/* The value ranges need all of them. */
+static void write_all_values(struct yaml_out *out, const struct data *data)
+{
+    out_text(out, "values");
+    out_begin_list(out, ON_ONE_LINE);
+    data_read(data, write_numbers, out);
+    out_end_list(out);
+}
+
 static void write_statistics(struct yaml_out *out, const struct statistics *statistics)
 {
     if (!statistics->range.is_known)
@@ -78,7 +105,7 @@ static void write_statistics(struct yaml_out *out, const struct statistics *stat
 }
 
 /* Values are kept only where they are all there, so they tell the size too. */
-static void write_data(struct yaml_out *out, const struct data *data)
+static void write_data(struct yaml_out *out, const struct data *data, bool is_in_hardware)
 {
     bool has_values = data->integers.items || data->reals.items,
          is_measured = data->statistics.range.is_known;
@@ -91,6 +118,9 @@ static void write_data(struct yaml_out *out, const struct data *data)
         out_begin_mapping(out, ON_ONE_LINE);
         write_count(out, "count", data->count);
         write_count(out, "bytes", data->bytes);
+        if (!has_values && data->source.read && (is_measured || is_in_hardware) &&
+            larger_of(data->count, data->bytes / 4) <= MOST_VALUES_WRITTEN)
+            write_all_values(out, data);
         write_values(out, "values", data);
         write_statistics(out, &data->statistics);
         out_end_mapping(out);
@@ -141,7 +171,7 @@ void write_tensor(struct yaml_out *out, const struct port *port)
     if (details->quantisation)
         write_quantisation(out, details->quantisation);
     if (details->data)
-        write_data(out, details->data);
+        write_data(out, details->data, node_is_hardware(port->node));
 }
 
 void write_settings(struct yaml_out *out, const struct settings *settings, struct map *keys)

@@ -6,6 +6,7 @@
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/layer.h"
+#include "ir/number_type.h"
 
 enum {
     MEASURED_INPUTS = 3 /* no layer stores more */
@@ -85,17 +86,6 @@ static struct ranges extreme_columns(struct arena *arena, struct arena *scratch,
     return (struct ranges){arena_copy(arena, kept, count, sizeof *kept), count};
 }
 
-static void read_values(const struct data *data, values_taker *take, void *context)
-{
-    if (data->source.read)
-        data->source.read(data->source.stored, take, context);
-    else if (data->reals.items)
-        take(context, data->reals.items, data->reals.count);
-    else
-        EACH (integer, data->integers)
-            take(context, &(double){(double)*integer}, 1);
-}
-
 static void measure_input(struct arena *arena, struct graph *graph, const struct node *node,
                           size_t index)
 {
@@ -107,7 +97,7 @@ static void measure_input(struct arena *arena, struct graph *graph, const struct
     int64_t size = shape_count_from(shape, 0);
     /* A value takes a byte or more, which bounds what a false shape can make us allocate. */
     if (!data || size <= 0 || size > larger_of(data->count, data->bytes) ||
-        (!data->source.read && size > VALUES_KEPT))
+        (!data->source.read && !data->many.items && size > VALUES_KEPT))
         return;
     bool is_mvau = layer_is(node, LAYER_MVAU);
     bool needs_sums = index == 1 && layer_has_weights(node) && shape->rank == (is_mvau ? 2 : 4);
@@ -125,7 +115,7 @@ static void measure_input(struct arena *arena, struct graph *graph, const struct
         m.run = is_mvau ? 1 : size / m.column_count;
         m.columns = NEW_ARRAY(&scratch, struct column, (size_t)m.column_count);
     }
-    read_values(data, measure, &m);
+    data_read(data, measure, &m);
     if (m.count == size) {
         struct data *measured = arena_copy(arena, data, 1, sizeof *data);
         measured->statistics =
@@ -204,9 +194,9 @@ struct reals stored_values(struct arena *arena, const struct node *node, size_t 
     const struct data *data = port ? port_details(port)->data : NULL;
     int64_t size = !data ? 0 : port->shape.dims ? shape_count_from(&port->shape, 0) : 1;
     if (size <= 0 || size > larger_of(data->count, data->bytes) ||
-        (!data->source.read && size > VALUES_KEPT))
+        (!data->source.read && !data->many.items && size > VALUES_KEPT))
         return (struct reals){0};
     struct collection all = {NEW_ARRAY(arena, double, (size_t)size), 0, (size_t)size};
-    read_values(data, collect, &all);
+    data_read(data, collect, &all);
     return all.count == all.room ? (struct reals){all.items, all.count} : (struct reals){0};
 }

@@ -1,5 +1,6 @@
 #include "dialects/finn/derive.h"
 
+#include "dialects/finn/arithmetic.h"
 #include "dialects/finn/constants.h"
 #include "dialects/finn/layers/ports.h"
 
@@ -132,6 +133,7 @@ static void describe_nodes(const struct run *run, struct graph *graph)
         attributes_check_presence(&reader);
         finn_describe_layer(run, graph, node);
         name_streams(run->arena, graph, node);
+        finn_derive_arithmetic(run->arena, node);
     }
 }
 

@@ -1,6 +1,7 @@
 #include "dialects/finn/dialect.h"
 
 #include "dialects/finn/constants.h"
+#include "dialects/finn/datatype.h"
 #include "dialects/finn/derive.h"
 #include "dialects/finn/fold/fold.h"
 #include "dialects/finn/folding/folding.h"
@@ -39,6 +40,7 @@ const struct dialect finn_dialect = {
     .name = "finn",
     .emitter = {.generates_modules = true,
                 .leaves_ready_open = true,
+                .values_of = finn_type_range,
                 .fork_advice = "run InferDuplicateStreamsLayer"},
     .onnx_hardware = onnx_hardware,
     .identify = identify,

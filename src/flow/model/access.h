@@ -32,6 +32,7 @@ enum layout {
     JOINED,       /* the inputs move together, into a store on each output */
     ELEMENTWISE,  /* the same, but it may have no registers at all */
     SEPARATE,     /* each input has a store of its own, and its own beats in a frame */
+    GATHERED,     /* all of the first input and then the second, into one result */
     CONCATENATED, /* the inputs take turns */
     SPLIT         /* the outputs do */
 };

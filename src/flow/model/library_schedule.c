@@ -129,6 +129,26 @@ static const char *store_each_input(struct arena *arena, struct schedule *schedu
     return NULL;
 }
 
+/* The actor moves with the last input, once it has all of the one before. */
+static const char *gather(struct arena *arena, struct schedule *schedule,
+                          const struct library_schedule *known)
+{
+    struct endpoint *first = schedule->inputs.items, *output = schedule->outputs.items;
+    if (schedule->inputs.count > 2 || schedule->outputs.count > 1)
+        return "it gathers more than two streams";
+    schedule->beats = first[schedule->inputs.count - 1].beats;
+    if (schedule->inputs.count == 2) {
+        first->store = new_store(
+            arena, known, &(struct access){dependence_in_rows(first->beats, schedule->beats, 1)});
+        first[1].hidden = known->hidden;
+    }
+    output->store = new_store(
+        arena, known, &(struct access){dependence_in_rows(schedule->beats, output->beats, 1)});
+    return output->store && (first->store || schedule->inputs.count == 1)
+               ? NULL
+               : "its frames are too long";
+}
+
 const char *schedule_from_library(struct arena *arena, struct schedule *schedule,
                                   const struct library_schedule *known)
 {
@@ -142,6 +162,8 @@ const char *schedule_from_library(struct arena *arena, struct schedule *schedule
     }
     if (!inputs->count || !outputs->count)
         return "it lacks an input or a result";
+    if (known->layout == GATHERED)
+        return gather(arena, schedule, known);
     if (known->layout == SEPARATE)
         return store_each_input(arena, schedule, known);
     if (known->broadcasts && out != UNKNOWN)

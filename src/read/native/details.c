@@ -161,6 +161,19 @@ static const struct view *read_view(struct native_reader *r, const struct port *
     return view;
 }
 
+static const struct stated_range *read_range(struct native_reader *r, const struct tree_pair *field)
+{
+    struct value pair = tree_value(r->arena, &field->value);
+    struct stated_range range;
+    if (!node_is(r->node, OP_PLACEHOLDER))
+        field_report_invalid(r, field, "on a placeholder, since all other ranges are worked out");
+    else if (!stated_range_of(&pair, &range))
+        field_report_invalid(r, field, "two numbers, [least, greatest]");
+    else
+        return arena_copy(r->arena, &range, 1, sizeof range);
+    return NULL;
+}
+
 void native_read_details(struct native_reader *r, struct port *port, const struct tree *fields)
 {
     const struct tree_pair *name = field_find(r, fields, "name", NULL);
@@ -169,7 +182,8 @@ void native_read_details(struct native_reader *r, struct port *port, const struc
     const struct tree_pair *strides = field_find(r, fields, "strides", NULL);
     const struct tree_pair *view = tree_find(fields, "view");
     const struct tree_pair *datatype = field_find(r, fields, "datatype", NULL);
-    if (!name && !datatype && !data && !quantisation && !strides && !view)
+    const struct tree_pair *range = field_stated(fields, "range");
+    if (!range && !name && !datatype && !data && !quantisation && !strides && !view)
         return;
 
     struct details *details = port_add_details(r->arena, port);
@@ -177,6 +191,7 @@ void native_read_details(struct native_reader *r, struct port *port, const struc
     details->datatype = field_word(r, datatype);
     details->data = data ? read_data(r, data) : NULL;
     details->quantisation = read_quantisation(r, port, quantisation);
+    details->range = range ? read_range(r, range) : NULL;
     details->view = view ? read_view(r, port, view) : NULL;
     details->strides = read_integers(r, strides, false);
     if (strides)

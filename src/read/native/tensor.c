@@ -6,15 +6,25 @@ enum {
     WIDEST_ELEMENT = 1 << 16 /* IEEE 1800-2017 6.9.1: tools may refuse wider vectors */
 };
 
-static const char *const tensor_keys[] = {"type",         "precision",
-                                          "shape",        "size",
-                                          "signed",       "from",
-                                          "from_result",  "torch_dtype",
-                                          "value",        "torhc_dtype" /* sic: MASE's own */,
-                                          "name",         "data",
-                                          "quantisation", "quantization",
-                                          "strides",      "view",
-                                          "datatype",     NULL};
+static const char *const tensor_keys[] = {"type",
+                                          "precision",
+                                          "shape",
+                                          "size",
+                                          "signed",
+                                          "from",
+                                          "from_result",
+                                          "torch_dtype",
+                                          "value",
+                                          "torhc_dtype" /* sic: MASE's own */,
+                                          "name",
+                                          "data",
+                                          "quantisation",
+                                          "quantization",
+                                          "strides",
+                                          "view",
+                                          "datatype",
+                                          "range",
+                                          NULL};
 
 static const struct type_name {
     const char *name;

@@ -102,6 +102,8 @@ static void check_unread_outputs(const struct survey *survey, const struct node 
 
 void check_stream_readers(struct checker *c)
 {
+    if (c->graph->shares_results)
+        return;
     struct arena scratch;
     arena_begin_scratch(&scratch, c->arena->guard);
     struct survey survey = {c, NEW_ARRAY(&scratch, struct readers *, c->graph->nodes.count)};

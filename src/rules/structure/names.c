@@ -93,7 +93,9 @@ void check_node_names(struct checker *c)
     arena_begin_scratch(&scratch, c->arena->guard);
     struct map by_mangled_name = {.arena = &scratch};
     map_reserve(&by_mangled_name, c->graph->nodes.count);
-    bool is_mangled = is_bound_for_verilog(c->graph), will_be_renamed = is_annotated(c->graph);
+    bool is_named = !emitter_of(c->graph)->names_nothing_after_nodes;
+    bool is_mangled = is_named && is_bound_for_verilog(c->graph),
+         will_be_renamed = is_annotated(c->graph);
     const char **unique_names = NEW_ARRAY(&scratch, const char *, c->graph->nodes.count);
 
     EACH_NODE (node, c->graph) {
@@ -112,7 +114,7 @@ void check_node_names(struct checker *c)
             unique_names[node->id] = mangled;
     }
     EACH_NODE (node, c->graph)
-        if (unique_names[node->id] && node_is_hardware(node))
+        if (is_named && unique_names[node->id] && node_is_hardware(node))
             check_node_identifier(c, node, unique_names[node->id]);
     guard_release(c->arena->guard);
 }

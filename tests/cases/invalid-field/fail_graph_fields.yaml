@@ -1,7 +1,7 @@
 # options: --no-rtl
 version: one  # expect-error[invalid-field]: must be 1, not 'one'
 name: [a]  # expect-error[invalid-field]: must be text
-flow: vivado  # expect-error[invalid-field]: must be generic, mase or finn
+flow: vivado  # expect-error[invalid-field]: must be generic, mase, finn or hls4ml
 nodes:
 - name: x
   common:

@@ -1,6 +1,7 @@
 /* The types of a FINN layer hold the values that it stores and the results that it can reach. */
 #include "dialects/finn/dialect.h"
 
+#include "dialects/finn/arithmetic.h"
 #include "dialects/finn/neighbours.h"
 #include "dialects/finn/rules/value_checks.h"
 
@@ -20,15 +21,6 @@ static int64_t terms_per_sum(const struct node *node)
     return layer_product(node, layer_is(node, LAYER_MVAU) ? "MW" : "Kernel");
 }
 
-static bool weights_can_change(const struct node *node)
-{
-    /* The driver loads external weights from the model, where it has them. */
-    return layer_integer(node, "runtime_writeable_weights", 0) ||
-           layer_integer(node, "dynamic_input", 0) || layer_integer(node, "mlo_max_iter", 0) ||
-           (str_equal(layer_word(node, "mem_mode", ""), "external") &&
-            !stored_statistics(node, WEIGHTS)->sums.items);
-}
-
 /* In XNOR mode FINN sizes the accumulator as if each 0 among the weights were -1. */
 static struct range sums_of_stored_weights(const struct node *node, struct range input)
 {
@@ -45,11 +37,37 @@ static struct range sums_of_stored_weights(const struct node *node, struct range
     return all;
 }
 
+/* What the graph's inputs can make of the node's first operand. */
+static struct range input_reached(const struct checker *c, const struct node *node)
+{
+    struct range held = trusted_range(c, node_input(node));
+    return held.is_known && node->ranges ? node->ranges->input.hull : (struct range){0};
+}
+
+/* Whether its input's elements reach their ends together. Past the first sum, they may not. */
+static bool has_free_input(const struct node *node)
+{
+    const struct bounds *input = &node->ranges->input;
+    return input->reach == REACH_ANY && !input->border.pads &&
+           (node->ranges->accumulator.needed.is_known || range_within(range_of(0, 0), input->hull));
+}
+
+static void soften_as_bound(struct finding *finding)
+{
+    finding->severity = SEVERITY_WARNING;
+    finding_help(finding, "these are bounds, which no input may reach; to be safe, %s",
+                 finding->help);
+}
+
 static struct range sums_reached(struct checker *c, const struct node *node)
 {
-    struct range input = trusted_range(c, node_input(node));
+    struct range input = input_reached(c, node);
     if (!input.is_known)
         return input;
+    if (node->ranges->accumulator.needed.is_known)
+        return node->ranges->accumulator.needed;
+    /* The weights are not all at hand, and their statistics hold for an input that can be 0. */
+    input = range_union(input, range_of(0, 0));
     if (unit_counts_matches(node))
         return range_times(range_of(0, 1), terms_per_sum(node));
     if (unit_relabels(node, "inputDataType"))
@@ -126,6 +144,8 @@ static void weigh_overflow(const struct checker *c, const struct node *node,
                      finding->help);
     } else {
         soften_for_xnor(c, node, finding, type);
+        if (finding->severity == SEVERITY_ERROR && !has_free_input(node))
+            soften_as_bound(finding);
     }
 }
 
@@ -150,38 +170,13 @@ static void check_unit(struct checker *c, const struct node *node, enum sizing s
         weigh_overflow(c, node, finding, &output);
 }
 
-static bool op_is(const struct node *node, const char *stem)
+static void check_results(struct checker *c, const struct node *node)
 {
-    const char *rest = str_after(node->op_name.text, stem);
-    return rest && (!*rest || *rest == '_');
-}
-
-static struct range operand_range(const struct checker *c, const struct node *node, size_t input)
-{
-    struct range stored = stored_statistics(node, input)->range;
-    return stored.is_known ? stored : trusted_range(c, &node->inputs.items[input]);
-}
-
-/* What an adder or subtracter can give, whatever its output's type says. */
-static struct range sum_of_operands(const struct checker *c, const struct node *node)
-{
-    bool subtracts = op_is(node, "ElementwiseSub");
-    if (node->incomplete || !(subtracts || op_is(node, "ElementwiseAdd")))
-        return (struct range){0};
-    int sign = subtracts ? -1 : 1;
-    return range_sum(operand_range(c, node, 0),
-                     range_product(operand_range(c, node, 1), range_of(sign, sign)));
-}
-
-static struct range elementwise_results(const struct checker *c, const struct node *node)
-{
-    struct range left = operand_range(c, node, 0), right = operand_range(c, node, 1);
-    if (op_is(node, "ElementwiseMul"))
-        return range_product(left, right);
-    if (op_is(node, "ElementwiseMax") && left.is_known && right.is_known)
-        return range_of(left.low > right.low ? left.low : right.low,
-                        left.high > right.high ? left.high : right.high);
-    return sum_of_operands(c, node);
+    bool is_known = node->ranges && input_reached(c, node).is_known;
+    struct finding *finding = check_output_holds(
+        c, node, "results", is_known ? node->ranges->result.needed : (struct range){0});
+    if (finding && !node->ranges->result.is_sure)
+        soften_as_bound(finding);
 }
 
 static void check_elementwise(struct checker *c, const struct node *node)
@@ -197,44 +192,42 @@ static void check_elementwise(struct checker *c, const struct node *node)
             (stored.is_known || str_equal(layer_word(node, keys[i][0], ""), "const")))
             check_stored_as(c, node, (struct stored){i, "constants"}, keys[i][1]);
     }
-    /* Types are only a bound here: the operands may be related, or never reach their ends. */
-    struct finding *finding = check_output_holds(c, node, "results", elementwise_results(c, node));
-    if (finding)
-        finding->severity = SEVERITY_WARNING;
+    check_results(c, node);
 }
 
 static void check_pool(struct checker *c, const struct node *node)
 {
     int64_t bits = layer_integer(node, "AccumBits", 0);
-    struct range sums =
-        range_times(trusted_range(c, node_input(node)), layer_product(node, "KernelSize"));
+    struct range sums = range_times(input_reached(c, node), layer_product(node, "KernelSize"));
     struct format needed = finn_type_holding(c->arena, sums);
     if (str_equal(layer_word(node, "Function", "MaxPool"), "MaxPool") ||
         node_input(node)->format.kind == FORMAT_FLOAT)
         return;
     if (str_equal(layer_word(node, "Function", ""), "AccPool")) {
-        check_output_holds(c, node, "sums", sums);
+        struct finding *finding = check_output_holds(c, node, "sums", sums);
+        if (finding && !has_free_input(node))
+            soften_as_bound(finding);
         return;
     }
     if (!sums.is_known)
         UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "the range of the results is not known");
     if (bits >= needed.width)
         return;
-    finding_help(REPORT(c, RULE_ACCUMULATOR_OVERFLOW, node, layer_loc(node, "AccumBits"),
-                        "the sums of '%s' run from %s, which its AccumBits of %" PRId64
-                        " cannot hold",
-                        node->label, range_text(c->arena, sums), bits),
-                 "use %d", needed.width);
+    struct finding *finding =
+        REPORT(c, RULE_ACCUMULATOR_OVERFLOW, node, layer_loc(node, "AccumBits"),
+               "the sums of '%s' run from %s, which its AccumBits of %" PRId64 " cannot hold",
+               node->label, range_text(c->arena, sums), bits);
+    finding_help(finding, "use %d", needed.width);
+    if (!has_free_input(node))
+        soften_as_bound(finding);
 }
 
 static void check_global_pool(struct checker *c, const struct node *node)
 {
     const struct port *input = node_input(node), *source = layer_source(input);
-    if (!source)
+    if (!source || !layer_is(source->node, LAYER_ELEMENTWISE) || !node->ranges)
         return;
-    int64_t pixels = shape_count_from(&input->shape, 1), batch = shape_axis(&input->shape, 3);
-    struct range sums =
-        range_times(sum_of_operands(c, source->node), pixels == UNKNOWN ? UNKNOWN : pixels / batch);
+    struct range sums = node->ranges->result.needed;
     struct format needed = finn_type_holding(c->arena, sums),
                   built = trusted_format(c, node_output(node));
     if (!sums.is_known || built.width < needed.width + WASTED_BITS_REPORTED)
@@ -246,7 +239,7 @@ static void check_global_pool(struct checker *c, const struct node *node)
     finding_add_node(finding, source->node);
     finding_help(finding, "it is sized from the out_dtype %s of '%s'; narrow that to %s first",
                  source->format.name, source->node->label,
-                 type_holding(c, sum_of_operands(c, source->node)));
+                 type_holding(c, node->ranges->input.hull));
 }
 
 static void check_lookup(struct checker *c, const struct node *node)
@@ -267,7 +260,7 @@ static void check_layer(struct checker *c, const struct node *node, enum sizing 
         break;
     case LAYER_CHANNELWISE:
         check_stored_as(c, node, (struct stored){1, "parameters"}, "paramDataType");
-        check_output_holds(c, node, "results", (struct range){0});
+        check_results(c, node);
         break;
     case LAYER_ELEMENTWISE:
         check_elementwise(c, node);

@@ -39,7 +39,7 @@ class Ranges(FinnTest):
         self.assert_clean(self.check(unit, folding={"fc": {"inputDataType": "TERNARY"}}))
 
     def test_a_depthwise_unit_sums_each_channels_taps(self):
-        weights = (7,) * 9 + (0,) * 9
+        weights = (7,) * 9 + (1,) * 9
         outcome = self.check(vvau(weights=weights, accDataType="INT9"))
         self.assert_only(outcome, "accumulator-overflow", "depthwise", "-504 to 441")
         self.assert_clean(self.check(vvau(weights=weights, accDataType="INT10")))
@@ -223,5 +223,5 @@ class Ranges(FinnTest):
 
         text = "0 to 1920, which fits UINT11"
         self.assert_only(pooled("UINT32"), "accumulator-oversized", "sum", text, **WARNING)
-        self.assert_only(pooled("UINT4"), "accumulator-overflow", "add", "use UINT5", **WARNING)
+        self.assert_only(pooled("UINT4"), "accumulator-overflow", "add", "use UINT5")
         self.assert_clean(pooled("UINT5"))
