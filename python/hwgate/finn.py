@@ -150,7 +150,7 @@ def _default_steps() -> Iterable[object]:
 def _options_of_build(cfg: _WholeConfig, given: Options) -> Options:
     if given.get("folding") is not None:
         raise ValueError("the folding file is cfg.folding_config_file")
-    options: Options = {"release": _installed_release()}
+    options: Options = {"release": _installed_release(), "no_rtl": False}
     if cfg.fpga_part or cfg.board:
         options["part"] = cfg.fpga_part or cfg._resolve_fpga_part()
     if cfg.target_fps and not given.keys() & {"fps", "target_cycles"}:

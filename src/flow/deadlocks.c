@@ -79,6 +79,9 @@ static void report_shortfall(struct findings *findings, const struct graph *grap
                               "the arm from '%s' to '%s' will need a FIFO of %" PRId64 " beat%s",
                               fork->label, join->label, shortfall->depth, plural(shortfall->depth));
         finding_help(finding, "it can go on %s", edge_text(findings->arena, channel));
+        if (channel->to->derivation && channel->to->derivation->depth_key)
+            finding_help(finding, "%s, as its %s", finding->help,
+                         channel->to->derivation->depth_key);
     } else {
         finding = node_report(
             findings, shortfall->is_certain ? RULE_DEADLOCK : RULE_POSSIBLE_DEADLOCK, fork, loc,

@@ -35,6 +35,7 @@ struct derivation {
     bool lanes_from_width;      /* its lanes are a width in bits over the format's */
     const struct raw_port *raw; /* may be NULL */
     int64_t planned_depth;      /* of the FIFO that its compiler will put on the port */
+    const char *depth_key;      /* the parameter that gives that; may be NULL */
 };
 
 /* An arg or a result. An edge is an input with a producer. */

@@ -320,6 +320,10 @@ void finn_derive_schedule(struct arena *arena, struct node *node)
     EACH_PORT (port, node)
         if (port->derivation)
             port->derivation->planned_depth = listed_depth(port);
+    EACH_INPUT (input, node)
+        if (input->derivation && !layer_is_plumbing(node))
+            input->derivation->depth_key =
+                str_format(arena, "inFIFODepths[%td]", input - node->inputs.items);
     const struct library_schedule *row = schedule_for(node);
     if (!row)
         return;

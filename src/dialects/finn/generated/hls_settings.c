@@ -56,7 +56,8 @@ static void check_macros(struct code *code, const struct code_file *file)
     if (layer_is(node, LAYER_CONVERTER))
         expect_count(code, file, "NumInWords", beats);
     else if (layer_is(node, LAYER_POOL))
-        expect_if_defined(code, file, "ISIZE", beats);
+        expect_if_defined(code, file, "ISIZE",
+                          count_ceil_div(beats, layer_integer(node, "BatchSize", 1)));
     else if (layer_is(node, LAYER_THRESHOLDING) && layer_streams_weights(node))
         expect_integer(code, file, "ActVal1", layer_integer(node, "ActVal", 0));
 }
@@ -154,6 +155,8 @@ static void check_frame(struct code *code, const struct code_file *file)
     const struct node *node = code->node;
     int64_t beats = beats_on(node_output(node)), pixels = layer_product(node, "numInputVectors");
     int64_t pe = layer_integer(node, "PE", UNKNOWN);
+    int64_t batch =
+        layer_setting(node, "numInputVectors") ? layer_axis(node, "numInputVectors", 0) : 1;
     int64_t channels = layer_integer(node, "NumChannels", UNKNOWN);
     switch (layer_of(node)->kind) {
     case LAYER_LABEL_SELECT:
@@ -178,7 +181,7 @@ static void check_frame(struct code *code, const struct code_file *file)
     case LAYER_DUPLICATE: /* later releases copy beats without counting them */
         if (code_has_file(code, "duplicate_impl.hpp")) {
             struct code_file header = code_read(code, "duplicate_impl.hpp");
-            expect_loops(code, &header, beats);
+            expect_loops(code, &header, count_ceil_div(beats, batch));
         }
         break;
     case LAYER_MVAU:

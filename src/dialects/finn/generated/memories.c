@@ -126,6 +126,28 @@ static struct layout by_lane(const struct rows *rows)
         0, {{rows->pe, rows->stride}, {rows->folds, rows->pe * rows->stride}, {rows->size, 1}}, 1};
 }
 
+/* Whether the C++ at text may be that type. Only integer types are told apart. */
+static bool may_spell(struct arena *arena, const char *text, const char *type_name)
+{
+    struct format type = finn_type_named(arena, type_name ? type_name : "");
+    return type.kind != FORMAT_FIXED || type.fraction ||
+           str_after(text,
+                     str_format(arena, "ap_%sint<%d>", type.is_signed ? "" : "u", type.width));
+}
+
+/* A unit compares in its accDataType in v0.10, and since then in its thresholds' annotation. */
+static bool has_threshold_type(const struct code *code, const char *text)
+{
+    const struct node *node = code->node;
+    enum release release = finn_release(code->graph);
+    if (layer_is(node, LAYER_THRESHOLDING))
+        return may_spell(code->arena, text, layer_word(node, "weightDataType", NULL));
+    const char *annotation = port_details(&node->inputs.items[UNIT_THRESHOLDS])->datatype.text;
+    return (release != RELEASE_0_10 && may_spell(code->arena, text, annotation)) ||
+           (release != RELEASE_DEV &&
+            may_spell(code->arena, text, layer_word(node, "accDataType", "INT32")));
+}
+
 /* ThresholdsActivation<folds, PE, steps, their type, the output's type, ActVal, comparison> */
 static void check_activation(struct code *code, const char *text, const struct rows *rows)
 {
@@ -139,6 +161,8 @@ static void check_activation(struct code *code, const char *text, const struct r
         code_report(code, "thresh.h",
                     "is not for %" PRId64 " folds of PE = %" PRId64 " and %" PRId64 " steps",
                     rows->folds, rows->pe, rows->size);
+    else if (!has_threshold_type(code, str_after(strstr(text, sizes), sizes)))
+        code_report(code, "thresh.h", "compares in another type than the model's thresholds have");
     else if (!strstr(text, str_format(code->arena, ",%" PRId64 ",comp::", bias)))
         code_report(code, "thresh.h", "is not for ActVal = %" PRId64, bias);
 }

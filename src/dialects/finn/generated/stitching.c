@@ -205,7 +205,9 @@ bool check_stitching(const struct run *run, const struct graph *graph, const cha
     if (!text || is_for_sizing(text, graph)) {
         UNCHECKED(run, CHECK_WIRING, NULL, (struct loc){0}, "%s",
                   text ? "the model's stitched project is the one that sized its FIFOs"
-                       : "the " SCRIPT " of the model's stitched project is not to be found");
+                  : !project || !*project ? "the model names no stitched project"
+                                          : "the " SCRIPT
+                                            " of the model's stitched project is not to be found");
     } else {
         for (const char *at = text; *at; at += strspn(at, " \t\r\n")) {
             size_t size = strcspn(at, "\r\n");

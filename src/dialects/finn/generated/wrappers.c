@@ -213,6 +213,10 @@ void check_streamer(struct code *code)
 {
     const struct node *node = code->node;
     const char *name = str_format(code->arena, "%s_memstream_wrapper.v", code->stem);
+    const char *loader = str_format(code->arena, "%s_dynamic_load_wrapper.v", code->stem);
+    if (layer_integer(node, "dynamic_input", 0) && code_has_file(code, name) &&
+        !code_has_file(code, loader))
+        code_report(code, name, "is for stored weights, but the model has dynamic_input = 1");
     if (!layer_has_memory(node) || !code_has_file(code, name))
         return;
     struct code_file file = code_read_source(code, name);

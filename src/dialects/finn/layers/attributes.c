@@ -48,8 +48,10 @@ static const char flags[] = "noActivation binaryXnorMode runtime_writeable_weigh
                             "depth_monitor dynamic_mode narrow deep_pipeline uniform_thres";
 
 /* Those that no describer reads as a count. */
-static const char integers[] = "is1D ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
-                               "partition_id device_id intfWidth iteration mlo_max_iter";
+static const char integers[] =
+    "is1D is1D_unitx M Size ActVal AccumBits depth_trigger_bram depth_trigger_uram slr "
+    "partition_id device_id intfWidth iteration mlo_max_iter fifo_id DynIters ElemWidth "
+    "words_per_frame items_per_word original_simd packed squeezed";
 
 void attribute_report_invalid(struct layer_reader *r, const struct setting *setting,
                               const char *expected)

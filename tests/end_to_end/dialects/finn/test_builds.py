@@ -198,6 +198,7 @@ class AsFinnReadsAFolding(FinnTest):
             ({"Defaults": {"PE": [8, ["all"]]}}, None, "folding-unknown-node", None, "brackets"),
             ({"Defaults": {"PE": [8, "all", 2, ["MVAU_hls"]]}}, None, "folding-dropped", None, ""),
             (overwritten, None, "invalid-parameter", "fc", "auto, lut or dsp"),
+            ({"fc": {"slr": [1]}}, None, "invalid-parameter", "fc", "a whole number"),
             ({"fc": {"PE": "8"}}, None, "invalid-parameter", "fc", "no quotes"),
             ({"fc": {"PE": 8.0}}, None, "invalid-parameter", "fc", "no quotes or point"),
             ({"fc": {"PE": 8}}, "0.10", "missing-field", None, "Defaults"),

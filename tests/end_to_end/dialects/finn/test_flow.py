@@ -52,6 +52,7 @@ class Residual(FinnTest):
     @covers("fifo-needed")
     def test_a_model_without_fifos_gets_a_note(self):
         self.assert_finds(residual(), "fifo-needed", f"a FIFO of {NEEDS} beats")
+        self.assert_finds(residual(), "fifo-needed", "'in1_V' of 'add', as its inFIFODepths[1]")
         self.assertEqual(self.check(*residual()).status, 0)
         self.assertEqual(self.flow_findings(*residual(inFIFODepths=[2, NEEDS])), [])
 

@@ -200,6 +200,11 @@ class Generated(FinnTest):
             (unit(weightDataType="INT5"), HLS_UNIT, "32 bits on in1_V"),
             (unit(mem_mode="internal_embedded"), HLS_UNIT, "a stream of weights"),
             (unit(ram_style="block"), HLS_UNIT, "RAM_STYLE"),
+            (
+                unit(accDataType="INT13", thresholds=Stored([4, 3], LEVELS, "INT13")),
+                HLS_UNIT,
+                "another type",
+            ),
             (unit(resType="dsp"), HLS_UNIT, "made with resType = auto"),
             (unit(ram_style_thresholds="block"), HLS_UNIT, "ram_style_thresholds = auto"),
             (adder(numInputVectors=[5]), ADDER, "with 12 where the model gives 20"),
