@@ -7,6 +7,7 @@
 #include "dialects/finn/folding/folding.h"
 #include "dialects/finn/generated/generated.h"
 #include "dialects/finn/layer.h"
+#include "dialects/finn/rules/families.h"
 
 /* An operator that this release of hwgate does not know is hardware too, if FINN marks it so. */
 static const char *onnx_hardware(const char *domain, const char *op_type, const char *backend)

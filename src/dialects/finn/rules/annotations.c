@@ -1,6 +1,6 @@
 /* FINN builds a layer from its attributes, but simulates and transforms the model by its tensors'
  * annotations. Where an edge joins two layers, the edge rules have already compared their ends. */
-#include "dialects/finn/dialect.h"
+#include "dialects/finn/rules/families.h"
 
 #include "dialects/finn/datatype.h"
 #include "dialects/finn/neighbours.h"

@@ -1,6 +1,6 @@
 /* What FINN's HLS and RTL layers, and the vendor's tools, can build. A limit that some device or
  * release lifts gives a warning. */
-#include "dialects/finn/dialect.h"
+#include "dialects/finn/rules/families.h"
 
 #include "dialects/finn/constants.h"
 #include "dialects/finn/neighbours.h"

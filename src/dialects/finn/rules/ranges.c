@@ -1,5 +1,5 @@
 /* The types of a FINN layer hold the values that it stores and the results that it can reach. */
-#include "dialects/finn/dialect.h"
+#include "dialects/finn/rules/families.h"
 
 #include "dialects/finn/arithmetic.h"
 #include "dialects/finn/neighbours.h"

@@ -1,5 +1,5 @@
 /* Steps of a FINN build that were skipped, or that left something out. */
-#include "dialects/finn/dialect.h"
+#include "dialects/finn/rules/families.h"
 
 #include "dialects/finn/neighbours.h"
 #include "dialects/finn/release.h"

@@ -1,6 +1,6 @@
 /* What FINN asks of a stream beyond equal ends: converters that can be built, and windows in the
  * order that their consumers expect. */
-#include "dialects/finn/dialect.h"
+#include "dialects/finn/rules/families.h"
 
 #include "dialects/finn/neighbours.h"
 #include "dialects/finn/release.h"
