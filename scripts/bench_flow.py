@@ -16,7 +16,8 @@ from pathlib import Path
 from typing import Any
 
 RUNS = 5
-LEAST_SPEEDUP = 100
+LEAST_SPEEDUP = 100  # of the search for deadlocks
+LEAST_RATE_SPEEDUP = 10  # of fifo, which also works out the rate beat by beat
 WORST_FRAME_RATIO = 2  # for frames 10,000 times as long
 SMALL, LARGE = 3_000, 30_000
 WORST_SIZE_RATIO = 20  # linear growth gives 10, and quadratic 100
@@ -126,22 +127,19 @@ class Bench:
         return graph.save(self.folder / "graph.json", shape(graph, nodes))
 
     def time(self, command: str, graph: Path, runs: int = 1) -> float:
-        words = [self.hwgate, command, str(graph)]
+        words = [self.hwgate, *command.split(), str(graph)]
         return min(cpu_seconds(words, self.folder / "cache") for _ in range(runs))
 
     def against_simulation(self) -> bool:
         graph = self.graph(residuals, 32, 100_000)
-        fifo, cold, warm = (
-            self.time("fifo", graph, RUNS),
-            self.time("sim", graph),
-            self.time("sim", graph),
-        )
+        check, fifo = self.time("check --no-rtl", graph, RUNS), self.time("fifo", graph, 2)
+        cold, warm = self.time("sim", graph), self.time("sim", graph)
         print(
-            f"8 residual blocks, 100,000 beats: fifo {fifo * 1000:.1f} ms; "
-            f"sim {cold:.1f} s, {cold / fifo:.0f} times as long (least {LEAST_SPEEDUP}); "
-            f"already built {warm:.2f} s, {warm / fifo:.0f} times"
+            f"8 residual blocks, 100,000 beats: sim {cold:.1f} s, already built {warm:.2f} s; "
+            f"check {check * 1000:.1f} ms, 1/{cold / check:.0f} (limit 1/{LEAST_SPEEDUP}); "
+            f"fifo {fifo:.2f} s, 1/{cold / fifo:.0f} (limit 1/{LEAST_RATE_SPEEDUP})"
         )
-        return cold / fifo >= LEAST_SPEEDUP
+        return cold / check >= LEAST_SPEEDUP and cold / fifo >= LEAST_RATE_SPEEDUP
 
     def on_longer_frames(self) -> bool:
         short, long = (

@@ -163,7 +163,7 @@ static struct finding *list_cause(const struct flow_checker *c, const struct gap
                          "the loops and arms that end at '%s' are too many to work out",
                          join->label);
     }
-    if (!unknown && gap->shortfalls.count &&
+    if (!unknown && gap->shortfalls.items &&
         depends_on_length(channel, gap->shortfalls.items->depth)) {
         *way_out = "state a 'lookahead' that holds for frames of any length";
         return UNCHECKED(c, CHECK_DEPTH, NULL, channel_loc(channel),

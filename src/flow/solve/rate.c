@@ -211,7 +211,7 @@ struct rates rates_find(struct arena *arena, const struct network *network, int6
     /* A search takes many executions. It is not begun if only a few fit, or if the least safe
      * depths show that it has next to nothing to gain. */
     int64_t work = execution_least_work(network);
-    s.is_cut_short = work == UNKNOWN || work > budget / (4 * MOST_DOUBLINGS);
+    s.is_cut_short = work == UNKNOWN || work > budget / CHEAP_SEARCHES;
     bool is_near =
         trusts_timetable(network) && total(network, rates.full_rate) <= 1.2L * total(network, safe);
     if (!s.is_cut_short && !is_near) {

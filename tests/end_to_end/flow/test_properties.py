@@ -1,7 +1,6 @@
 """The analysis against the simulation, on seeded random graphs of forks and joins.
 
-HWGATE_FLOW_GRAPHS sets how many, and HWGATE_FLOW_BATCH how many are simulated together.
-Building a simulation is what takes the time, so one file holds a
+HWGATE_FLOW_GRAPHS sets how many. Building a simulation is what takes the time, so one file holds a
 batch of graphs that share no stream, and each finding is told by the names of its nodes.
 """
 
@@ -12,7 +11,7 @@ import random
 from support.flow_graphs import Design, StreamTest
 
 GRAPHS = int(os.environ.get("HWGATE_FLOW_GRAPHS", "6"))
-BATCH = int(os.environ.get("HWGATE_FLOW_BATCH", "20"))
+BATCH = 20
 SIDES = (1, 2, 3, 4, 6), (4, 6, 8, 12)
 
 
@@ -32,13 +31,20 @@ def random_schedule(rng, beats):
 def random_stage(rng, design, stream, is_exact):
     """Only users' blocks and MASE's own modules have one figure for their storage."""
     kind = rng.choice(
-        ["block", "block", "rate", "lanes", "module"] + ["operator"] * 3 * (not is_exact)
+        ["block", "block", "rate", "lanes", "module", "loop"] + ["operator"] * 3 * (not is_exact)
     )
     schedule = random_schedule(rng, stream.beats)
     lanes = divisor(rng, stream.shape[-1])
     if kind == "rate":
         shape = tuple(map(rng.choice, SIDES))
         return design.block(stream, shape, divisor(rng, shape[-1]), **schedule)
+    if kind == "loop":
+        total = design.eager_join(stream, stream)
+        result, back = design.copy(total, 2)
+        initial = rng.randint(1, 6)
+        back = design.block(back, lookahead=rng.randint(1, initial))
+        design.feed_back(back, total.node, "data_in_1", initial, initial + rng.randint(0, 2))
+        return result
     if kind == "module":
         op = rng.choice(["relu", "sigmoid"])
         return design.unary(op, stream, module=f"fixed_{op}")
@@ -85,6 +91,10 @@ def add_random_graph(rng, design, is_exact):
         streams = [*streams[ways:], random_join(rng, design, streams[:ways], is_exact)]
 
 
+def closes_loop(design, edge):
+    return "initial_beats" in design.nodes[edge["to"]]["hardware"]["interface"][edge["to_port"]]
+
+
 def graph_of(node):
     return int(node.split("_")[0][1:])
 
@@ -126,7 +136,8 @@ class Agreement(StreamTest):
         design.apply(edges, "min_depth")
         self.assertEqual(self.hung(design), set())
 
-        needy = [edge for edge in edges if edge["min_depth"]]
+        free = [edge for edge in edges if not closes_loop(design, edge)]
+        needy = [edge for edge in free if edge["min_depth"]]
         chosen = {graph_of(edge["to"]): edge for edge in rng.sample(needy, len(needy))}
         for edge in chosen.values():
             design.deepen(edge["to"], edge["to_port"], edge["min_depth"] - 1)
@@ -135,7 +146,7 @@ class Agreement(StreamTest):
         self.assertLessEqual(set(filter(is_exact, chosen)), certain)
 
         # Buffers anywhere, and not only where the analysis would put them.
-        for edge in edges:
+        for edge in free:
             depth = rng.choice([0, 0, rng.randint(1, 8)]) + edge["min_depth"] - (rng.random() < 0.3)
             design.deepen(edge["to"], edge["to_port"], max(depth, 0))
         self.hung(design)
