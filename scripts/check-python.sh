@@ -32,7 +32,7 @@ install_torch() {
 venv=$tools/python
 python=$venv/bin/python
 # The checkers are pinned, since a new release brings new complaints.
-packages="ruff==0.17.8 mypy==2.5.0 hatchling pytest onnx PyYAML types-PyYAML"
+packages="ruff==0.17.8 mypy==2.5.0 hatchling pytest onnx hls4ml==1.3.1 PyYAML types-PyYAML"
 base=${PYTHON:-$tools/torch/bin/python}
 if [ "$(cat "$venv/recipe" 2>/dev/null)" != "$base $packages" ]; then
     [ -n "${PYTHON:-}" ] || "$base" -c 'import torch' 2>/dev/null || install_torch

@@ -105,9 +105,11 @@ static struct bounds operand_bounds(struct walk *w, const struct port *input)
     const struct port *origin = input->origin;
     if (!producer || node_is(producer, OP_CONSTANT))
         return constant_bounds(w, input, type);
-    const struct bounds *given = producer->ranges ? &producer->ranges->output : &nothing;
+    bool is_fetched = origin && node_is(origin->node, OP_DMA);
+    const struct bounds *given =
+        producer->ranges && !is_fetched ? &producer->ranges->output : &nothing;
     bool is_from_outside =
-        origin && (node_is(origin->node, OP_PLACEHOLDER) || origin->node->software);
+        origin && (is_fetched || node_is(origin->node, OP_PLACEHOLDER) || origin->node->software);
     if (is_from_outside && !node_is_hardware(input->node) && given->is_untyped)
         return *given;
     if (is_from_outside && (!given->channels || given->is_untyped))
@@ -178,7 +180,10 @@ static enum transfer transfer_of(const struct node *node, const struct arithmeti
 {
     enum transfer transfer = a->transfer || !node->op ? a->transfer : node->op->transfer;
     bool only_moves = transfer == TRANSFER_COPY || transfer == TRANSFER_REORDER;
-    return a->is_opaque || node->incomplete || !(node_is_hardware(node) || only_moves)
+    bool has_other_results =
+        node->outputs.count > 1 && transfer != TRANSFER_COPY && transfer != TRANSFER_PICK;
+    return a->is_opaque || has_other_results || node->incomplete ||
+                   !(node_is_hardware(node) || only_moves)
                ? TRANSFER_UNKNOWN
                : transfer;
 }

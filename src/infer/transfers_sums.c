@@ -1,6 +1,10 @@
 /* The bounds of operators that add up many elements, and of thresholds. */
 #include "infer/bounds.h"
 
+enum {
+    MOST_COMPARISONS = 1 << 22 /* with thresholds that all channels share */
+};
+
 /* A sum, and the furthest that it can stray on the way, in whatever order it is added up. */
 struct sum {
     struct range whole, partial;
@@ -177,7 +181,7 @@ struct bounds bounds_thresholded(struct transfer_step *step, struct bounds value
             step->scratch, range_sum(first, range_times(range_of(0, a->level_step), a->steps)), 0);
 
     size_t rows = (size_t)(stored.count / a->steps);
-    if (rows > 1)
+    if (rows > 1 || count_mul((int64_t)values.count, a->steps) > MOST_COMPARISONS)
         values = bounds_by_channel(step->scratch, values, (int64_t)rows, 1);
     size_t count = rows > values.count ? rows : values.count;
     struct range *levels = NEW_ARRAY(step->scratch, struct range, count);

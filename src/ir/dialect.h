@@ -5,6 +5,7 @@
 
 #include "ir/range.h"
 
+struct finding;
 struct format;
 struct graph;
 struct number_type;
@@ -61,7 +62,8 @@ struct emitter {
     /* In the flow's own terms. Each may be NULL. */
     struct range (*values_of)(const struct format *format); /* where all types are integers */
     const char *(*type_text)(struct arena *arena, const struct number_type *type);
-    const char *(*type_advice)(struct arena *arena, const struct node *node,
+    /* Gives the finding the edit that sets one of the node's types, and returns it in words. */
+    const char *(*advise_type)(struct finding *finding, const struct node *node,
                                const struct number_type *type);
     /* It ends "deepen the edge by 2 beats". */
     const char *(*depth_advice)(struct arena *arena, const struct port *input, int64_t depth);

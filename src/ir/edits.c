@@ -117,7 +117,7 @@ struct finding *edit_depth(struct finding *finding, const struct port *input, in
     int64_t stated = input->interface ? input->interface->fifo_depth : 0;
     if (more <= 0 ||
         (!stated && input->origin && deepen_fifo(finding, input->origin->node, more)) ||
-        input->node->hardware.is_generated || count_add(stated, more) == UNKNOWN)
+        (input->node->hardware.is_generated && !stated) || count_add(stated, more) == UNKNOWN)
         return finding;
     return edit_port(finding, input, EDIT_INTERFACE, "fifo_depth",
                      input->interface ? input->interface->depth_loc : (struct loc){0},

@@ -1,5 +1,8 @@
 #include "bundle.h"
 
+#include <archive.h>
+#include <archive_entry.h>
+
 #include <ctype.h>
 
 #define MARK "\n=== "
@@ -48,4 +51,33 @@ const struct part *bundle_find(const struct bundle *bundle, const char *name)
         if (str_equal(part->name, name))
             return part;
     return NULL;
+}
+
+static la_ssize_t append(struct archive *archive, void *text, const void *bytes, size_t size)
+{
+    (void)archive;
+    text_add_bytes(text, bytes, size);
+    return (la_ssize_t)size;
+}
+
+struct bytes bundle_archived(struct arena *arena, const struct bundle *bundle)
+{
+    struct text packed = {.arena = arena};
+    struct archive *archive = archive_write_new();
+    archive_write_set_format_gnutar(archive);
+    archive_write_add_filter_gzip(archive);
+    archive_write_set_options(archive, "gzip:compression-level=0,gzip:!timestamp");
+    archive_write_set_bytes_per_block(archive, 0);
+    archive_write_open(archive, &packed, NULL, append, NULL);
+    EACH (part, *bundle) {
+        struct archive_entry *entry = archive_entry_new();
+        archive_entry_set_pathname(entry, part->name);
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, (la_int64_t)part->content.size);
+        archive_write_header(archive, entry);
+        archive_write_data(archive, part->content.data, part->content.size);
+        archive_entry_free(entry);
+    }
+    archive_write_free(archive);
+    return (struct bytes){text_string(&packed), packed.size};
 }

@@ -6,6 +6,8 @@
 #include "base/text.h"
 
 #define GRAPH_PART "graph"
+#define SAVED_MODEL_PART                                                                           \
+    "model_arch.json" /* with this, the parts are the members of an .fml file */
 
 enum {
     MAX_PARTS = 64,
@@ -26,5 +28,8 @@ void bundle_split(struct bundle *bundle, struct bytes input);
 
 /* NULL if there is none. */
 const struct part *bundle_find(const struct bundle *bundle, const char *name);
+
+/* As a gzipped tar. A mutation of the packed bytes would only fail their checksum. */
+struct bytes bundle_archived(struct arena *arena, const struct bundle *bundle);
 
 #endif

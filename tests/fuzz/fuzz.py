@@ -21,6 +21,7 @@ VOCABULARY = {
     "fx": "read/fx*.c ir/*.def ir/ops/*.def",
     "onnx": "read/onnx*.c read/finn*.c ir/finn* ir/ops/*.def",
     "tflite": "read/tflite*.c",
+    "hls4ml": "read/hls4ml/*.c dialects/hls4ml/*.c",
     "folding": "read/finn*.c ir/finn*",
     "project": "api/configuration.c api/options.c report/waivers*.c diag/rules/*.def",
     "netlist": "verilator/*.c",

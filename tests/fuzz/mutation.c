@@ -23,10 +23,15 @@ static const struct target {
     const char *parts; /* an extended glob */
     void (*mutate)(struct mutation *);
 } targets[] = {
-    {"native", GRAPH_PART, mutate_text},        {"fx", GRAPH_PART, mutate_text},
-    {"onnx", GRAPH_PART, mutate_protobuf},      {"tflite", GRAPH_PART, mutate_flatbuffer},
-    {"folding", "!(graph|flags)", mutate_text}, {"project", "!(graph|flags)", mutate_text},
-    {"netlist", "run/*", mutate_text},          {"rtl", "!(run/*|flags)", mutate_text},
+    {"native", GRAPH_PART, mutate_text},
+    {"fx", GRAPH_PART, mutate_text},
+    {"onnx", GRAPH_PART, mutate_protobuf},
+    {"tflite", GRAPH_PART, mutate_flatbuffer},
+    {"folding", "!(graph|flags)", mutate_text},
+    {"project", "!(graph|flags)", mutate_text},
+    {"hls4ml", "*", mutate_text},
+    {"netlist", "run/*", mutate_text},
+    {"rtl", "!(run/*|flags)", mutate_text},
 };
 
 static const struct target *target = targets;

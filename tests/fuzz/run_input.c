@@ -97,7 +97,8 @@ static void convert(const struct trial *trial, const hwgate_result *original)
     char *yaml = hwgate_convert_memory(GRAPH_PART, trial->graph.data, trial->graph.size,
                                        trial->options, &trouble);
     inspect_trouble(trouble);
-    if (yaml && trial->bundle.count == 1 && !trial->has_one_pass) {
+    if (yaml && (trial->bundle.count == 1 || bundle_find(&trial->bundle, SAVED_MODEL_PART)) &&
+        !bundle_find(&trial->bundle, "hwgate.yaml") && !trial->has_one_pass) {
         hwgate_result *copy = check(trial, (struct bytes){yaml, strlen(yaml)});
         insist(hwgate_result_status(copy) == hwgate_result_status(original),
                "a converted graph gets the same verdict", yaml);
@@ -187,6 +188,8 @@ static void choose_options(struct trial *trial)
 static void run_trial(struct arena *arena, void *context)
 {
     struct trial *trial = context;
+    if (bundle_find(&trial->bundle, SAVED_MODEL_PART))
+        trial->graph = bundle_archived(arena, &trial->bundle);
     surroundings_enter(arena, &trial->bundle);
     choose_options(trial);
     if (take_flags(arena, trial))

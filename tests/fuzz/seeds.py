@@ -8,6 +8,7 @@ import itertools
 import os
 import re
 import sys
+import tarfile
 import tempfile
 import unittest
 from pathlib import Path
@@ -22,6 +23,7 @@ TESTS = {
     "onnx": "read.test_onnx read.test_onnx_container dialects.finn.test_layers "
     "dialects.finn.test_rules dialects.finn.test_flow",
     "tflite": "read.test_tflite infer.test_catalogue",
+    "hls4ml": "dialects.hls4ml.test_rules",
     "folding": "dialects.finn.test_folding",
     "project": "api.test_configuration policy.test_waivers",
     "netlist": "crosscheck.top.test_styles crosscheck.top.test_faults crosscheck.top.test_ends "
@@ -84,6 +86,12 @@ class Collector:
         flags = [(flag, value) for flag, value in pairs if flag in FLAGS]
         graphs = [folder / word for before, word in pairs if before not in (*FLAGS, "--config")]
         graphs = [path for path in graphs if os.path.isfile(path)]
+        if self.target == "hls4ml":
+            for path in graphs:
+                if path.suffix == ".fml":
+                    with tarfile.open(path) as tar:
+                        self.keep_bundle({m.name: tar.extractfile(m).read() for m in tar})
+            return self.run_hwgate(*args, env=env, cwd=cwd, **rest)
         if self.target in GRAPH_FORMATS:
             for content in map(Path.read_bytes, graphs):
                 if format_of(content) == self.target:

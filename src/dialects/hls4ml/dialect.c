@@ -36,11 +36,13 @@ static struct stream stream_for(struct arena *arena, const struct port *output, 
     return (struct stream){arena_copy(arena, &lanes, 1, sizeof lanes), 1, .flat = true};
 }
 
-static int64_t depth_after(const struct port *output, bool has_streams)
+/* An array waits in as many registers as the layers beside it may need. */
+static int64_t depth_before(const struct port *input, bool has_streams)
 {
+    const struct port *output = input->producer;
     const struct value *stated = hls_value_for(output, "fifo_depth");
     if (!has_streams)
-        return 1;
+        return larger_of((int64_t)input->node->id - output->node->id, 1);
     return stated && value_is_count(stated) ? stated->integer
                                             : larger_of(shape_count_from(&output->shape, 1), 1);
 }
@@ -61,8 +63,9 @@ static void derive_ports(struct arena *arena, struct node *node, bool has_stream
             *interface = *input->interface;
         const struct port *aliased =
             hls_kind_of(producer->node) == HLS_ALIAS ? node_input(producer->node) : NULL;
-        if (!interface->fifo_depth && node_is_hardware(producer->node))
-            interface->fifo_depth = depth_after(producer, has_streams);
+        if (!interface->fifo_depth &&
+            (node_is_hardware(producer->node) || (aliased && !has_streams)))
+            interface->fifo_depth = depth_before(input, has_streams);
         else if (!interface->fifo_depth && aliased && aliased->interface)
             interface->fifo_depth = aliased->interface->fifo_depth;
         input->interface = interface;
@@ -153,7 +156,7 @@ const struct dialect hls4ml_dialect = {
                 .leaves_ready_open = true,
                 .fork_advice = "put a Clone after it",
                 .type_text = hls_type_text,
-                .type_advice = hls_type_advice,
+                .advise_type = hls_advise_type,
                 .depth_advice = depth_advice},
     .identify = hls_identify_layers,
     .derive = derive,

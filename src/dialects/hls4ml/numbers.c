@@ -30,7 +30,7 @@ static void report_vanishing(struct checker *c, const struct node *node, const c
                kept ? str_format(c->arena, "%" PRId64, nonzero - kept) : "all", nonzero, name,
                node->label, stored->type.key, hls_type_text(c->arena, &stored->type));
     finding_help(finding, "the largest is %.3g; %s", largest,
-                 hls_type_advice(c->arena, node, &finer));
+                 hls_advise_type(finding, node, &finer));
     if (kept)
         finding->severity = SEVERITY_WARNING;
 }
@@ -66,7 +66,7 @@ static void check_constant(struct checker *c, struct arena *scratch, const struc
     if (stored.type.overflow == OVERFLOW_SYMMETRIC && -range.low > range.high)
         range.high = -range.low;
     struct number_type least = number_type_holding(&stored.type, range);
-    finding_help(finding, "%s", hls_type_advice(c->arena, node, &least));
+    finding_help(finding, "%s", hls_advise_type(finding, node, &least));
     if (!wraps)
         finding->severity = SEVERITY_WARNING;
 }
@@ -86,7 +86,7 @@ static void help_with_softmax(struct checker *c, struct finding *finding, const 
     narrow.width = type.fraction + (int32_t)larger_of(address_bits - 5, 3) + type.is_signed;
     narrow.overflow = OVERFLOW_SATURATES;
     finding_help(finding, "the table is addressed by the top bits of its input; %s, or raise %s",
-                 hls_type_advice(c->arena, producer, &narrow),
+                 hls_advise_type(finding, producer, &narrow),
                  hls_config_key(c->arena, node, "TableSize"));
 }
 

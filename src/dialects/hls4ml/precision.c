@@ -1,5 +1,7 @@
 #include "dialects/hls4ml/precision.h"
 
+#include "ir/edits.h"
+
 static const char *const roundings[] = {[ROUND_DOWN] = "TRN",
                                         [ROUND_TO_ZERO] = "TRN_ZERO",
                                         [ROUND_HALF_UP] = "RND",
@@ -95,10 +97,13 @@ const char *hls_type_text(struct arena *arena, const struct number_type *type)
             : str_format(arena, ",%s,%s", roundings[type->rounding], overflows[type->overflow]));
 }
 
-const char *hls_type_advice(struct arena *arena, const struct node *node,
+const char *hls_advise_type(struct finding *finding, const struct node *node,
                             const struct number_type *type)
 {
+    struct arena *arena = finding->arena;
     const char *key = type->key ? type->key : "result_t";
+    if (node_is_hardware(node))
+        edit_parameter(finding, node, key, "%s", hls_type_text(arena, type));
     return str_format(arena, "set %s['%.*s'] = '%s'", hls_config_key(arena, node, "Precision"),
                       (int)(strlen(key) - strlen("_t")), key, hls_type_text(arena, type));
 }

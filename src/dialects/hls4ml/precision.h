@@ -13,8 +13,8 @@ struct stored_tensor hls_stored(struct arena *arena, const struct node *node, co
 
 const char *hls_type_text(struct arena *arena, const struct number_type *type);
 
-/* The line of configuration that gives the layer this type, under the type's key. */
-const char *hls_type_advice(struct arena *arena, const struct node *node,
+/* Gives the finding the edit that sets the type, and returns the line of configuration for it. */
+const char *hls_advise_type(struct finding *finding, const struct node *node,
                             const struct number_type *type);
 
 #endif

@@ -2,6 +2,7 @@
 #include "read/hls4ml/reader.h"
 #include "read/software_node.h"
 #include "read/values.h"
+#include "syntax/archive.h"
 #include "syntax/npy.h"
 
 enum {
@@ -175,6 +176,10 @@ static void read_weight(struct fml_reader *r, struct layer *layer, struct port *
     const struct bytes *content = map_get(&r->members, member);
     if (!content)
         fml_refuse(r, "has no %s, which holds the %s of '%s'", member, port->name, layer->name);
+    r->weight_bytes += content->size;
+    if (r->weight_bytes > EXPANDED_SIZE_LIMIT)
+        fml_refuse(r, "its layers' weights come to more than the limit of %zu MiB",
+                   EXPANDED_SIZE_LIMIT >> 20);
     struct npy_array array =
         npy_parse(r->arena, str_format(r->arena, "%s(%s)", r->file->name, member), *content);
     if (array.shape.count > MAX_RANK || !array.count)

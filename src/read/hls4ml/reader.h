@@ -17,6 +17,7 @@ struct fml_reader {
     struct map tensors; /* of the ports that write them */
     struct map types;   /* the first definition of each name, which is the one that is built */
     struct map ops;
+    size_t weight_bytes;
     LIST(struct setting) settings; /* of the layer that is being read */
 
     const struct tree *config;

@@ -1,5 +1,7 @@
 /* A node's types hold the values that it can reach, and its channels can change. */
 #include "ir/arithmetic.h"
+#include "ir/edits.h"
+#include "read/values.h"
 #include "rules/checker.h"
 
 enum {
@@ -14,14 +16,25 @@ static const char *type_text(const struct checker *c, const struct number_type *
                       type->fraction);
 }
 
-static const char *advice(const struct checker *c, const struct node *node,
+/* Gives the finding the edit to the least type that holds the range, and returns it in words. */
+static const char *advise(const struct checker *c, struct finding *finding, const struct node *node,
                           const struct number_type *type, struct range needed)
 {
     struct number_type least = number_type_holding(type, needed);
-    if (emitter_of(c->graph)->type_advice)
-        return emitter_of(c->graph)->type_advice(c->arena, node, &least);
-    return str_format(c->arena, "use %s, which is the precision [%d, %d]", type_text(c, &least),
-                      least.width, least.fraction);
+    if (emitter_of(c->graph)->advise_type && node->hardware.layer)
+        return emitter_of(c->graph)->advise_type(finding, node, &least);
+    struct value pair =
+        value_of_integers(c->arena, (struct integers){(int64_t[]){least.width, least.fraction}, 2});
+    struct format format = node_output(node)->format;
+    format.name = least.is_signed == format.is_signed && !format.element ? format.name
+                  : least.is_signed                                      ? "fixed"
+                                                                         : "ufixed";
+    format.element = ELEMENT_NONE;
+    format.is_signed = least.is_signed;
+    format.precision = &pair;
+    edit_format(finding, node_output(node), &format);
+    return str_format(c->arena, "use %s, which is the precision %s", type_text(c, &least),
+                      value_text(c->arena, &pair));
 }
 
 static bool wraps(const struct fit *fit, const struct number_type *type)
@@ -46,10 +59,10 @@ static struct finding *report_overflow(struct checker *c, const struct node *nod
                                      node->label, is_sure || is_input ? "run" : "may run",
                                      range_real_text(c->arena, needed, type->fraction),
                                      type->key ? type->key : "type", type_text(c, type));
-    finding_help(finding, "%s", advice(c, node, type, needed));
+    finding_help(finding, "%s", advise(c, finding, node, type, needed));
     if (in_accumulator && wraps(&ranges->result, &a->result))
         finding_help(finding, "%s, and %s", finding->help,
-                     advice(c, node, &a->result, ranges->result.needed));
+                     advise(c, finding, node, &a->result, ranges->result.needed));
     if (!node->hardware.arithmetic && !is_input)
         finding_help(finding, "%s; or add the arg 'overflow: saturate' if it clips on purpose",
                      finding->help);

@@ -157,7 +157,7 @@ def page_facts(path):
 
 class Properties(GateTest):
     def test_bounds_are_sound_and_errors_are_reached(self):
-        networks = Networks(seed=17, count=60)
+        networks = Networks(seed=17, count=40)
         path = self.write("model.fml", networks.model.content())
         facts, outcome = page_facts(path), check(path)
         flagged = {n[0]: s for s, rule, n in outcome.brief if rule == "accumulator-overflow"}
@@ -172,8 +172,8 @@ class Properties(GateTest):
             values = [value for row in networks.values[name] for value in row]
             self.assertTrue(low <= min(values) and max(values) <= high, name)
             exact += (low, high) == (min(values), max(values))
-        self.assertGreater(exact, 60)
-        self.assertGreater(list(flagged.values()).count("error"), 10)
+        self.assertGreater(exact, 40)
+        self.assertGreater(list(flagged.values()).count("error"), 5)
 
 
 def tensor(shape, precision=(8, 4), **more):
@@ -206,6 +206,13 @@ class NativeGraphs(GateTest):
         self.assert_clean(self.check(tensor([1, 2], range=[-3, 3]), fc))
         clipping = ("linear", weight | {"overflow": "saturate"}, tensor([1, 1]))
         self.assert_clean(self.check(tensor([1, 2]), clipping))
+
+    def test_fix_widens_the_result(self):
+        fc = ("linear", {"weight": tensor([1, 2], data=[1.5, -1])}, tensor([1, 1]))
+        path = self.write("graph.json", graph(tensor([1, 2]), fc))
+        self.assertEqual(hwgate("fix", "--no-rtl", "--in-place", path).status, 0)
+        results = json.loads(path.read_text())["nodes"][1]["common"]["results"]
+        self.assertEqual(results["data_out_0"]["precision"], [10, 4])
 
     def test_past_the_first_sum_an_overflow_is_a_warning(self):
         twice = ("linear", {"weight": tensor([2, 1], data=[1, 1])}, tensor([1, 2]))

@@ -2,6 +2,8 @@
 
 import gzip
 import json
+import random
+import re
 import tarfile
 
 from support.harness import GateTest, check, hwgate
@@ -58,6 +60,24 @@ class Archives(GateTest):
         ]:
             content = json.dumps(layers | change).encode()
             self.refused(archive(members() | {"model_arch.json": content}), text)
+
+    def test_any_value_may_be_wrong(self):
+        model, rng = Model("io_stream"), random.Random(17)
+        long, short = model.clone(model.input([4, 4, 2]))
+        arms = [model.relu(model.conv(model.padded(long), (3, 3))), short]
+        joined = model.add("Concatenate", "cat", arms, [4, 4, 4], axis=-1)
+        model.dense(model.flatten(joined), [[1]] * 64)
+        text = model.members()["model_arch.json"].decode()
+        values = list(re.finditer(r'-?\d+(?=[,\]}])|"[^"]*"(?=[,\]}])|\[[^][{]*\]', text))
+        strays = ["0", "-1", "1", "2147483647", "1e99", "null", "[]", "{}", '""', '"x"', '["x"]']
+        for _ in range(200):
+            value, stray = rng.choice(values), rng.choice(strays)
+            changed = (text[: value.start()] + stray + text[value.end() :]).encode()
+            outcome = hwgate(
+                "fifo", "-", stdin=archive(model.members() | {"model_arch.json": changed})
+            )
+            self.assertIn(outcome.status, (0, 1, 2), changed)
+            self.assertRegex(outcome.stderr, "^$" if outcome.status < 2 else "^hwgate: <stdin>")
 
     def test_the_file_of_depths(self):
         path = self.write("model.fml", archive(members()))

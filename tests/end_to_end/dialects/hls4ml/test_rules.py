@@ -248,8 +248,21 @@ class Streams(ModelTest):
         needs = {(e["from"], e["to"]): e["min_depth"] for e in sizing["edges"] if e["min_depth"]}
         self.assertEqual(needs, {("clone", "sum"): 17})
 
+    def test_fix_mends_a_converted_model(self):
+        model = self.residual()
+        model.layers["conv"]["state"]["attributes"]["accum_t"]["state"]["precision"]["state"] |= {
+            "width": 18,
+            "integer": 2,
+        }
+        self.write("fifo_depths.json", json.dumps({"layer2_cpy2": {"optimized": 2}}))
+        self.assertEqual(self.check(model).summary["errors"], 2)
+        mended = self.folder / "mended.yaml"
+        self.assertEqual(hwgate("fix", self.folder / "model.yaml", "-o", mended).status, 0)
+        self.assertIn("fixed<20,4>", mended.read_text())
+        self.assert_clean(check(mended))
+
     def test_arrays_need_no_fork(self):
-        self.assert_clean(self.check(self.residual("io_parallel")))
+        self.assert_clean(self.check(self.residual("io_parallel"), "--target-cycles=1"))
 
     def test_a_concatenation_reads_its_first_operand_first(self):
         for skip_is_first in False, True:
