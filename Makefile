@@ -28,7 +28,7 @@ PACKAGES := yaml-0.1 expat yajl libxxhash libarchive zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 SANITIZERS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
-SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -iquote . $(shell pkg-config --cflags $(PACKAGES) 2>/dev/null)
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
 	$(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
@@ -39,12 +39,13 @@ LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c src/
 TEST_SOURCES := $(wildcard tests/unit/test_*.c)
 TEST_SUPPORT := $(filter-out $(TEST_SOURCES),$(wildcard tests/unit/*.c))
 STUBS := $(sort $(wildcard rtl/*.svh rtl/*/*.sv))
+TESTBENCH := $(sort $(wildcard testbench/*))
 PAGE := $(sort $(wildcard src/picture/page/*))
 RULE_EXAMPLES := $(wildcard tests/cases/*/fail.yaml tests/cases/*/pass.yaml tests/examples/*)
 C_FILES := $(wildcard include/*/*.h src/*/*.[ch] src/*/*/*.[ch] src/*/*/*/*.[ch] tests/*/*.[ch] \
-	examples/*/*.c scripts/*.c)
+	testbench/*.[ch] examples/*/*.c scripts/*.c)
 
-EMBEDDED := $(BUILD)/stubs.o $(BUILD)/page.o $(BUILD)/rule_examples.o
+EMBEDDED := $(BUILD)/stubs.o $(BUILD)/testbench.o $(BUILD)/page.o $(BUILD)/rule_examples.o
 LIB_OBJECTS := $(LIB_SOURCES:%.c=$(BUILD)/%.o) $(EMBEDDED)
 TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
 
@@ -68,6 +69,10 @@ $(BUILD)/%.o: %.c | $(BUILD)/has-libraries
 $(BUILD)/stubs.c: scripts/embed.sh $(STUBS)
 	@mkdir -p $(@D)
 	sh scripts/embed.sh embedded_stubs rtl $(STUBS) > $@
+
+$(BUILD)/testbench.c: scripts/embed.sh $(TESTBENCH)
+	@mkdir -p $(@D)
+	sh scripts/embed.sh embedded_testbench testbench $(TESTBENCH) > $@
 
 $(BUILD)/page.c: scripts/embed.sh $(PAGE)
 	@mkdir -p $(@D)

@@ -113,7 +113,7 @@ def main() -> int:
     within = True
     with tempfile.TemporaryDirectory() as folder:
         for graph, *tops in args.design or [emit_example(Path(folder))]:
-            check = [args.hwgate, "check", str(graph), "--rtl", args.rtl]
+            check = [args.hwgate, "check", "--no-measure", str(graph), "--rtl", args.rtl]
             within &= report(
                 graph.stem, measure(check, tops, os.path.abspath(verilator), args.runs)
             )

@@ -78,7 +78,7 @@ def main() -> int:
     parser.add_argument("--instances", type=int, default=1000)
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
-    hwgate = [args.hwgate, "check"]
+    hwgate = [args.hwgate, "check", "--no-measure"]
     small = measure(hwgate, args.instances, args.runs, lints=True)
     large = measure(hwgate, 10 * args.instances, args.runs, lints=False)
     print(f"{args.instances} instances: lint {small['lint']:.2f} s")

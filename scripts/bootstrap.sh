@@ -28,6 +28,7 @@ missing="$missing$(sh scripts/missing-packages.sh debian)"
 if [ "$action" != demo ]; then
     need_header cmocka.h libcmocka-dev
     need_program python3 python3
+    need_program iverilog iverilog
     [ -d /usr/share/libonnx-testdata ] || missing="$missing libonnx-testdata"
 fi
 if [ "$action" = fuzz ]; then

@@ -49,7 +49,9 @@ def main() -> int:
     units: dict[Path, set[Path]] = {}
     for path in sorted(SOURCE.rglob("*.[ch]")):
         user = path.relative_to(SOURCE)
-        for name in re.findall(r'^#include "(?!hwgate/)(.+)"', path.read_text(), re.MULTILINE):
+        for name in re.findall(
+            r'^#include "(?!hwgate/|testbench/)(.+)"', path.read_text(), re.MULTILINE
+        ):
             used = Path(name)
             if fault := fault_in(user.parts, used.parts):
                 faults.append(f"src/{user}: includes {name}, but {fault}")

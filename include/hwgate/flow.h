@@ -45,10 +45,22 @@ struct hwgate_sized_edge {
     bool holds_back_rate; /* it is one of the edges to deepen, to bring the rate up to the best */
 };
 
+/* What was measured on a node's RTL, from one input to one output. Each table has an entry for
+ * every beat of the output's frame. */
+struct hwgate_measured_path {
+    const char *input, *output;
+    int64_t latency; /* in cycles, from the last beat that the first output beat needs */
+    size_t beats;
+    const int64_t *needs;   /* the input beats that are offered before this beat is */
+    const int64_t *accepts; /* the input beats that are taken while this beat is refused */
+};
+
 struct hwgate_sized_node {
     const char *node;
     size_t node_id;
-    int64_t cycles; /* per frame, on its own */
+    int64_t cycles;    /* per frame, on its own */
+    size_t path_count; /* 0 unless it was measured */
+    const struct hwgate_measured_path *const *paths;
 };
 
 /* An arm that must wait for another. Its figures are in elements. */

@@ -54,7 +54,10 @@ enum hwgate_option {
     HWGATE_CLOCK_NS,           /* the clock's period */
     HWGATE_BOARD,              /* for hwgate_fold_file: its usable share is the budget */
     HWGATE_BUDGET,             /* the same, as lut=N,bram18=N,dsp=N,uram=N */
-    HWGATE_INPUT_RANGE         /* NAME=LOW,HIGH: the real values of an input; repeatable */
+    HWGATE_INPUT_RANGE,        /* NAME=LOW,HIGH: the real values of an input; repeatable */
+    HWGATE_INPUT_FRAMES,       /* [NODE=]FILE.npy, for a simulation of the top level; repeatable */
+    HWGATE_EXPECTED_FRAMES,    /* the same, for what must come out */
+    HWGATE_TRACE /* [NODE=]FILE.vcd, the waveform to write of a module's run or the top level's */
 };
 
 /* Returns NULL if memory runs out. */
@@ -67,6 +70,13 @@ HWGATE_API const char *hwgate_options_set(hwgate_options *options, enum hwgate_o
 
 /* The cross-check with Verilator is on by default. */
 HWGATE_API void hwgate_options_cross_check(hwgate_options *options, bool enabled);
+
+/* Whether the cross-check runs with no RTL given, against the stubs. It does by default. */
+HWGATE_API void hwgate_options_stubs(hwgate_options *options, bool enabled);
+
+/* Whether the RTL that is given is also run, which needs make and a C++ compiler. It is by default.
+ */
+HWGATE_API void hwgate_options_measure(hwgate_options *options, bool enabled);
 
 enum hwgate_level {
     HWGATE_LEVEL_DEFAULT,

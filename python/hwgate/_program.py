@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     clock_ns: float | None
     input_ranges: Mapping[str, tuple[float, float]] | None
     no_rtl: bool
+    no_measure: bool
     config: PathName | None
     no_config: bool
     graph_path: PathName | None
@@ -66,6 +67,7 @@ def check(
     clock_ns: float | None = None,
     input_ranges: Mapping[str, tuple[float, float]] | None = None,
     no_rtl: bool = False,
+    no_measure: bool = False,
     config: PathName | None = None,
     no_config: bool = False,
     graph_path: PathName | None = None,
@@ -92,6 +94,8 @@ def check(
         command.append(f"--input-range={name}={float(low):.17e},{float(high):.17e}")
     if no_rtl:
         command.append("--no-rtl")
+    if no_measure:
+        command.append("--no-measure")
     if no_config:
         command.append("--no-config")
     command += (os.fspath(word) for word in _each(arguments))

@@ -50,17 +50,19 @@ static struct rtl_sources *sources_for(const struct check *check)
     return rtl->sources;
 }
 
-static void run_cross_check(struct check *check, const struct graph *graph)
+static struct comparison *run_cross_check(struct check *check, const struct graph *graph)
 {
     const hwgate_options *options = check->options;
     struct cross_check_request request = {options_verilator(options), sources_for(check),
                                           options->top_file, &check->result->inputs};
 
-    check->result->summary.rtl_checked += cross_check(&check->run, graph, &request);
+    struct comparison *comparison = cross_check(&check->run, graph, &request);
+    check->result->summary.rtl_checked += comparison->nodes_checked;
     if (graph->has_hardware)
         check->findings.checks_run |= CHECK_BIT(CHECK_RTL);
     if (options->top_file)
         check->findings.checks_run |= CHECK_BIT(CHECK_WIRING) | CHECK_BIT(CHECK_CLOCKS);
+    return comparison;
 }
 
 /* It needs no tool, so --no-rtl leaves it on. A run for figures alone has no use for it. */
@@ -154,21 +156,20 @@ static void run_check(void *context)
     check->result->graph = graph;
     if (check->is_trial) {
         if (!options->only_derives)
-            run_flow_tasks(check->result, &check->run, graph, options);
+            run_flow_tasks(check->result, &check->run, graph, options, NULL);
         return;
     }
     check_generated_code(check, model);
 
-    bool cross_checks = !options->skips_cross_check && check->findings.passes & PASS_HARDWARE;
+    bool cross_checks = options_cross_check(options);
     if (options->top_file && !cross_checks)
         guard_fail(arena->guard, "%s: a top level needs the hardware pass and the cross-check",
                    options->top_file);
     if (options->top_file && !graph->has_hardware)
         guard_fail(arena->guard, "%s: has no hardware metadata to hold %s against", summary->file,
                    options->top_file);
-    if (cross_checks)
-        run_cross_check(check, graph);
-    run_flow_tasks(check->result, &check->run, graph, options);
+    run_flow_tasks(check->result, &check->run, graph, options,
+                   cross_checks ? run_cross_check(check, graph) : NULL);
 }
 
 /* A set of enum pass and enum need, for a check that has run to its end. */
@@ -179,7 +180,8 @@ static unsigned work_done(const struct check *check)
            (options->folding_file ? NEEDS_FOLDING : 0U) |
            (check->result->allows_flow && !options->skips_deadlocks ? NEEDS_FLOW : 0U) |
            (check->result->simulation ? NEEDS_SIMULATION : 0U) |
-           (options->skips_cross_check ? 0U : NEEDS_RTL) | (options->top_file ? NEEDS_TOP : 0U);
+           (options_measure(options) ? NEEDS_MEASUREMENT : 0U) |
+           (options_cross_check(options) ? NEEDS_RTL : 0U) | (options->top_file ? NEEDS_TOP : 0U);
 }
 
 static void publish(void *context)

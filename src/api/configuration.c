@@ -14,6 +14,7 @@ static const char *const keys[] = {"version",
                                    "profiles",
                                    "folding",
                                    "no_rtl",
+                                   "no_measure",
                                    "rtl",
                                    "file_lists",
                                    "relative_file_lists",
@@ -97,6 +98,10 @@ static void take_rtl(const struct configuration *c)
     if (no_rtl && project_truth(c->file, no_rtl, "no_rtl") && !options->has_chosen_cross_check &&
         !has_sources && !options->top_file)
         options->skips_cross_check = true;
+    const struct tree *no_measure = project_find(c->root, "no_measure");
+    if (no_measure && project_truth(c->file, no_measure, "no_measure") &&
+        !options->has_chosen_measuring)
+        options->skips_measuring = true;
     take_each(c, "rtl", HWGATE_RTL, !has_sources);
     take_each(c, "file_lists", HWGATE_RTL_LIST, !has_sources);
     take_each(c, "relative_file_lists", HWGATE_RTL_LIST_RELATIVE, !has_sources);

@@ -79,8 +79,13 @@ static bool is_held_off(const struct findings *findings)
     return false;
 }
 
-void run_flow_tasks(hwgate_result *result, const struct run *run, const struct graph *graph,
-                    const hwgate_options *options)
+static uint32_t frames_to_simulate(const hwgate_options *options)
+{
+    return options->frames < 2 ? DEFAULT_FRAMES : options->frames;
+}
+
+static void analyse_flow(hwgate_result *result, const struct run *run, const struct graph *graph,
+                         const hwgate_options *options)
 {
     struct findings *findings = run->findings;
     const struct flow_target *target = target_of(run->arena, options);
@@ -96,24 +101,55 @@ void run_flow_tasks(hwgate_result *result, const struct run *run, const struct g
     if (target && !(covers_hardware && graph->has_hardware))
         unchecked_add_skipped(findings, CHECK_SCHEDULE,
                               "the target rate needs the hardware pass, and a graph with hardware");
-    if (!is_sound || !(options->sizes_fifos || options->simulates))
+    bool simulates_stubs = options->simulates && !options->top_file;
+    if (!is_sound || !(options->sizes_fifos || simulates_stubs))
         return;
     if (!covers_hardware || !graph->has_hardware)
         guard_fail(&result->guard, "%s: has no hardware to %s", result->summary.file,
                    options->simulates ? "simulate" : "size");
     if (options->sizes_fifos)
         result->sizing = flow_size(&result->arena, graph, run->measurements, FLOW_FULL_BUDGET);
-    if (options->simulates)
-        result->simulation =
-            simulate(findings, graph, run->measurements, options_verilator(options),
-                     options->frames < 2 ? DEFAULT_FRAMES : options->frames);
-    if (target && options->skips_deadlocks && result->simulation &&
-        result->simulation->cycles_per_frame > target->cycles)
-        node_report(findings, RULE_MISSED_TARGET, NULL, graph->name.loc,
-                    "the simulation takes %" PRId64 " cycles per frame, but the target is %s",
-                    result->simulation->cycles_per_frame, target->text);
+    if (simulates_stubs)
+        result->simulation = simulate(findings, graph, run->measurements,
+                                      options_verilator(options), frames_to_simulate(options));
     if (!result->sizing && !result->simulation)
         guard_fail(&result->guard, "%s: its streams run in a loop", result->summary.file);
+}
+
+/* Returns the run of the top level, or NULL. */
+static struct top_run *run_rtl(hwgate_result *result, const hwgate_options *options,
+                               struct comparison *rtl)
+{
+    bool measures = options_measure(options), simulates = options->simulates && options->top_file;
+    if (!simulates && (options->input_frames.count || options->expected_frames.count))
+        guard_fail(&result->guard, "%s: --input and --expect are for sim with --top",
+                   result->summary.file);
+    if (!measures && !simulates && options->traces.count)
+        guard_fail(&result->guard, "%s: there is no waveform, since no RTL is run",
+                   options->traces.items->path);
+    if (!rtl || (!measures && !simulates))
+        return NULL;
+    rtl->findings->checks_run |= measures ? CHECK_BIT(CHECK_HANDSHAKE) : 0U;
+    return measure_design(
+        rtl, &(struct measure_request){measures, simulates ? frames_to_simulate(options) : 0,
+                                       options->input_frames, options->expected_frames,
+                                       options->traces});
+}
+
+void run_flow_tasks(hwgate_result *result, const struct run *run, const struct graph *graph,
+                    const hwgate_options *options, struct comparison *rtl)
+{
+    struct top_run *top_run = run_rtl(result, options, rtl);
+    analyse_flow(result, run, graph, options);
+    const struct hwgate_simulation *figures = top_run ? conclude_top_run(rtl, top_run) : NULL;
+    if (figures && options->simulates)
+        result->simulation = figures;
+    const struct flow_target *target = target_of(run->arena, options);
+    if (target && options->skips_deadlocks && result->simulation &&
+        result->simulation->cycles_per_frame > target->cycles)
+        node_report(run->findings, RULE_MISSED_TARGET, NULL, graph->name.loc,
+                    "the simulation takes %" PRId64 " cycles per frame, but the target is %s",
+                    result->simulation->cycles_per_frame, target->text);
 }
 
 const struct hwgate_sizing *hwgate_result_sizing(const hwgate_result *result)

@@ -6,6 +6,6 @@
 
 /* Does the flow tasks that the options ask for. */
 void run_flow_tasks(hwgate_result *result, const struct run *run, const struct graph *graph,
-                    const hwgate_options *options);
+                    const hwgate_options *options, struct comparison *rtl);
 
 #endif

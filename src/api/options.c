@@ -85,6 +85,16 @@ static void read_waivers(hwgate_options *options, const char *path)
     options->has_waiver_file = true;
 }
 
+/* A file with '=' in its name can be given as ./a=b. */
+static void add_node_file(hwgate_options *options, struct node_files *files, const char *value)
+{
+    size_t size = strcspn(value, "=");
+    bool names_node = value[size] && value[0] != '/' && value[0] != '.';
+    PUSH(&options->arena, *files,
+         (struct node_file){names_node ? str_copy(&options->arena, value, size) : NULL,
+                            names_node ? value + size + 1 : value});
+}
+
 static void assign(void *context)
 {
     static const enum rtl_input_kind input_kinds[] = {
@@ -158,6 +168,17 @@ static void assign(void *context)
     case HWGATE_CLOCK_NS:
         options_set_rate(options, assignment->option, value);
         return;
+    case HWGATE_INPUT_FRAMES:
+        add_node_file(options, &options->input_frames, value);
+        return;
+    case HWGATE_EXPECTED_FRAMES:
+        add_node_file(options, &options->expected_frames, value);
+        return;
+    case HWGATE_TRACE:
+        if (!str_ends_with(value, ".vcd"))
+            guard_fail(&options->guard, "'%s' must end in .vcd", value);
+        add_node_file(options, &options->traces, value);
+        return;
     case HWGATE_TOP:
         options->top_file = value;
         return;
@@ -176,6 +197,17 @@ void hwgate_options_cross_check(hwgate_options *options, bool enabled)
 {
     options->skips_cross_check = !enabled;
     options->has_chosen_cross_check = true;
+}
+
+void hwgate_options_stubs(hwgate_options *options, bool enabled)
+{
+    options->skips_stubs = !enabled;
+}
+
+void hwgate_options_measure(hwgate_options *options, bool enabled)
+{
+    options->skips_measuring = !enabled;
+    options->has_chosen_measuring = true;
 }
 
 static void refuse_rule(void *context)
@@ -226,6 +258,25 @@ unsigned options_passes(const hwgate_options *options)
     if (options->passes & PASS_HARDWARE)
         return options->passes | PASS_COMMON;
     return options->passes ? options->passes : PASS_ALL;
+}
+
+bool options_have_rtl(const hwgate_options *options)
+{
+    EACH (input, options->rtl)
+        if (input->kind != RTL_DEFINE && input->kind != RTL_INCLUDE_FOLDER)
+            return true;
+    return options->top_file;
+}
+
+bool options_cross_check(const hwgate_options *options)
+{
+    return !options->skips_cross_check && options_passes(options) & PASS_HARDWARE &&
+           (!options->skips_stubs || options_have_rtl(options));
+}
+
+bool options_measure(const hwgate_options *options)
+{
+    return options_cross_check(options) && options_have_rtl(options) && !options->skips_measuring;
 }
 
 struct verilator options_verilator(const hwgate_options *options)

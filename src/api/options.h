@@ -5,13 +5,15 @@
 #include "fix/settings.h"
 #include "hwgate/hwgate.h"
 #include "policy/policy.h"
+#include "sim/measure/measure.h"
 
 struct hwgate_options {
     struct guard guard;
     struct arena arena;
     unsigned passes; /* those that were named; see options_passes */
     unsigned profiles;
-    bool skips_cross_check;
+    bool skips_cross_check, skips_stubs, skips_measuring;
+    struct node_files input_frames, expected_frames, traces;
     struct verilator verilator; /* zero where the default applies */
     LIST(struct rtl_input) rtl;
     struct build_target target;
@@ -34,7 +36,8 @@ struct hwgate_options {
     struct inputs inputs;      /* the configuration and the waivers */
 
     /* What the caller has set, and a configuration file must leave alone. */
-    bool has_chosen_cross_check, has_chosen_strictness, has_chosen_level[RULE_COUNT];
+    bool has_chosen_cross_check, has_chosen_measuring, has_chosen_strictness,
+        has_chosen_level[RULE_COUNT];
     bool has_waiver_file;
 };
 
@@ -52,6 +55,10 @@ int64_t options_target_cycles(struct guard *guard, const hwgate_options *options
 
 /* The passes to run. */
 unsigned options_passes(const hwgate_options *options);
+
+bool options_have_rtl(const hwgate_options *options); /* sources or a top level */
+bool options_cross_check(const hwgate_options *options);
+bool options_measure(const hwgate_options *options);
 
 /* How to run Verilator, with the defaults filled in. */
 struct verilator options_verilator(const hwgate_options *options);

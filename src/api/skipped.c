@@ -4,10 +4,9 @@
 #include "diag/unchecked.h"
 #include "ir/report.h"
 
-/* These are listed only for a user who requires them. The entry for wiring speaks for clocks, and
- * no step runs the others. */
-#define UNAVAILABLE_CHECKS                                                                         \
-    (CHECK_BIT(CHECK_CLOCKS) | CHECK_BIT(CHECK_HANDSHAKE) | CHECK_BIT(CHECK_GENERATED))
+/* These are listed only for a user who requires them. The entry for wiring speaks for clocks, and a
+ * flow that generates code lists that itself. */
+#define UNLISTED_CHECKS (CHECK_BIT(CHECK_CLOCKS) | CHECK_BIT(CHECK_GENERATED))
 
 struct excuse {
     const char *reason, *remedy; /* with no remedy, the check's usual help applies */
@@ -19,8 +18,7 @@ static struct excuse excuse_for(enum check_kind check, const hwgate_options *opt
     if (check == CHECK_GENERATED)
         return (struct excuse){"only the hardware pass on a FINN model reads generated code",
                                "do not require it"};
-    if (check != CHECK_CLOCKS && CHECK_BIT(check) & UNAVAILABLE_CHECKS)
-        return (struct excuse){"this version of hwgate has no such check", "do not require it"};
+
     if (check == CHECK_SHAPES)
         return (struct excuse){"the common pass was not asked for", "add --pass common"};
     if (!has_hardware)
@@ -30,7 +28,12 @@ static struct excuse excuse_for(enum check_kind check, const hwgate_options *opt
         return (struct excuse){"the hardware pass was not asked for", "add --pass hardware"};
     if (check == CHECK_WIRING || check == CHECK_CLOCKS)
         return (struct excuse){"no top level was given"};
-    if (check == CHECK_RTL)
+    if (check == CHECK_HANDSHAKE && !options_have_rtl(options))
+        return (struct excuse){"no RTL was given to run"};
+    if (check == CHECK_HANDSHAKE && options_cross_check(options))
+        return (struct excuse){"the RTL was not run, because of --no-measure",
+                               "drop --no-measure, or undo 'no_measure' with --measure"};
+    if (check == CHECK_RTL || check == CHECK_HANDSHAKE)
         return (struct excuse){"the cross-check is turned off",
                                "drop --no-rtl, or undo 'no_rtl' with --cross-check"};
     return (struct excuse){"the search for deadlocks was not asked for", "ask for it"};
@@ -56,12 +59,12 @@ void list_skipped_checks(struct findings *findings, const struct graph *graph,
                          const hwgate_options *options)
 {
     /* A run for figures alone gives no verdict on the RTL, whatever the project requires. */
-    if ((options->sizes_fifos || options->simulates) && options->skips_cross_check)
+    if ((options->sizes_fifos || options->simulates) && !options_cross_check(options))
         return;
     bool has_hardware = has_hardware_anywhere(graph->model);
     bool lacks_hardware = !has_hardware && options->passes & PASS_HARDWARE;
     unsigned wanted = options->policy.required_checks | CHECK_BIT(CHECK_SHAPES) |
-                      (has_hardware ? ~UNAVAILABLE_CHECKS : 0U) |
+                      (has_hardware ? ~UNLISTED_CHECKS : 0U) |
                       (lacks_hardware ? CHECK_BIT(CHECK_LANES) : 0U);
 
     for (enum check_kind check = 0; check < CHECK_COUNT; check++) {
@@ -71,7 +74,7 @@ void list_skipped_checks(struct findings *findings, const struct graph *graph,
         struct finding *entry = unchecked_add_skipped(findings, check, excuse.reason);
         if (excuse.remedy)
             finding_help(entry, "%s, or waive this error", excuse.remedy);
-        if (check == CHECK_RTL)
+        if (check == CHECK_RTL || check == CHECK_HANDSHAKE)
             name_hardware_nodes(entry, graph->model);
         if (check == CHECK_LANES && lacks_hardware)
             unchecked_misleads(entry);

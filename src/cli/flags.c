@@ -183,6 +183,13 @@ static bool take_cross_check(struct parser *parser, char *value)
     return true;
 }
 
+static bool take_measuring(struct parser *parser, char *value)
+{
+    (void)value;
+    hwgate_options_measure(parser->line->options, parser->flag->level != HWGATE_LEVEL_OFF);
+    return true;
+}
+
 static bool take_strictness(struct parser *parser, char *value)
 {
     (void)value;
@@ -217,6 +224,9 @@ const struct flag flags[] = {
     {"--no-config", FLAG_ALONE, FLAGS_RULES, take_no_configuration},
 
     {"--cross-check", FLAG_ALONE, FLAGS_RTL, take_cross_check},
+    {"--measure", FLAG_ALONE, FLAGS_RTL, take_measuring},
+    {"--no-measure", FLAG_ALONE, FLAGS_RTL, take_measuring, .level = HWGATE_LEVEL_OFF},
+    {"--trace", FLAG_WITH_VALUE, FLAGS_RTL, take_option, HWGATE_TRACE},
     {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL},
     {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST},
     {"-F", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST_RELATIVE},
@@ -247,6 +257,8 @@ const struct flag flags[] = {
     {"--in-place", FLAG_ALONE, FLAGS_IN_PLACE, take_in_place},
     {"--board", FLAG_WITH_VALUE, FLAGS_BUDGET, take_option, HWGATE_BOARD},
     {"--budget", FLAG_WITH_VALUE, FLAGS_BUDGET, take_option, HWGATE_BUDGET},
+    {"--input", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_option, HWGATE_INPUT_FRAMES},
+    {"--expect", FLAG_WITH_VALUE, FLAGS_SIMULATION, take_option, HWGATE_EXPECTED_FRAMES},
     {"--manual", FLAG_ALONE, FLAGS_MANUAL, take_manual},
     {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output},
     {NULL},

@@ -8,6 +8,7 @@ static enum hwgate_status run_flow_task(const struct command_line *line, unsigne
         return HWGATE_UNCHECKED;
     }
     hwgate_options_flow(line->options, tasks);
+    hwgate_options_stubs(line->options, false);
     return check_and_print(line, NULL);
 }
 

@@ -10,10 +10,10 @@ static const struct command commands[] = {
      ONE_OPERAND, "file", "FILE [-o X]", "repair it; with no -o or --in-place, print a diff"},
     {"fold", run_fold, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_OUTPUT | FLAGS_BUDGET, ONE_OPERAND,
      "model", "MODEL -o X.json", "choose FINN's PE and SIMD for a rate or a budget"},
-    {"fifo", run_fifo, FLAGS_GRAPH | FLAGS_FINDINGS, ONE_OPERAND, "file", "FILE",
+    {"fifo", run_fifo, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL, ONE_OPERAND, "file", "FILE",
      "throughput, the bottleneck and FIFO depths"},
-    {"sim", run_sim, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_SIMULATION, ONE_OPERAND, "file", "FILE",
-     "build the graph from stubs, and run it"},
+    {"sim", run_sim, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_SIMULATION, ONE_OPERAND,
+     "file", "FILE", "run your top level, or else stubs of the graph"},
     {"report", run_report, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_OUTPUT, ONE_OPERAND,
      "file", "FILE -o X", "check, and draw the result: .html, .svg or .dot"},
     {"convert", run_convert, FLAGS_FOLDING | FLAGS_OUTPUT, ONE_OPERAND, "file", "FILE -o X.yaml",
@@ -39,6 +39,11 @@ static const char options_help[] =
     "  --top FILE         a top level, by file or module name; with no graph, one is drafted\n"
     "  --input-range NAME=LOW,HIGH\n"
     "                     the real values of an input; repeatable\n"
+    "  --no-measure       elaborate your RTL, but do not run it; --measure undoes 'no_measure'\n"
+    "  --trace [NODE=]FILE.vcd\n"
+    "                     write the waveform of a module's run, or of the top level's\n"
+    "  --input [NODE=]FILE.npy, --expect [NODE=]FILE.npy\n"
+    "                     for sim with --top, your frames and the results that they must give\n"
     "  --folding FILE     a FINN folding file to apply first\n"
     "  --release NAME     the release of FINN that will build it: 0.10, dev or plus\n"
     "  --part NAME        the FPGA that it is built for, such as xc7z020clg400-1\n"

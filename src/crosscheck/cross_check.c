@@ -68,8 +68,8 @@ static bool is_drafted(const struct cross_check_request *request, const struct g
     return graph->model->is_draft && request->top_file;
 }
 
-size_t cross_check(const struct run *run, const struct graph *graph,
-                   const struct cross_check_request *request)
+struct comparison *cross_check(const struct run *run, const struct graph *graph,
+                               const struct cross_check_request *request)
 {
     struct arena *arena = run->arena;
     struct verilator *verilator = arena_copy(arena, &request->verilator, 1, sizeof *verilator);
@@ -97,21 +97,23 @@ size_t cross_check(const struct run *run, const struct graph *graph,
     elaborate_probe(c.build, &probe, false);
     struct other_forms forms = elaborate_other_forms(&c, &probe);
 
-    size_t checked = 0;
     struct map duplicates = {.arena = arena};
     EACH_NODE (node, graph) {
         if (!c.instances[node->id])
             continue;
         bool is_whole = check_modules_below(&c, node, &duplicates);
         bool is_checked = compare_node(&c, &forms, node);
-        checked += is_whole && is_checked && parameters_are_trusted(run->doubts, node);
+        c.nodes_checked += is_whole && is_checked && parameters_are_trusted(run->doubts, node);
     }
     compare_edges(&c);
     check_insides(&c, &probe);
-    const struct top_level *top = request->top_file ? check_top(&c, request->top_file) : NULL;
+
+    const struct top_level *top = c.top =
+        request->top_file ? check_top(&c, request->top_file) : NULL;
     EACH_NODE (node, graph)
-        checked += top && top->instances[node->id] && !top->instances[node->id]->is_black_box &&
-                   is_drafted(request, graph, node);
+        c.nodes_checked += top && top->instances[node->id] &&
+                           !top->instances[node->id]->is_black_box &&
+                           is_drafted(request, graph, node);
     list_files_left_out(&c);
-    return checked;
+    return arena_copy(arena, &c, 1, sizeof c);
 }

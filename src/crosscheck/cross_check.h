@@ -2,7 +2,7 @@
 #ifndef HWGATE_CROSSCHECK_CROSS_CHECK_H
 #define HWGATE_CROSSCHECK_CROSS_CHECK_H
 
-#include "ir/doubts.h"
+#include "crosscheck/modules/comparison.h"
 #include "rtl/sources/file_list.h"
 #include "rtl/verilator/run.h"
 
@@ -13,8 +13,7 @@ struct cross_check_request {
     struct inputs *files_read; /* gets all that the verdict rests on */
 };
 
-/* Returns how many nodes were held against RTL. */
-size_t cross_check(const struct run *run, const struct graph *graph,
-                   const struct cross_check_request *request);
+struct comparison *cross_check(const struct run *run, const struct graph *graph,
+                               const struct cross_check_request *request);
 
 #endif

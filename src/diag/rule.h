@@ -24,11 +24,12 @@ enum need {
     NEEDS_SIMULATION = 1 << 5,
     NEEDS_RTL = 1 << 6,
     NEEDS_TOP = 1 << 7,
-    NEEDS_MASE_2023 = 1 << 8, /* from here on, in the order of the profiles' own bits */
-    NEEDS_OXFUSE = 1 << 9,
-    NEEDS_ONERT = 1 << 10,
-    NEEDS_LUCI = 1 << 11,
-    NEEDS_GLOW = 1 << 12
+    NEEDS_MEASUREMENT = 1 << 8,
+    NEEDS_MASE_2023 = 1 << 9, /* from here on, in the order of the profiles' own bits */
+    NEEDS_OXFUSE = 1 << 10,
+    NEEDS_ONERT = 1 << 11,
+    NEEDS_LUCI = 1 << 12,
+    NEEDS_GLOW = 1 << 13
 };
 
 enum rule {

@@ -156,8 +156,23 @@ static enum hwgate_verdict sum_up(const struct verdict *verdict)
     return HWGATE_RUNS;
 }
 
+static void list_paths(struct arena *arena, const struct measured_node *measured,
+                       struct hwgate_sized_node *sized)
+{
+    LIST(const struct hwgate_measured_path *) paths = {0};
+    EACH (path, measured->paths) {
+        struct hwgate_measured_path listed = {path->input->name, path->output->name,
+                                              path->latency,     (size_t)path->output_beats,
+                                              path->needs,       path->accepts};
+        PUSH(arena, paths, arena_copy(arena, &listed, 1, sizeof listed));
+    }
+    sized->paths = paths.items;
+    sized->path_count = paths.count;
+}
+
 static void list_nodes(struct arena *arena, const struct graph *graph,
-                       const struct network *network, struct hwgate_sizing *sizing)
+                       const struct measurements *measurements, const struct network *network,
+                       struct hwgate_sizing *sizing)
 {
     struct hwgate_sized_node **by_id =
         NEW_ARRAY(arena, struct hwgate_sized_node *, graph->nodes.count);
@@ -170,9 +185,12 @@ static void list_nodes(struct arena *arena, const struct graph *graph,
         if (schedule->cycles && !schedule->unknown)
             by_id[node->id]->cycles = larger_of(by_id[node->id]->cycles, schedule->cycles);
     }
-    EACH_NODE (node, graph)
+    EACH_NODE (node, graph) {
+        if (by_id[node->id] && measured_node(measurements, node))
+            list_paths(arena, measured_node(measurements, node), by_id[node->id]);
         if (by_id[node->id])
             by_id[sizing->node_count++] = by_id[node->id];
+    }
     sizing->nodes = (const struct hwgate_sized_node *const *)by_id;
 }
 
@@ -223,7 +241,7 @@ const struct hwgate_sizing *flow_size(struct arena *arena, const struct graph *g
     size_all_ways(&s);
     add_up_buffering(&s);
     find_rates(&s, sizing, budget);
-    list_nodes(arena, graph, s.network, sizing);
+    list_nodes(arena, graph, measured, s.network, sizing);
 
     struct listing listing = network_list(arena, graph, s.network);
     LIST(const struct hwgate_sized_edge *) edges = {0};

@@ -54,6 +54,30 @@ static void put_bypass(yajl_gen json, const struct hwgate_bypass *bypass)
     yajl_gen_map_close(json);
 }
 
+static void put_table(yajl_gen json, const char *key, const int64_t *table, size_t count)
+{
+    open_list(json, key);
+    for (size_t i = 0; i < count; i++)
+        yajl_gen_integer(json, table[i]);
+    yajl_gen_array_close(json);
+}
+
+static void put_measured(yajl_gen json, const struct hwgate_sized_node *node)
+{
+    open_list(json, "measured");
+    for (size_t i = 0; i < node->path_count; i++) {
+        const struct hwgate_measured_path *path = node->paths[i];
+        yajl_gen_map_open(json);
+        put_text(json, "input", path->input);
+        put_text(json, "output", path->output);
+        put_figure(json, "latency", path->latency);
+        put_table(json, "needs", path->needs, path->beats);
+        put_table(json, "accepts", path->accepts, path->beats);
+        yajl_gen_map_close(json);
+    }
+    yajl_gen_array_close(json);
+}
+
 static void put_sizing(yajl_gen json, const struct hwgate_sizing *sizing)
 {
     static const char *const verdicts[] = {"runs", "not-known", "may-hang", "hangs"};
@@ -70,6 +94,7 @@ static void put_sizing(yajl_gen json, const struct hwgate_sizing *sizing)
         put_text(json, "node", sizing->nodes[i]->node);
         put_id(json, "node_id", sizing->nodes[i]->node_id);
         put_figure(json, "cycles", sizing->nodes[i]->cycles);
+        put_measured(json, sizing->nodes[i]);
         yajl_gen_map_close(json);
     }
     yajl_gen_array_close(json);

@@ -1,6 +1,7 @@
 /* FIFO depths and simulations as tables. */
 #include <inttypes.h>
 
+#include "base/arith.h"
 #include "base/characters.h"
 #include "hwgate/flow.h"
 #include "report/formats.h"
@@ -140,6 +141,26 @@ void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing)
         text_addf(out, " at %" PRId64 " cycles per frame", sizing->cycles_at_depths);
 }
 
+/* In the terms of 'stream', over all of its paths. */
+static const char *measured_remark(struct arena *arena, const struct hwgate_sized_node *node)
+{
+    int64_t lookahead = 0, latency = 0, least = INT64_MAX, most = INT64_MIN;
+    for (size_t i = 0; i < node->path_count; i++) {
+        const struct hwgate_measured_path *path = node->paths[i];
+        lookahead = larger_of(lookahead, path->needs[0]);
+        latency = larger_of(latency, path->latency);
+        for (size_t beat = 0; beat < path->beats; beat++) {
+            least = smaller_of(least, path->accepts[beat] - path->needs[beat]);
+            most = larger_of(most, path->accepts[beat] - path->needs[beat]);
+        }
+    }
+    if (!node->path_count)
+        return NULL;
+    return str_format(
+        arena, "measured: lookahead %" PRId64 ", holds %" PRId64 "%s, latency %" PRId64, lookahead,
+        least, most > least ? str_format(arena, " to %" PRId64, most) : "", latency);
+}
+
 static void add_nodes(struct text *out, const struct hwgate_sizing *sizing)
 {
     struct arena *arena = out->arena;
@@ -148,7 +169,8 @@ static void add_nodes(struct text *out, const struct hwgate_sizing *sizing)
     for (size_t i = 0; i < sizing->node_count; i++) {
         const struct hwgate_sized_node *node = sizing->nodes[i];
         PUSH(arena, table,
-             (struct row){{label(arena, node->node, node->node_id), figure(arena, node->cycles)}});
+             (struct row){{label(arena, node->node, node->node_id), figure(arena, node->cycles)},
+                          measured_remark(arena, node)});
     }
     add_table(out, &table);
 }

@@ -56,6 +56,7 @@ static hwgate_options *options_with_cache(const char *cache)
     assert_null(hwgate_options_set(options, HWGATE_RTL, "examples/own-flow/rtl"));
     assert_null(hwgate_options_set(options, HWGATE_RTL, "rtl/mase2023"));
     assert_null(hwgate_options_set(options, HWGATE_RTL_INCLUDE_FOLDER, "rtl"));
+    hwgate_options_measure(options, false);
     hwgate_options_flow(options, HWGATE_SIZE_FIFOS);
     return options;
 }

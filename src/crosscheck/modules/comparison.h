@@ -14,8 +14,10 @@ struct comparison {
     const struct graph *graph;
     struct rtl_build *build;
     struct probe_instance **instances; /* by node; NULL where it has no RTL */
-    bool *is_sized; /* by node: its parameters arrived, so widths mean something */
-    bool has_top;   /* a top level is checked too */
+    bool *is_sized;              /* by node: its parameters arrived, so widths mean something */
+    bool has_top;                /* a top level is checked too */
+    const struct top_level *top; /* once it is, unless it does not elaborate */
+    size_t nodes_checked;
 };
 
 /* Adds a note at a place in the RTL, if that is in a file that the user can open. */

@@ -165,6 +165,7 @@ static void take_modules(const struct elaborator *e, const struct elaboration *r
         instance->netlist = netlist;
         instance->cell = child;
         instance->warnings = result->warnings;
+        instance->sources_digest = result->digest;
         instance->depends_on_synthesis = depends_on_synthesis;
         instance->module = netlist_follow(netlist, child, FIELD_TARGET);
         if (instance->module)

@@ -160,6 +160,7 @@ static bool is_stand_in(struct inspection *in, const struct element *module)
         if (str_in_words(at->fields[FIELD_KIND], "always contassign instance"))
             return false;
     const struct node *node = in->port->node;
+    in->c->instances[node->id]->has_only_ports = true;
     UNCHECKED(in->c, CHECK_RTL, node, node->hardware.module.loc,
               "the module '%s' has no body, so only its ports were checked",
               module_source_name(module));

@@ -42,8 +42,11 @@ struct probe_instance {
     const struct message *error;  /* why not, or a failed $error */
     bool is_untried;              /* the error is that of several others of its module */
     struct initial_effects effects;
-    struct messages warnings;  /* of the run that it was in, which other instances shared */
-    bool depends_on_synthesis; /* a simulation may see other checks in it */
+    struct messages warnings;   /* of the run that it was in, which other instances shared */
+    const char *sources_digest; /* of that run */
+    bool has_only_ports;
+    bool has_black_box, box_may_set_timing; /* below it */
+    bool depends_on_synthesis;              /* a simulation may see other checks in it */
     bool fails_in_simulation;
 };
 

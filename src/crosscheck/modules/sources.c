@@ -186,14 +186,15 @@ void report_elaboration_error(struct comparison *c, const struct node *node,
 }
 
 static struct strings stream_ports_of(struct arena *arena, const struct node *node,
-                                      const struct probe_instance *instance)
+                                      const struct probe_instance *instance, bool with_output_data)
 {
     struct strings ports = {0};
     struct module_view view = probe_view(instance);
     EACH_PORT (port, node) {
         struct stream_pins pins = stream_pins_of(arena, &view, port);
         for (enum pin_role role = 0; role < PIN_ROLE_COUNT; role++)
-            if (role != PIN_CLOCK && pins.of[role].port)
+            if (role != PIN_CLOCK && pins.of[role].port &&
+                (with_output_data || !port->is_output || role > PIN_EXPONENT))
                 PUSH(arena, ports, pins.of[role].port);
     }
     return ports;
@@ -210,6 +211,19 @@ static void report_missing_checker(struct comparison *c, const struct node *node
     help_with_missing_module(c, finding, use->box->module);
 }
 
+/* A box that only data passes through, such as a lookup table, leaves the timing as it is. One that
+ * is on no stream may make a clock or a reset. */
+static void note_black_boxes(struct comparison *c, const struct node *node, struct box_uses uses)
+{
+    struct probe_instance *instance = c->instances[node->id];
+    struct box_uses on_handshake = find_box_uses(c->build, instance->netlist, instance->module,
+                                                 stream_ports_of(c->arena, node, instance, false));
+    instance->has_black_box = uses.count;
+    for (size_t i = 0; i < uses.count; i++)
+        instance->box_may_set_timing |=
+            !uses.items[i].is_on_stream || on_handshake.items[i].is_on_stream;
+}
+
 bool check_modules_below(struct comparison *c, const struct node *node, struct map *duplicates)
 {
     const struct probe_instance *instance = c->instances[node->id];
@@ -220,7 +234,8 @@ bool check_modules_below(struct comparison *c, const struct node *node, struct m
         return true;
 
     struct box_uses uses = find_box_uses(c->build, instance->netlist, instance->module,
-                                         stream_ports_of(c->arena, node, instance));
+                                         stream_ports_of(c->arena, node, instance, true));
+    note_black_boxes(c, node, uses);
     struct map reported = {.arena = c->arena};
     bool is_whole = true;
     EACH (use, uses) {

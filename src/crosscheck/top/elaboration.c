@@ -122,6 +122,7 @@ static struct elaboration elaborate_text(const struct comparison *c, struct top_
     struct elaboration result = rtl_elaborate(c->build, &target);
     top->errors = result.errors;
     top->depends_on_synthesis = elaboration_depends_on_synthesis(&result);
+    top->digest = result.digest;
     return result;
 }
 

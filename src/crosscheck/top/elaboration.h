@@ -11,6 +11,7 @@ struct top_elaboration {
     struct top_source source;
     struct messages errors;
     bool depends_on_synthesis;
+    const char *digest;          /* of all that Verilator read */
     struct hierarchy *hierarchy; /* NULL if the errors stopped it */
 };
 

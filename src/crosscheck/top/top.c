@@ -103,7 +103,7 @@ const struct top_level *check_top(struct comparison *c, const char *path)
 
     struct top_level *level = NEW(arena, struct top_level);
     *level =
-        (struct top_level){elaborated.target, elaborated.hierarchy,
+        (struct top_level){elaborated.target, elaborated.hierarchy, elaborated.digest,
                            .instances = NEW_ARRAY(arena, struct instance *, c->graph->nodes.count)};
     const struct map empty = {.arena = arena};
     struct top_context top = {c,

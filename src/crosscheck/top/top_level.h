@@ -28,6 +28,7 @@ struct top_link {
 struct top_level {
     struct rtl_target target; /* the user's own text, with no stand-ins */
     struct hierarchy *hierarchy;
+    const char *digest;          /* of all the RTL that it uses */
     struct clocking clocking;    /* the top module's inputs that are clocks and resets */
     struct instance **instances; /* by node id; NULL where a node has none */
     LIST(struct top_link *) links;

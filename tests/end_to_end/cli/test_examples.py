@@ -23,7 +23,7 @@ class Examples(GateTest):
         outcome = check(EXAMPLES / "clean.yaml")
         self.assert_clean(outcome)
         self.assertEqual(outcome.summary["rtl_checked"], 3)
-        self.assertEqual([entry["check"] for entry in outcome.unchecked], ["wiring"])
+        self.assertEqual([entry["check"] for entry in outcome.unchecked], ["wiring", "handshake"])
 
     def test_the_faulty_graph_has_one_finding_for_each_mistake(self):
         self.assertEqual(

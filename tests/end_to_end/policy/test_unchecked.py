@@ -18,9 +18,9 @@ class Listing(ProjectTest):
     def test_what_a_flag_leaves_out_is_listed(self):
         outcome = self.check("clean.yaml")
         self.assert_clean(outcome)
-        self.assertEqual(checks_of(outcome), ["rtl", "wiring"])
+        self.assertEqual(checks_of(outcome), ["rtl", "wiring", "handshake"])
         self.assertEqual(outcome.unchecked_nodes("rtl"), ["fc1", "fc2", "relu1"])
-        hardware = ["lanes", "ranges", "schedule", "rtl", "wiring", "depth"]
+        hardware = ["lanes", "ranges", "schedule", "rtl", "wiring", "depth", "handshake"]
         self.assertEqual(checks_of(self.check("--pass=common", "clean.yaml")), hardware)
         outcome = self.check("--pass=software", "clean.yaml")
         self.assertEqual(checks_of(outcome), ["shapes", *hardware])
@@ -33,13 +33,15 @@ class Listing(ProjectTest):
         def printed(*flags):
             return self.check(*flags, "clean.yaml").stdout
 
-        self.assertIn("; unchecked: rtl of 3 nodes, wiring\n", printed("--format=text"))
+        self.assertIn(
+            "; unchecked: rtl of 3 nodes, wiring, handshake of 3 nodes\n", printed("--format=text")
+        )
         self.assertNotIn(NO_TOP, printed("--format=text"))
         line = f"unchecked wiring: {NO_TOP}"
         self.assertIn(f"clean.yaml: {line}\n", printed("--format=text", "--verbose"))
-        self.assertIn(f"hwgate: {line}\n::endgroup::", printed("--format=github"))
+        self.assertIn(f"hwgate: {line}\n", printed("--format=github"))
         suite = ElementTree.fromstring(printed("--format=junit"))
-        self.assertEqual(suite.get("skipped"), "2")
+        self.assertEqual(suite.get("skipped"), "3")
         self.assertIn(line, [case.get("message") for case in suite.iter("skipped")])
         run = json.loads(printed("--format=sarif"))["runs"][0]
         self.assertEqual(run["properties"]["unchecked"], self.check("clean.yaml").unchecked)
@@ -64,7 +66,7 @@ class Requiring(ProjectTest):
         )
 
     def test_all_is_what_is_listed(self):
-        self.assertEqual(rules_of(self.check("--require=all", "clean.yaml")), ["not-checked"] * 2)
+        self.assertEqual(rules_of(self.check("--require=all", "clean.yaml")), ["not-checked"] * 3)
         self.assert_clean(self.check("--require=all", self.write("software.yaml", SOFTWARE)))
 
     def test_the_hardware_pass_needs_hardware(self):

@@ -168,8 +168,8 @@ class Formats(GateTest):
             [int(suite.get(count)) for count in ("tests", "failures", "errors")]
             for suite in (root, *root)
         ]
-        self.assertEqual(counts, [[17, 4, 1], [3, 0, 0], [13, 4, 0], [1, 0, 1]])
-        self.assertEqual([len(suite) for suite in root], [3, 13, 1])
+        self.assertEqual(counts, [[19, 4, 1], [4, 0, 0], [14, 4, 0], [1, 0, 1]])
+        self.assertEqual([len(suite) for suite in root], [4, 14, 1])
 
     def test_a_check_that_could_not_be_made_is_no_pass(self):
         (run,) = json.loads(self.run_as("sarif", "absent").stdout)["runs"]

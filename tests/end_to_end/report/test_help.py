@@ -6,7 +6,7 @@ import subprocess
 import textwrap
 from collections import defaultdict
 
-from support.harness import ROOT, GateTest, hwgate
+from support.harness import ROOT, GateTest, covers, hwgate
 
 EXPLANATION = re.compile(
     r"\S+ \((?:error|warning|note)\): [^\n]+\n"
@@ -39,7 +39,9 @@ class Explain(GateTest):
                 found[rule] = []
                 batches[tuple(command[:-1])].append(f"{rule}/graph.yaml")
                 continue
-            outcome = hwgate(*command, "--format=json", cwd=self.folder / rule)
+            runs_rtl = "relay.yaml" in command or "select.yaml" in command
+            self.write(f"{rule}/frame.npy", (ROOT / "tests/examples/frame.npy").read_bytes())
+            outcome = hwgate(*command, "--format=json", cwd=self.folder / rule, measures=runs_rtl)
             self.assertEqual(outcome.stderr, "", rule)
             found[rule] = [finding["rule"] for finding in outcome.findings]
         for command, graphs in batches.items():
@@ -49,6 +51,8 @@ class Explain(GateTest):
                 found[finding["file"].split("/")[0]].append(finding["rule"])
         return found
 
+    @covers("rtl-hang", "rtl-beat-count", "rtl-stall-corruption", "rtl-not-a-copy", "wrong-result")
+    @covers("rtl-input-never-taken", "rtl-misplaced-last", "rtl-valid-withdrawn", "rtl-valid-waits")
     def test_each_example_breaks_its_rule_alone_and_its_correction_none(self):
         examples = {rule: EXPLANATION.fullmatch(text) for rule, text in explanations().items()}
         examples = {rule: example for rule, example in examples.items() if example}

@@ -51,7 +51,10 @@ class Outcome:
         return [(f["severity"], f["rule"], f["nodes"]) for f in self.findings]
 
 
-def hwgate(*args, env=None, cwd=None, stdin=b""):
+def hwgate(*args, env=None, cwd=None, stdin=b"", measures=False):
+    """Most tests' RTL is only a sketch, so it is not run unless `measures` says so."""
+    if not measures and args and args[0] in ("check", "report"):
+        args = (args[0], "--no-measure", *args[1:])
     run = subprocess.run(
         [HWGATE, *map(str, args)],
         input=stdin,

@@ -1,0 +1,1 @@
+--Mdir . canary.sv

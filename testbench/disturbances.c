@@ -1,0 +1,180 @@
+/* Stalls and gaps must change when beats come out, and nothing else. */
+#include <string.h>
+
+#include "bench.h"
+
+enum {
+    MOST_SEEDS = 4,
+    CYCLES_FOR_SEEDS = 50000,
+    DELAY = 37
+};
+
+/* A `user` bit may report on stalls, so only a copier's is compared. */
+static bool is_same_beat(const struct traffic *a, const struct traffic *b, int64_t beat)
+{
+    const uint32_t *x = beat_of(a, beat), *y = beat_of(b, beat);
+    uint32_t flags = 1U << FLAG_LAST | (plan->subject == SUBJECT_COPIER ? 1U << FLAG_USER : 0);
+    return !((x[0] ^ y[0]) & flags) &&
+           memcmp(x + 1, y + 1, (size_t)words_of(a->stream) * sizeof *x) == 0;
+}
+
+struct difference {
+    int64_t first, count;
+};
+
+static struct difference compare(const struct traffic *output, const struct traffic *reference)
+{
+    int64_t shared = output->moved < reference->moved ? output->moved : reference->moved;
+    struct difference difference = {shared};
+    for (int64_t beat = shared; beat--;)
+        if (!is_same_beat(output, reference, beat))
+            difference = (struct difference){beat, difference.count + 1};
+    return difference;
+}
+
+static bool has_input_left(const struct run *run)
+{
+    EACH_OF_KIND(input, run, STREAM_INPUT)
+    if (input->moved < input->due)
+        return true;
+    return false;
+}
+
+static bool report_difference(const struct run *run, const struct run *reference,
+                              bool compares_data)
+{
+    EACH_OF_KIND(output, run, STREAM_OUTPUT)
+    {
+        struct difference difference = compare(output, traffic_on(reference, output->stream));
+        int64_t cycle = difference.first < output->moved ? output->cycles[difference.first]
+                        : output->moved                  ? output->cycles[output->moved - 1]
+                                                         : 0;
+        enum fact fact = output->moved > output->due ? FACT_REPEATED
+                         : has_input_left(run)       ? FACT_HANG
+                                                     : FACT_LOST;
+        if (output->moved != output->due) {
+            report_state(run);
+            report(fact, run, output, cycle,
+                   FIGURES(output->moved, output->due, run->stimulus.frames));
+            return true;
+        }
+        if (compares_data && difference.count) {
+            report(FACT_CHANGED, run, output, cycle,
+                   FIGURES(difference.first, difference.count, output->due));
+            return true;
+        }
+    }
+    EACH_OF_KIND(input, run, STREAM_INPUT)
+    {
+        if (input->moved < input->due) {
+            report_state(run);
+            report(FACT_HANG, run, input, input->moved ? input->cycles[input->moved - 1] : 0,
+                   FIGURES(input->moved, input->due, run->stimulus.frames));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool survives(const struct run *reference, enum disturbance disturbance, uint64_t seed,
+                     bool compares_data)
+{
+    struct stimulus stimulus = reference->stimulus;
+    stimulus.disturbance = disturbance;
+    stimulus.seed = seed;
+    struct run *run = run_whole(stimulus, reference, NULL);
+    bool differs = report_difference(run, reference, compares_data);
+    if (differs)
+        choose_for_waveform(stimulus);
+
+    run_free(run);
+    return !differs;
+}
+
+/* A time stamp or dither differs between two sound runs. A later start shows that. */
+static bool depends_on_time(const struct run *reference)
+{
+    struct stimulus stimulus = reference->stimulus;
+    stimulus.delay = DELAY;
+    struct run *run = run_whole(stimulus, reference, NULL);
+    bool depends = false;
+    EACH_OF_KIND(output, run, STREAM_OUTPUT)
+    depends |= compare(output, traffic_on(reference, output->stream)).count > 0;
+    run_free(run);
+    if (depends)
+        report(FACT_DEPENDS_ON_TIME, NULL, NULL, 0, NULL, 0);
+    return depends;
+}
+
+/* A stream with no ready cannot wait, and neither can what it feeds or is fed by. */
+static bool can_stall(void)
+{
+    bool has_output = false;
+    for (const struct planned_stream *s = plan->streams; s < plan->streams + plan->stream_count;
+         s++) {
+        if (!s->has_ready)
+            return false;
+        has_output |= s->kind == STREAM_OUTPUT;
+    }
+    return has_output;
+}
+
+/* With enough frames to fill it, which random stalls never do to a deep FIFO. */
+static bool survives_long_stall(const struct run *reference, bool compares_data)
+{
+    struct stimulus stimulus = reference->stimulus;
+    int64_t capacity;
+    stimulus.frames =
+        larger(stimulus.frames, frames_to_fill(stimulus, run_patience(reference), &capacity));
+    struct run *longer = run_whole(stimulus, NULL, NULL);
+    bool has_survived = survives(longer, DISTURB_LONG_STALL, 0, compares_data);
+    run_free(longer);
+    return has_survived;
+}
+
+bool try_disturbances(const struct run *reference)
+{
+    bool compares_data = plan->subject == SUBJECT_COPIER || !depends_on_time(reference);
+    bool is_top_level = plan->subject == SUBJECT_TOP_LEVEL;
+    int64_t seeds = clamped(CYCLES_FOR_SEEDS / larger(reference->ticks, 1), 1, MOST_SEEDS);
+    for (enum disturbance kind = DISTURB_STALLS; kind <= DISTURB_BOTH; kind++)
+        for (int64_t seed = 1; seed <= seeds && (kind == DISTURB_GAPS || can_stall()); seed++)
+            if (!survives(reference, kind, (uint64_t)seed, compares_data))
+                return false;
+    return is_top_level || !can_stall() || survives_long_stall(reference, compares_data);
+}
+
+static void try_ready_after_valid(const struct run *reference, const struct traffic *output)
+{
+    struct stimulus stimulus = reference->stimulus;
+    stimulus.ready_after_valid = output->stream;
+    struct run *run = run_start(stimulus, NULL);
+    run_settle(run, run_patience(reference));
+    struct traffic *waiting = traffic_on(run, output->stream);
+    if (waiting->moved < output->moved && !waiting->was_refused) {
+        report(FACT_VALID_WAITS, run, waiting,
+               waiting->moved ? waiting->cycles[waiting->moved - 1] : 0, NULL, 0);
+        choose_for_waveform(stimulus);
+    }
+    run_free(run);
+}
+
+void try_handshake(const struct run *reference)
+{
+    if (!can_stall())
+        return;
+    struct stimulus stimulus = reference->stimulus;
+    stimulus.disturbance = DISTURB_STALLS;
+    struct run *run = run_whole(stimulus, reference, NULL);
+    EACH_OF_KIND(output, run, STREAM_OUTPUT)
+    {
+        if (output->withdrawn_at) {
+            report(FACT_VALID_WITHDRAWN, run, output, output->withdrawn_at, NULL, 0);
+            choose_for_waveform(stimulus);
+            break;
+        }
+    }
+    run_free(run);
+    EACH_OF_KIND(output, reference, STREAM_OUTPUT)
+    try_ready_after_valid(reference, output);
+}

@@ -1,0 +1,128 @@
+"""The real top level under the test bench, in `check` and in `sim`."""
+
+import json
+import struct
+
+from support.harness import GateTest, hwgate
+from support.real_designs import BLOCKS, Design
+
+BEATS = 8
+
+
+def residual(**queue):
+    design = Design()
+    long, short = design.fork("split", design.input("x", BEATS))
+    short.queue, short.stated_depth = queue, BEATS - 1
+    design.outputs["y"] = design.join("sum", design.add("frame", "batch", long, N=BEATS), short)
+    return design
+
+
+def npy(values, shape, kind="<f4", is_fortran=False):
+    header = f"{{'descr': '{kind}', 'fortran_order': {is_fortran}, 'shape': {shape}, }}\n".encode()
+    code = {"f4": "f", "i8": "q", "f2": "e"}[kind[1:]]
+    return (
+        b"\x93NUMPY\1\0"
+        + struct.pack("<H", len(header))
+        + header
+        + struct.pack(f"{kind[0]}{len(values)}{code}", *values)
+    )
+
+
+class TopTest(GateTest):
+    def run_on(self, command, design, *args, edit=lambda text: text):
+        self.write("g.json", design.graph())
+        self.write("top.v", edit(design.top()))
+        return hwgate(
+            command,
+            "g.json",
+            "--rtl",
+            BLOCKS,
+            "--top=top.v",
+            "--format=json",
+            *args,
+            cwd=self.folder,
+            measures=True,
+        )
+
+
+class Check(TopTest):
+    def test_a_buffer_holds_what_is_measured(self):
+        outcome = self.run_on("check", residual(SIZE=28, UNIT=4))
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked, [])
+        short = residual(SIZE=6)
+        short.blocks[-1].inputs["b"].stated_depth = 6
+        self.assert_only(self.run_on("check", short), "deadlock", "sum", "by 1 beat")
+
+    def test_the_run_judges_logic_on_a_stream(self):
+        def paused(ready):
+            return lambda text: text.replace(
+                "y_tvalid = sum_0_tvalid;\nassign sum_0_tready = y_tready;",
+                f"y_tvalid = sum_0_tvalid && turn, sum_0_tready = {ready};"
+                " reg turn; always @(posedge clk) turn <= !rst && (!turn || !y_tready);",
+            )
+
+        sound = self.run_on("check", residual(SIZE=8), edit=paused("y_tready && turn"))
+        self.assertEqual((sound.status, sound.unchecked_nodes("wiring")), (0, []), sound.stdout)
+        self.assertEqual(
+            self.run_on("check", residual(SIZE=8), edit=paused("y_tready || !turn")).status, 1
+        )
+
+
+class Sim(TopTest):
+    def test_figures_and_a_waveform(self):
+        outcome = self.run_on("sim", residual(SIZE=12), "--frames=6", "--trace=top.vcd")
+        self.assert_clean(outcome)
+        figures = json.loads(outcome.stdout)
+        self.assertEqual((figures["frames"], figures["cycles_per_frame"]), (6, 2 * BEATS))
+        self.assertEqual(
+            [(e["depth"], e["peak"]) for e in figures["edges"] if e["depth"]], [(12, BEATS)]
+        )
+        self.assertIn("split_1_fifo", (self.folder / "top.vcd").read_text())
+
+    def test_a_hang_names_the_join_and_its_edges(self):
+        outcome = self.run_on("sim", residual(SIZE=24, UNIT=4))
+        (hang,) = (f for f in outcome.findings if f["rule"] == "rtl-hang")
+        self.assertRegex(
+            hang["message"],
+            "join 'sum' .* empty edge from 'frame' .* 'split' to 'data_in_1' of 'sum' is full",
+        )
+        self.assertFalse(json.loads(outcome.stdout)["completed"])
+
+
+class Frames(TopTest):
+    def test_the_first_element_that_differs_is_named(self):
+        design, given = residual(SIZE=8), list(range(10, 10 + 2 * BEATS))
+        doubled = [2 * value for value in given]
+        self.write("x.npy", npy(given, (2, 1, BEATS)))
+        self.write(
+            "y.npy",
+            npy(
+                [doubled[f * BEATS + i] for i in range(BEATS) for f in range(2)],
+                (2, BEATS),
+                ">i8",
+                True,
+            ),
+        )
+        self.assert_clean(self.run_on("sim", design, "--input=x=x.npy", "--expect=y=y.npy"))
+        self.write("y.npy", npy([*doubled[:11], 7, 7, *doubled[13:]], (2 * BEATS,), "<f2"))
+        outcome = self.run_on("sim", design, "--input=x.npy", "--expect=y.npy")
+        self.assert_only(
+            outcome, "wrong-result", "y", "element [0, 3] of frame 1 of 'y' is 42, but y.npy has 7"
+        )
+
+        for content, cause in [
+            (npy([0.5] * BEATS, (BEATS,)), "is 0.5, which ufixed<8,0> cannot hold"),
+            (npy([256] * BEATS, (BEATS,)), "is 256"),
+            (npy([1] * 12, (12,)), "not whole frames"),
+            (npy([1] * 16, (BEATS, 2)), "not whole frames"),
+            (npy([1] * BEATS, (BEATS,))[:-1], "cut short"),
+            (npy([], (1,)).replace(b"<f4", b"<U4"), "'<U4'"),
+            (b"PK\3\4 an archive", "numpy.save"),
+        ]:
+            self.write("bad.npy", content)
+            outcome = self.run_on("sim", design, "--input=x=bad.npy")
+            self.assertEqual(outcome.status, 2)
+            self.assertRegex(outcome.stderr, "bad.npy: ")
+            self.assertIn(cause, outcome.stderr)
+        self.assertIn("give --input", self.run_on("sim", design, "--expect=y=y.npy").stderr)
