@@ -53,7 +53,7 @@ struct hwgate_folded_layer {
     int64_t pe, simd, parallel_window; /* each -1 if the layer has none to choose */
     int64_t cycles;                    /* per frame; -1 if they are not known */
     int64_t estimate[HWGATE_RESOURCE_COUNT];
-    int64_t fifo_bits; /* on its inputs */
+    int64_t fifo_bits; /* on its ports */
 };
 
 struct hwgate_folding {

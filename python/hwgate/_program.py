@@ -6,7 +6,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._result import Result, result_from_json, summary_line
@@ -49,7 +49,8 @@ class Options(TypedDict, total=False):
     arguments: PathName | Iterable[PathName]
 
 
-def check(
+def command_for(
+    subcommand: str,
     file: PathName,
     *,
     program: PathName | None = None,
@@ -74,14 +75,9 @@ def check(
     waivers: PathName | Iterable[PathName] = (),
     write_waivers: PathName | None = None,
     arguments: PathName | Iterable[PathName] = (),
-) -> Result:
-    """Run `hwgate check` on a file and return what it found, errors included.
-
-    `program` defaults to $HWGATE, then to the package's own. `arguments` are further words for
-    the command line, and the other keywords are its options, which override the nearest
-    hwgate.yaml. Raises CannotCheckError if there is no verdict.
-    """
-    command = [find_program(program), "check", "--format=json"]
+) -> list[str]:
+    """The command line of a subcommand that takes the options of `check`."""
+    command = [find_program(program), subcommand, "--format=json"]
     options = {"pass": passes, "rtl": rtl, "top": top, "folding": folding, "profile": profile}
     options |= {"config": config, "waivers": waivers, "write-waivers": write_waivers}
     options |= {"require": require, "graph-path": graph_path}
@@ -100,7 +96,17 @@ def check(
         command.append("--no-config")
     command += (os.fspath(word) for word in _each(arguments))
     # Even after "--", a lone dash would be standard input.
-    return _run([*command, "--", "./-" if os.fspath(file) == "-" else os.fspath(file)])
+    return [*command, "--", "./-" if os.fspath(file) == "-" else os.fspath(file)]
+
+
+def check(file: PathName, **options: "Unpack[Options]") -> Result:
+    """Run `hwgate check` on a file and return what it found, errors included.
+
+    `program` defaults to $HWGATE, then to the package's own. `arguments` are further words for
+    the command line, and the other keywords are its options, which override the nearest
+    hwgate.yaml. Raises CannotCheckError if there is no verdict.
+    """
+    return run_program(command_for("check", file, **options))[0]
 
 
 def verify(file: PathName, **options: "Unpack[Options]") -> Result:
@@ -137,7 +143,8 @@ def find_program(program: PathName | None) -> str:
     )
 
 
-def _run(command: list[str]) -> Result:
+def run_program(command: list[str]) -> tuple[Result, dict[str, Any]]:
+    """Returns the result, and the whole report that it came from."""
     program = command[0]
     try:
         run = subprocess.run(
@@ -165,7 +172,7 @@ def _run(command: list[str]) -> Result:
         raise CannotCheckError(f"{message}\n{trouble}".strip())
     if trouble:
         logger.warning("%s", trouble)
-    return result
+    return result, json.loads(run.stdout)
 
 
 def _read_report(text: str) -> Result | None:

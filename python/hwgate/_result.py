@@ -18,6 +18,20 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Edit:
+    """A change to what a file states. `value` is YAML."""
+
+    kind: str
+    node: str | None
+    port: str | None
+    key: str | None
+    value: str
+    file: str | None
+    line: int | None
+    column: int | None
+
+
+@dataclass(frozen=True)
 class Finding:
     """One fault. `line` and `column` are None in a binary file."""
 
@@ -31,6 +45,7 @@ class Finding:
     nodes: tuple[str, ...]
     node_ids: tuple[int, ...]
     related: tuple[Note, ...]
+    edits: tuple[Edit, ...] = ()
 
     def __str__(self) -> str:
         lines = [_located(self, f"{self.severity}: {self.message} [{self.rule}]")]
@@ -117,11 +132,16 @@ def result_from_json(report: dict[str, Any]) -> Result:
 def _finding_from_json(finding: dict[str, Any]) -> Finding:
     values = _fields_of(Finding, finding)
     values["related"] = tuple(Note(**_fields_of(Note, note)) for note in finding["related"])
+    values["edits"] = tuple(map(edit_from_json, finding["edits"]))
     return Finding(**values)
 
 
+def edit_from_json(edit: dict[str, Any]) -> Edit:
+    return Edit(**_fields_of(Edit, edit))
+
+
 def _fields_of(
-    kind: type[Note | Finding | Unchecked | Summary], values: dict[str, Any]
+    kind: type[Note | Edit | Finding | Unchecked | Summary], values: dict[str, Any]
 ) -> dict[str, Any]:
     # A newer program may add keys without changing the report's version.
     known = {field.name: values[field.name] for field in fields(kind)}

@@ -3,16 +3,17 @@
 import importlib
 import importlib.util
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from hwgate._program import Options, logger, verify
+from hwgate._repair import fold
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["add_checks", "make_step", "step_hwgate"]
+__all__ = ["add_checks", "add_folding", "make_step", "step_hwgate"]
 
 
 class _ModelWrapper(Protocol):
@@ -36,6 +37,8 @@ class _WholeConfig(Protocol):
     target_fps: float | None
     synth_clk_period_ns: float
     auto_fifo_depths: bool
+    output_dir: str
+    folding_config_file: str | None
 
     def _resolve_fpga_part(self) -> str: ...
 
@@ -138,6 +141,56 @@ def add_checks(cfg: _WholeConfig, **options: "Unpack[Options]") -> None:
     _widen_range(cfg, [_name_of(step) for step in placed])
 
 
+class _FoldStep:
+    def __init__(
+        self, board: str | None, budget: Mapping[str, int] | None, options: Options
+    ) -> None:
+        self.__name__ = "step_hwgate_fold"
+        self._board = board
+        self._budget = budget
+        self._options = options
+
+    def __call__(self, model: _Model, cfg: _BuildConfig) -> _Model:
+        file = Path(cfg.output_dir, f"{self.__name__}.onnx")
+        file.parent.mkdir(parents=True, exist_ok=True)
+        model.save(str(file))
+        output = str(cfg.folding_config_file)
+        folding = fold(file, output, board=self._board, budget=self._budget, **self._options)
+        file.unlink()
+        logger.info("%s: %d cycles per frame", output, folding.cycles_per_frame)
+        return model
+
+
+def add_folding(
+    cfg: _WholeConfig,
+    *,
+    board: str | None = None,
+    budget: Mapping[str, int] | None = None,
+    **options: "Unpack[Options]",
+) -> None:
+    """Let `hwgate fold` choose the folding and the FIFO depths of a `DataflowBuildConfig`.
+
+    It folds for `cfg.target_fps`, or for a `board` or a `budget`, and turns FINN's own FIFO sizing
+    off. A `cfg.folding_config_file` gives the other settings, such as `ram_style`.
+    """
+    steps = list(cfg.steps or _default_steps())
+    names = [_name_of(step) for step in steps]
+    if _FOLDING not in names or "step_hwgate_fold" in names:
+        raise ValueError(f"cfg.steps must have {_FOLDING}, and no step_hwgate_fold yet")
+    options = _options_of_build(cfg, options)
+    if not (board or budget or options.get("fps") or options.get("target_cycles")):
+        raise ValueError("give cfg.target_fps, or a board or a budget")
+    at = min(names.index(name) for name in (_FOLDING, _CHECKS[_FOLDING]) if name in names)
+    options["folding"] = cfg.folding_config_file
+    options["arguments"] = _words_before_sizing(options, "step_minimize_bit_width" in names[at:])
+    steps.insert(at, _FoldStep(board, budget, options))
+    cfg.steps = steps
+    cfg.folding_config_file = str(Path(cfg.output_dir, "hwgate_folding.json"))
+    cfg.auto_fifo_depths = False
+    if cfg.start_step in (_FOLDING, _CHECKS[_FOLDING]):
+        cfg.start_step = "step_hwgate_fold"
+
+
 def _name_of(step: object) -> str:
     return str(getattr(step, "__name__", step))
 
@@ -178,10 +231,14 @@ def _installed_release() -> str | None:
     return "0.10" if has(f"{layers}/rtl") and not is_later else None
 
 
-def _folding_step(cfg: _WholeConfig, options: Options, sizes_later: bool) -> _Step:
+def _words_before_sizing(options: Options, sizes_later: bool) -> list[str | os.PathLike[str]]:
     given = options.get("arguments", ())
     words = [given] if isinstance(given, str | os.PathLike) else list(given)
-    words += [f"-Wno-{rule}" for rule in _RULES_OF_TYPES if sizes_later]
+    return words + [f"-Wno-{rule}" for rule in _RULES_OF_TYPES if sizes_later]
+
+
+def _folding_step(cfg: _WholeConfig, options: Options, sizes_later: bool) -> _Step:
+    words = _words_before_sizing(options, sizes_later)
     if options.get("release") == "0.10" and not cfg.auto_fifo_depths:
         words.append("-Werror=folding-dropped")  # it will apply Defaults to the FIFOs too
     own: Options = {**options, "arguments": words}

@@ -22,6 +22,7 @@ struct check {
     const hwgate_graph *loaded;
     struct shared_rtl *rtl;
     const struct bytes *folding;
+    struct memo *memo;
     bool is_trial;
     struct findings findings;
     struct run run;
@@ -127,8 +128,12 @@ static void run_check(void *context)
     findings_init(&check->findings, arena, options_passes(options));
     check->findings.policy.accepts = accepts;
     check->findings.policy.context = &check->judge;
-    check->run = (struct run){arena, &check->findings, doubts_new(&check->findings, NULL),
-                              options->profiles, measurements_new(arena)};
+    check->run = (struct run){arena,
+                              &check->findings,
+                              doubts_new(&check->findings, NULL),
+                              options->profiles,
+                              measurements_new(arena),
+                              check->memo};
     struct model *stated = model_to_check(check);
     stated->target = options->target;
     note_inputs(check);
@@ -138,6 +143,8 @@ static void run_check(void *context)
         edit_input_range(&check->findings, stated, &options->input_ranges.items[i]);
     const struct model *model = derive_model(&check->run, all_dialects, stated);
     const struct graph *graph = model->graphs.items[0];
+    if (options->folding_file)
+        check->result->folding_file = str_format(arena, "%s", options->folding_file);
     check->result->target_cycles = options_target_cycles(arena->guard, options);
     if (!options->only_derives)
         rules_run(&check->run, all_dialects, model);
@@ -221,7 +228,9 @@ hwgate_result *check_graph(const struct check_request *request)
                           .judge = request->judge,
                           .reports_stale_waivers =
                               request->reports_stale_waivers && !request->is_trial};
+    check.memo = request->loaded ? memo_take(request->loaded->memo, &result->guard) : NULL;
     result->in_trouble = !guard_try(&result->guard, run_check, &check);
+    memo_give_back(check.memo);
     if (check.is_loaded && !guard_try(&result->guard, publish, &check))
         result->in_trouble = true;
     /* Trouble may have left the sources half read. */

@@ -25,6 +25,7 @@ static void read_graph(void *context)
     graph->arena.guard = &graph->guard;
     graph->inputs.paths.arena = &graph->arena;
     graph->name = str_format(&graph->arena, "%s", loading->name);
+    graph->memo = NEW(&graph->arena, struct memo);
     graph->is_from_memory = loading->content;
     findings_init(&graph->findings, &graph->arena, PASS_ALL);
     graph->model = load_model(&graph->findings, graph->name, loading->content, &graph->inputs);
@@ -51,6 +52,8 @@ hwgate_graph *hwgate_load_memory(const char *name, const void *data, size_t size
 
 void hwgate_graph_free(hwgate_graph *graph)
 {
+    if (graph && graph->memo)
+        arena_free(&graph->memo->arena);
     if (graph)
         arena_free(&graph->arena);
     free(graph);

@@ -100,7 +100,8 @@ static void run_fix(void *context)
     /* A file is loaded by its name, since its data may lie beside it. */
     const struct model *model =
         check_as_given(s, str_equal(s->path, "-") || file_is_stream(s->path) ? &original : NULL);
-    const char *given = s->options.folding_file, *name = name_shown(s->path, NULL);
+    const char *name = name_shown(s->path, NULL), *given = s->result->folding_file;
+    given = given ? str_format(arena, "%s", given) : NULL;
     struct bytes text = sources_file(&s->result->sources, 0)->text;
     s->edits_folding = given || (can_fold(model) && !model->is_native);
     if (s->edits_folding) {

@@ -2,6 +2,7 @@
 #ifndef HWGATE_API_LOAD_H
 #define HWGATE_API_LOAD_H
 
+#include "base/memo.h"
 #include "hwgate/edit.h"
 #include "read/read.h"
 
@@ -14,6 +15,7 @@ struct hwgate_graph {
     struct findings findings; /* of reading */
     struct inputs inputs;
     struct model *model;
+    struct memo *memo;
 };
 
 /* edit.c. As hwgate_load_memory, or with no content hwgate_load_file. */

@@ -74,6 +74,7 @@ enum hwgate_status run_convert(const struct command_line *line);
 enum hwgate_status run_draft(const struct command_line *line);
 enum hwgate_status run_fix(const struct command_line *line);
 enum hwgate_status run_fold(const struct command_line *line);
+enum hwgate_status run_session(const struct command_line *line);
 enum hwgate_status run_rules(const struct command_line *line);
 enum hwgate_status run_explain(const struct command_line *line);
 

@@ -20,6 +20,8 @@ static const struct command commands[] = {
      "write any input as native YAML"},
     {"draft", run_draft, FLAGS_RTL | FLAGS_OUTPUT, NO_OPERANDS, NULL, "--top T -o X.yaml",
      "write a graph from an existing top level"},
+    {"session", run_session, FLAGS_GRAPH | FLAGS_REPORTING | FLAGS_RTL, ONE_OPERAND, "file", "FILE",
+     "edit and check again, on requests from a program"},
     {"rules", run_rules, FLAGS_MANUAL, NO_OPERANDS, NULL, "[--manual]",
      "list the rules, or print their manual"},
     {"explain", run_explain, FLAGS_COLOR, SOME_OPERANDS, "rule", "RULE...",

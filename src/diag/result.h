@@ -38,7 +38,8 @@ struct hwgate_result {
     bool allows_flow; /* the hardware pass found nothing to mislead that analysis */
     const struct hwgate_sizing *sizing;
     const struct hwgate_simulation *simulation;
-    int64_t target_cycles; /* 0 if none was given */
+    const char *folding_file; /* that was applied, or NULL */
+    int64_t target_cycles;    /* 0 if none was given */
     const struct hwgate_repair *repair;
     const struct hwgate_folding *folding;
     struct {

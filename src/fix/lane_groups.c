@@ -233,7 +233,7 @@ static struct ballots count_votes(struct arena *arena, const struct member *root
     vote(arena, &ballots, root, root->fixed, 0);
     EACH (member, root->members) {
         vote(arena, &ballots, root, stated_lanes(*member), 2 + is_seconded(*member));
-        vote(arena, &ballots, root, (*member)->offered, 2);
+        vote(arena, &ballots, root, (*member)->offered, 3);
     }
     for (size_t i = 0, stated = ballots.count; !stated && i < root->members.count; i++) {
         int64_t lanes = stated_lanes(root->members.items[i]);

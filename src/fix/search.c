@@ -227,7 +227,8 @@ static const struct finding *folding_error(const struct search *s)
         enum rule rule = (*each)->rule;
         if (rule_is_about_lanes(rule) || rule == RULE_WINDOW_ORDER ||
             rule == RULE_ILLEGAL_CONVERTER || rule == RULE_STREAM_TOO_WIDE ||
-            rule == RULE_IMPLEMENTATION_LIMIT || rule == RULE_DEADLOCK)
+            rule == RULE_IMPLEMENTATION_LIMIT || rule == RULE_DEADLOCK ||
+            rule == RULE_POSSIBLE_DEADLOCK)
             return *each;
     }
     return NULL;

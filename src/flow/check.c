@@ -57,7 +57,10 @@ static void check_graph(struct flow_checker c, const bool *is_faulty,
     struct arena scratch;
     arena_begin_scratch(&scratch, c.findings->arena->guard);
     c.scratch = &scratch;
-    c.network = network_build(&scratch, c.graph, c.measured, is_faulty);
+    struct network *network = network_build(&scratch, c.graph, c.measured, is_faulty);
+    if (network)
+        network->memo = c.memo;
+    c.network = network;
     if (!c.network)
         unchecked_misleads(
             UNCHECKED(&c, CHECK_SCHEDULE, NULL, c.graph->name.loc, "the streams run in a loop"));
@@ -75,6 +78,7 @@ void flow_check(const struct run *run, const struct model *model, const struct f
     const bool *is_faulty = find_faulty(run->findings, model);
     EACH (graph, model->graphs)
         if ((*graph)->has_hardware)
-            check_graph((struct flow_checker){NULL, run->findings, run->measurements, *graph},
+            check_graph((struct flow_checker){NULL, run->findings, run->measurements, *graph,
+                                              .memo = run->memo},
                         is_faulty, (*graph)->index == 0 ? target : NULL);
 }

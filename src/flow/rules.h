@@ -11,6 +11,7 @@ struct flow_checker {
     const struct measurements *measured;
     const struct graph *graph;
     const struct network *network; /* NULL for the rules that need none */
+    struct memo *memo;
 };
 
 void check_deadlocks(const struct flow_checker *c);

@@ -13,8 +13,12 @@ static void for_each_graph(struct deriver *d, const struct model *model,
 
 const struct model *derive_model(const struct run *run, dialect_table dialects, struct model *model)
 {
-    struct deriver d = {run->arena, run->findings, run->doubts, run->profiles,
-                        .signatures = {.arena = run->arena}};
+    struct deriver d = {run->arena,
+                        run->findings,
+                        run->doubts,
+                        run->profiles,
+                        .signatures = {.arena = run->arena},
+                        .memo = run->memo};
     for_each_graph(&d, model, copy_bare_inputs);
 
     unsigned section = run->findings->section;

@@ -19,6 +19,7 @@ struct deriver {
     bool *has_captures;        /* likewise */
     struct map signatures;     /* see signatures_of */
     struct examined *examined; /* of each input of the node that is being inferred */
+    struct memo *memo;         /* may be NULL */
 };
 
 /* In the order in which they run, on each graph. */

@@ -1,6 +1,7 @@
 /* Carries an interval for each channel from the graph's inputs through its hardware. */
 #include "infer/bounds.h"
 #include "infer/deriver.h"
+#include "infer/recall.h"
 
 enum {
     STATED_FRACTION = 40,    /* of a stated range, until it meets a type */
@@ -160,7 +161,7 @@ static struct bounds result_bounds(struct walk *w, const struct node *node,
         ranges->input = operands[0];
         ranges->input.channels = NULL;
         if (ranges->transfer)
-            exact = transfers[ranges->transfer](&step);
+            exact = transfer_or_recall(w->d->memo, transfers[ranges->transfer], &step);
     }
     if (!node_is_hardware(node))
         return exact;

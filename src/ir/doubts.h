@@ -56,6 +56,7 @@ struct run {
     struct doubts *doubts;
     unsigned profiles; /* a set of enum profile */
     struct measurements *measurements;
+    struct memo *memo; /* of the earlier checks of a loaded graph. May be NULL */
 };
 
 struct doubts *doubts_new(struct findings *findings, const struct doubts *outer);

@@ -111,3 +111,18 @@ bool layer_has_memory(const struct node *node)
            !str_equal(layer_word(node, "mem_mode", ""), "external") &&
            !layer_integer(node, "dynamic_input", 0) && !layer_integer(node, "mlo_max_iter", 0);
 }
+
+const char *const *finn_folding_keys(struct arena *arena, const struct graph *graph)
+{
+    const char **keys = NEW_ARRAY(arena, const char *, graph->nodes.count);
+    struct map counts = {.arena = arena};
+    EACH_NODE (node, graph) {
+        if (!layer_of(node))
+            continue;
+        const char *op = node->op_name.text;
+        size_t index = map_entry(&counts, op, strlen(op))->mark++;
+        keys[node->id] =
+            *node->name.text ? node->name.text : str_format(arena, "%s_%zu", op, index);
+    }
+    return keys;
+}

@@ -116,4 +116,7 @@ bool layer_streams_weights(const struct node *node);
 /* Whether that stream comes from a memory of its own, which FINN fills from memblock.dat. */
 bool layer_has_memory(const struct node *node);
 
+/* By node, the key of its entry in a folding file; NULL for a node that is no layer. */
+const char *const *finn_folding_keys(struct arena *arena, const struct graph *graph);
+
 #endif

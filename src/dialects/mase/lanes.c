@@ -3,6 +3,7 @@
 #include "dialects/mase/library.h"
 #include "dialects/mase/naming.h"
 
+#include "ir/edits.h"
 #include "ir/verilog_names.h"
 
 static bool is_switch(const struct value *value)
@@ -36,14 +37,29 @@ static const char *unmet_expectation(const struct node *node, const struct setti
     return NULL;
 }
 
+/* UNKNOWN if the node's tensors do not tell. */
+static int64_t value_by_tensors(const struct node *node, const struct setting *parameter)
+{
+    const struct port *port = parameter->port;
+    if (str_equal(parameter->name, "HAS_BIAS"))
+        return node_operand(node, "bias", 2) != NULL;
+    if (port && parameter->meaning == MEANS_PRECISION)
+        return format_precision(&port->format, parameter->index);
+    if (port && parameter->meaning == MEANS_SIZE)
+        return shape_axis(&port->shape, parameter->index);
+    return UNKNOWN;
+}
+
 static void validate(const struct run *r, const struct node *node, struct setting *parameter)
 {
     const char *expected = unmet_expectation(node, parameter);
     if (!expected)
         return;
-    node_report(r->findings, RULE_INVALID_PARAMETER, node, parameter->loc,
-                "%s of '%s' must be %s, not %s", parameter->name, node->label, expected,
-                value_text(r->arena, &parameter->value));
+    struct finding *finding = node_report(
+        r->findings, RULE_INVALID_PARAMETER, node, parameter->loc, "%s of '%s' must be %s, not %s",
+        parameter->name, node->label, expected, value_text(r->arena, &parameter->value));
+    if (value_by_tensors(node, parameter) != UNKNOWN)
+        edit_count(finding, node, parameter->name, value_by_tensors(node, parameter));
     parameter->rejected = true;
 }
 

@@ -31,11 +31,14 @@ static struct store *new_store(struct arena *arena, const struct library_schedul
     return store;
 }
 
-const struct store *converter_store(struct arena *arena, int64_t in, int64_t out)
+const struct store *converter_store(struct arena *arena, int64_t in, int64_t out, int64_t buffered)
 {
     struct access access = access_converting(&(struct frame){.in = in, .out = out});
     return new_store(
-        arena, &(struct library_schedule){.least = {0, access.unit > 1}, .most = {4, 4}}, &access);
+        arena,
+        &(struct library_schedule){.least = {smaller_of(buffered, MAX_BEATS), access.unit > 1},
+                                   .most = {smaller_of(buffered, MAX_BEATS) + 4, 4}},
+        &access);
 }
 
 /* How many times the parts of a concatenation or a split take their turns. */

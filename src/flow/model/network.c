@@ -62,7 +62,10 @@ int64_t stated_depth(const struct graph *graph, const struct port *input)
         return input->interface->fifo_depth;
     if (graph->stage == STAGE_FINISHED || !input->origin)
         return 0;
-    return larger_of(planned_depth(input), planned_depth(input->origin));
+    /* The writer's FIFO lies before a converter, and is counted with that. */
+    return counts_differ(stream_lanes(&input->stream), stream_lanes(&input->origin->stream))
+               ? planned_depth(input)
+               : larger_of(planned_depth(input), planned_depth(input->origin));
 }
 
 /* NULL if the port's stream starts outside the hardware, or is off the route. */
@@ -216,7 +219,9 @@ static void connect(struct builder *b, const struct endpoint *from, const struct
     channel.stores[AT_PRODUCER] = from ? from->store : NULL;
     channel.stores[AT_CONSUMER] = to ? to->store : NULL;
     if (from && from->beats != UNKNOWN && counts_differ(from->beats, channel.beats))
-        channel.stores[AT_CONVERTER] = converter_store(b->arena, from->beats, channel.beats);
+        channel.stores[AT_CONVERTER] =
+            converter_store(b->arena, from->beats, channel.beats,
+                            b->graph->stage == STAGE_FINISHED ? 0 : planned_depth(from->port));
     channel.hidden = (from ? from->hidden : 0) + (to ? to->hidden : 0);
     channel.unstated = to ? to->unstated : 0;
     set_buffer(b, &channel);

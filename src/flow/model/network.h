@@ -51,6 +51,7 @@ struct network {
     LIST(struct channel) channels; /* in the order of their targets */
     LIST(struct schedule *) schedules;
     struct routes routes; /* each has its own copy of the actors that it passes */
+    struct memo *memo;    /* may be NULL */
 };
 
 /* Whether any stream could meet itself, or another from the same source. This is quick. */

@@ -68,8 +68,9 @@ struct schedule {
 void schedule_complete(struct arena *arena, struct schedule *schedule,
                        const struct measured_node *measured);
 
-/* The width converter that a compiler has still to put between two ends. */
-const struct store *converter_store(struct arena *arena, int64_t in, int64_t out);
+/* The width converter that a compiler has still to put between two ends, with so many beats of FIFO
+ * before it. */
+const struct store *converter_store(struct arena *arena, int64_t in, int64_t out, int64_t buffered);
 
 /* Beats per frame by the port's own shape and lanes, or UNKNOWN. */
 int64_t port_beats(const struct port *port);

@@ -3,6 +3,8 @@
  * nothing sized later can change it. */
 #include "flow/solve/sizing.h"
 
+#include "base/memo.h"
+#include "flow/solve/block_key.h"
 #include "flow/solve/frontier.h"
 #include "flow/solve/timetable.h"
 
@@ -199,6 +201,36 @@ static void size_block(struct sizer *s, const struct block *block)
     }
 }
 
+struct sized_block {
+    int64_t steps; /* that it took */
+    struct size sizes[];
+};
+
+/* After an edit, most blocks are as they were in the last check. */
+static void size_or_recall(struct arena *arena, struct sizer *s, const struct block *block)
+{
+    struct memo *memo = s->network->memo;
+    struct bytes key = memo ? block_key(arena, block, s->scenario) : (struct bytes){0};
+    const struct sized_block *known = memo ? memo_find(memo, key) : NULL;
+    int64_t steps = s->budget.steps;
+    if (known && known->steps < steps) {
+        s->budget.steps -= known->steps;
+        s->budget.is_cut_short = false;
+        for (size_t i = 0; i < block->count; i++)
+            s->sizes[block->items[i]->id] = known->sizes[i];
+        return;
+    }
+    size_block(s, block);
+    if (!memo || s->budget.is_cut_short || s->budget.steps <= 0)
+        return;
+    size_t size = sizeof(struct sized_block) + block->count * sizeof(struct size);
+    struct sized_block *sized = arena_alloc(arena, 1, size);
+    sized->steps = steps - s->budget.steps;
+    for (size_t i = 0; i < block->count; i++)
+        sized->sizes[i] = s->sizes[block->items[i]->id];
+    memo_store(memo, key, sized, size);
+}
+
 struct size *size_channels(struct arena *arena, const struct network *network,
                            const struct blocks *blocks, struct scenario scenario)
 {
@@ -212,7 +244,7 @@ struct size *size_channels(struct arena *arena, const struct network *network,
                       .sizes = NEW_ARRAY(arena, struct size, network->channels.count)};
     struct timetable *timetable = NULL;
     EACH (block, *blocks) {
-        size_block(&s, block);
+        size_or_recall(arena, &s, block);
         if (!s.budget.is_cut_short)
             continue;
         /* What was found is needed, but may not be enough. */

@@ -5,6 +5,7 @@
 #include "dialects/finn/derive.h"
 #include "dialects/finn/neighbours.h"
 #include "dialects/finn/rules/limits.h"
+#include "dialects/finn/window.h"
 #include "flow/model/schedule.h"
 #include "ir/copy.h"
 
@@ -77,6 +78,18 @@ void layer_set_count(struct arena *arena, struct node *node, const char *name, i
     node_set_parameter(arena, node, (struct setting){name, value});
 }
 
+/* The RTL generator reads ahead while it gives a window. The analysis that sizes the FIFOs does not
+ * count on that, so they are only sure to keep this rate. */
+static int64_t cycles_without_reading_ahead(const struct node *node)
+{
+    struct window_geometry w;
+    if (!layer_is(node, LAYER_WINDOW) || layer_form(node) != FORM_RTL ||
+        !window_geometry_of(node, &w) || w.is_parallel)
+        return 0;
+    int64_t waits = w.rows.positions * w.columns.positions * (w.by_channel ? w.folds : 1);
+    return count_add(w.beats, port_beats(node_output(node))) - waits;
+}
+
 /* As the flow analysis counts them. */
 static int64_t cycles_of(struct arena *arena, const struct node *node)
 {
@@ -89,7 +102,7 @@ static int64_t cycles_of(struct arena *arena, const struct node *node)
     if (layer_is_plumbing(node) || !schedule.inputs.count || !schedule.outputs.count)
         return 0;
     schedule_complete(arena, &schedule, NULL);
-    return larger_of(schedule.cycles, 0);
+    return larger_of(larger_of(schedule.cycles, cycles_without_reading_ahead(node)), 0);
 }
 
 /* Returns the number of errors that the layer has with these knobs. */

@@ -5,15 +5,14 @@
 
 #include "base/yajl_arena.h"
 #include "dialects/finn/derive.h"
+#include "dialects/finn/fold/depths.h"
 #include "dialects/finn/fold/optimum.h"
 #include "dialects/finn/fold/plumbing.h"
-#include "flow/flow.h"
-#include "flow/model/network.h"
 #include "ir/copy.h"
 #include "ir/edits.h"
 
 enum {
-    SHALLOWEST_KEPT_FIFO = 3 /* FINN may leave out a shallower one */
+    MOST_TRIES = 8
 };
 
 struct folder {
@@ -21,23 +20,7 @@ struct folder {
     struct graph *graph; /* a copy */
     const char *const *keys;
     struct finding holder; /* of the edits */
-    int64_t **depths;      /* by node and then by input, in the reader's beats */
 };
-
-const char *const *finn_folding_keys(struct arena *arena, const struct graph *graph)
-{
-    const char **keys = NEW_ARRAY(arena, const char *, graph->nodes.count);
-    struct map counts = {.arena = arena};
-    EACH_NODE (node, graph) {
-        if (!layer_of(node))
-            continue;
-        const char *op = node->op_name.text;
-        size_t index = map_entry(&counts, op, strlen(op))->mark++;
-        keys[node->id] =
-            *node->name.text ? node->name.text : str_format(arena, "%s_%zu", op, index);
-    }
-    return keys;
-}
 
 /* Its findings are the check's to report. */
 static void derive_again(struct folder *f)
@@ -46,73 +29,6 @@ static void derive_again(struct folder *f)
     findings_init(findings, f->arena, PASS_ALL);
     finn_derive(&(struct run){f->arena, findings, doubts_new(findings, NULL)}, f->graph->model);
     graph_trace_origins(f->graph);
-}
-
-static void forget_depths(struct folder *f)
-{
-    EACH_NODE (node, f->graph)
-        EACH_PORT (port, node)
-            if (port->derivation)
-                port->derivation->planned_depth = 0;
-}
-
-/* With `keeps_stated`, no FIFO gets shallower, and none changes if the rate is reached already. */
-static void size_fifos(struct folder *f, bool keeps_stated)
-{
-    struct arena *arena = f->arena;
-    if (!keeps_stated)
-        forget_depths(f);
-    const struct hwgate_sizing *sizing = flow_size(arena, f->graph, NULL, FLOW_QUICK_BUDGET);
-    bool is_enough = !sizing || (keeps_stated && sizing->verdict == HWGATE_RUNS &&
-                                 sizing->cycles_at_depths == sizing->cycles_per_frame);
-    const struct node **by_position =
-        NEW_ARRAY(arena, const struct node *, f->graph->model->node_count);
-    f->depths = NEW_ARRAY(arena, int64_t *, f->graph->nodes.count);
-    EACH_NODE (node, f->graph) {
-        f->depths[node->id] = NEW_ARRAY(arena, int64_t, node->inputs.count);
-        if (node->position != NO_POSITION)
-            by_position[node->position] = node;
-    }
-    for (size_t i = 0; !is_enough && i < sizing->edge_count; i++) {
-        const struct hwgate_sized_edge *sized = sizing->edges[i];
-        const struct node *node =
-            sized->edge->to_id == HWGATE_NO_NODE ? NULL : by_position[sized->edge->to_id];
-        if (!node || sized->full_rate_depth <= sized->edge->depth)
-            continue;
-        EACH_INPUT (input, node)
-            if (input->derivation && str_equal(input->name, sized->edge->to_port))
-                f->depths[node->id][input - node->inputs.items] =
-                    larger_of(sized->full_rate_depth, SHALLOWEST_KEPT_FIFO);
-    }
-}
-
-/* A depth for each port up to the last that carries a stream. `depths` may be NULL. */
-static const char *depth_list(struct arena *arena, const struct ports *ports, const int64_t *depths)
-{
-    size_t count = 1;
-    for (size_t i = 0; i < ports->count; i++)
-        count = ports->items[i].derivation ? i + 1 : count;
-    struct text text = {.arena = arena};
-    for (size_t i = 0; i < count; i++) {
-        const struct derivation *port = i < ports->count ? ports->items[i].derivation : NULL;
-        int64_t depth = port ? larger_of(port->planned_depth, depths ? depths[i] : 0) : 0;
-        text_addf(&text, "%s%" PRId64, i ? ", " : "[", larger_of(depth, SHALLOWEST_FIFO));
-    }
-    text_add(&text, "]");
-    return text_string(&text);
-}
-
-static void edit_depths(struct folder *f, const struct node *node, bool states_all)
-{
-    bool has_any = states_all;
-    for (size_t i = 0; i < node->inputs.count; i++)
-        has_any |= f->depths[node->id][i] > 0;
-    if (has_any)
-        edit_parameter(&f->holder, node, "inFIFODepths", "%s",
-                       depth_list(f->arena, &node->inputs, f->depths[node->id]));
-    if (states_all)
-        edit_parameter(&f->holder, node, "outFIFODepths", "%s",
-                       depth_list(f->arena, &node->outputs, NULL));
 }
 
 static const struct choice *choice_of(const struct design *design, const struct solution *solution,
@@ -143,7 +59,7 @@ static void edit_layers(struct folder *f, const struct design *design,
                 (goal < NEAREST_FOLDING || choice->knobs[knob] != unit->stated[knob]))
                 edit_count(&f->holder, unit->node, knob_names[knob], choice->knobs[knob]);
         if (goal != NEAREST_FOLDING)
-            edit_depths(f, unit->node, true);
+            edit_depths(&f->holder, unit->node, true);
         if (goal < NEAREST_FOLDING)
             pass_on_settings(f, unit->node);
     }
@@ -195,9 +111,10 @@ static struct hwgate_folded_layer *layer_row(const struct folder *f, const struc
                                       choice->knobs[KNOB_SIMD], choice->knobs[KNOB_PARALLEL_WINDOW],
                                       choice->cycles ? choice->cycles : UNKNOWN};
     memcpy(row.estimate, choice->estimate.of, sizeof row.estimate);
-    for (size_t i = 0; i < node->inputs.count; i++)
-        row.fifo_bits +=
-            larger_of(count_mul(f->depths[node->id][i], port_width(&node->inputs.items[i])), 0);
+    EACH_PORT (port, node)
+        if (port->derivation)
+            row.fifo_bits +=
+                larger_of(count_mul(port->derivation->planned_depth, port_width(port)), 0);
     return arena_copy(f->arena, &row, 1, sizeof row);
 }
 
@@ -279,6 +196,26 @@ static void apply_solution(struct folder *f, const struct design *design,
     derive_again(f);
 }
 
+/* Gives the layers their FIFOs, and the solution the rate that those keep. If that misses the
+ * target, the next faster folding is tried. */
+static struct solution with_fifos(struct folder *f, const struct design *design,
+                                  struct solution solution, const struct folding_request *request)
+{
+    for (int tries = 1;; tries++) {
+        apply_solution(f, design, &solution);
+        forget_depths(f->graph);
+        deepen_fifos(f->arena, f->graph);
+        int64_t cycles = larger_of(solution.cycles, cycles_at_depths(f->arena, f->graph));
+        if (request->goal == CHEAPEST_FOLDING && cycles > request->cycles && tries < MOST_TRIES) {
+            solution = cheapest_folding(f->arena, design, solution.cycles - 1);
+            if (solution.chosen)
+                continue;
+        }
+        solution.cycles = cycles;
+        return solution;
+    }
+}
+
 struct folding_plan finn_fold(struct arena *arena, const struct model *model,
                               const struct folding_request *request)
 {
@@ -291,9 +228,10 @@ struct folding_plan finn_fold(struct arena *arena, const struct model *model,
     if (goal == FULL_RATE_DEPTHS) {
         if (f.graph->stage == STAGE_FINISHED)
             return (struct folding_plan){0};
-        size_fifos(&f, true);
+        if (!depths_keep_rate(arena, f.graph))
+            deepen_fifos(arena, f.graph);
         EACH_NODE (node, f.graph)
-            edit_depths(&f, node, false);
+            edit_depths(&f.holder, node, false);
         return (struct folding_plan){.edits = f.holder.edits};
     }
 
@@ -305,10 +243,14 @@ struct folding_plan finn_fold(struct arena *arena, const struct model *model,
     if (!solution.chosen)
         return (struct folding_plan){
             {goal < NEAREST_FOLDING ? refusal(arena, &design, request) : NULL}};
-    if (goal != NEAREST_FOLDING) {
-        apply_solution(&f, &design, &solution);
-        size_fifos(&f, false);
-    }
+    if (goal != NEAREST_FOLDING)
+        solution = with_fifos(&f, &design, solution, request);
+    if (request->cycles && solution.cycles > request->cycles)
+        return (struct folding_plan){
+            {str_format(arena,
+                        "no folding was found whose FIFOs keep %" PRId64
+                        " cycles per frame; the last that was tried takes %" PRId64,
+                        request->cycles, solution.cycles)}};
     edit_layers(&f, &design, &solution, goal);
     if (goal >= NEAREST_FOLDING)
         return (struct folding_plan){.edits = f.holder.edits};

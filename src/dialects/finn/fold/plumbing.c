@@ -1,7 +1,7 @@
 #include "dialects/finn/fold/plumbing.h"
 
 #include "dialects/finn/fold/choices.h"
-#include "dialects/finn/fold/fold.h"
+
 #include "syntax/yaml_value.h"
 
 static bool can_remove(const struct node *node)
