@@ -110,6 +110,11 @@ def test_a_dilation_that_only_keras_knows():
     assert rules(hwgate.hls4ml.check(model)) == [("error", "unsupported-layer")]
 
 
+def test_a_layer_that_is_named_like_its_attribute():
+    relu = {"class_name": "Activation", "name": "activation", "inputs": ["x"], "activation": "relu"}
+    assert rules(hwgate.hls4ml.check(convert([source(2), relu]))) == []
+
+
 def test_attributes_that_save_cannot_write():
     model = convert([source(2), dense([[1], [1]])])
     model.graph["fc"].set_attr("mask_kbi", (np.ones(2), np.ones(2)))

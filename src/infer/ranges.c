@@ -167,6 +167,7 @@ static struct bounds result_bounds(struct walk *w, const struct node *node,
         return exact;
     ranges->unknown = exact.channels     ? NULL
                       : ranges->transfer ? "the values or the types of its operands are not known"
+                      : a->is_opaque     ? "hwgate has no range rule for its operator in this form"
                                          : "hwgate has no range rule for its operator";
     if (!a->result.held.is_known && !ranges->unknown)
         ranges->unknown = "its result has no fixed-point type of up to 118 bits";

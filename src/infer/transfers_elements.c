@@ -256,7 +256,7 @@ struct bounds transfer_rectify(struct transfer_step *step)
     return bounds_with(in, channels, in.count);
 }
 
-/* The accumulator is its table's type. */
+/* The accumulator stands for the type of its table. */
 struct bounds transfer_bounded(struct transfer_step *step)
 {
     const struct arithmetic *a = step->arithmetic;

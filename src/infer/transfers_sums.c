@@ -180,7 +180,7 @@ struct bounds bounds_thresholded(struct transfer_step *step, struct bounds value
         return bounds_uniform(
             step->scratch, range_sum(first, range_times(range_of(0, a->level_step), a->steps)), 0);
 
-    size_t rows = (size_t)(stored.count / a->steps);
+    size_t rows = (size_t)larger_of(stored.count / a->steps, 1);
     if (rows > 1 || count_mul((int64_t)values.count, a->steps) > MOST_COMPARISONS)
         values = bounds_by_channel(step->scratch, values, (int64_t)rows, 1);
     size_t count = rows > values.count ? rows : values.count;

@@ -56,6 +56,14 @@ static void describe_activation(struct arena *arena, struct arithmetic *a, const
     }
 }
 
+/* Whether a sum of 1 and of up to that many terms, none above 1, stays at 1 or more. */
+static bool holds_count(const struct number_type *type, int64_t count)
+{
+    int bits = type->width - type->fraction - type->is_signed;
+    return type->held.is_known && type->fraction >= 0 && count > 0 &&
+           bits > (type->overflow == OVERFLOW_SATURATES ? 0 : ceil_log2(count));
+}
+
 /* The largest exponential is 1 and the sum is no less, so the inverse is at most 1, provided that
  * the sum does not wrap and its table has an entry for 1. */
 static void describe_softmax(struct arithmetic *a, const struct node *node)
@@ -64,9 +72,8 @@ static void describe_softmax(struct arithmetic *a, const struct node *node)
     struct number_type accumulator = hls_type(node, "accum_t");
     int64_t entries = hls_count(node, "inv_table_size", hls_count(node, "table_size", UNKNOWN));
     int integer = sum.width - sum.fraction;
-    bool holds_sum = sum.overflow == OVERFLOW_SATURATES &&
-                     accumulator.overflow == OVERFLOW_SATURATES && integer > sum.is_signed &&
-                     accumulator.width - accumulator.fraction > accumulator.is_signed;
+    int64_t classes = shape_count_from(&node_input(node)->shape, 0);
+    bool holds_sum = holds_count(&sum, classes) && holds_count(&accumulator, classes);
     a->transfer = TRANSFER_BOUNDED;
     a->high = 1;
     a->is_opaque = !hls_word_is(node, "implementation", "STABLE") || !holds_sum || entries < 1 ||

@@ -135,9 +135,12 @@ void check_hls4ml_numbers(struct checker *c)
         if (hls_kind_of(node) == HLS_SOFTMAX && hls_is_checkable(c->graph, node))
             check_softmax(c, node);
         /* A layer that is not known may use its constants in any way, or not at all. */
+        bool uses_all =
+            hls_kind_of(node) != HLS_UNKNOWN ||
+            str_in_words(node->op_name.text, "SimpleRNN LSTM GRU Bidirectional Embedding");
         EACH_INPUT (input, node) {
             arena_reset(&scratch);
-            if (input->role == PORT_PARAMETER && hls_kind_of(node) != HLS_UNKNOWN)
+            if (input->role == PORT_PARAMETER && uses_all)
                 check_constant(c, &scratch, node, input->name);
         }
     }

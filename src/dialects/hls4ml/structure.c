@@ -58,16 +58,35 @@ static void check_pool(struct checker *c, const struct node *node)
                      "use padding='valid', or io_type='io_parallel'");
 }
 
+/* hls4ml replaces a reuse factor that its loops cannot take, but not in a 1x1 convolution. */
+static void check_reuse(struct checker *c, const struct node *node, bool has_streams)
+{
+    int64_t terms = hls_terms(node), reuse = hls_count(node, "reuse_factor", 1);
+    if (terms < 1 || reuse < 1)
+        return;
+    bool is_too_large =
+        reuse > terms && (!has_streams || (hls_outputs(node) == 1 && reuse % terms == 0));
+    if (!is_too_large && (reuse > terms || terms % reuse == 0))
+        return;
+    int64_t below = is_too_large ? terms : nearest_divisors(terms, reuse).below;
+    finding_help(REFUSE(c, node, "reuse_factor",
+                        "'%s' has a reuse factor of %" PRId64 ", but it %s the %" PRId64
+                        " input%s of each sum",
+                        node->label, reuse, is_too_large ? "can be at most" : "must divide", terms,
+                        plural(terms)),
+                 "set %s = %" PRId64, hls_config_key(c->arena, node, "ReuseFactor"),
+                 larger_of(below, 1));
+}
+
 static void check_convolution(struct checker *c, const struct node *node, bool has_streams)
 {
     struct image_window w = hls_window(node);
     const struct port *weight = ports_find(&node->inputs, "weight");
     int64_t terms = hls_terms(node), needed = count_mul(terms, hls_outputs(node));
     int64_t stored = weight ? shape_count_from(&weight->shape, 0) : UNKNOWN;
-    int64_t reuse = hls_count(node, "reuse_factor", 1),
-            multiplier = hls_count(node, "depth_multiplier", 1);
+    int64_t multiplier = hls_count(node, "depth_multiplier", 1);
     bool is_depthwise = hls_kind_of(node) == HLS_DEPTHWISE;
-    bool is_resource = !has_streams && hls_word_is(node, "strategy", "RESOURCE");
+    bool is_resource = hls_word_is(node, "strategy", "RESOURCE");
     if (is_depthwise && multiplier > 1)
         finding_help(REFUSE(c, node, "depth_multiplier",
                             "'%s' has a depth_multiplier of %" PRId64 ", and hls4ml builds only 1",
@@ -78,19 +97,14 @@ static void check_convolution(struct checker *c, const struct node *node, bool h
                             "'%s' has %" PRId64 " weights, but hls4ml reads %" PRId64, node->label,
                             stored, needed),
                      "it ignores groups; use one convolution for each group, or a depthwise layer");
-    if (is_resource && is_depthwise)
+    if (is_resource && is_depthwise && !has_streams)
         finding_help(REFUSE(c, node, "strategy",
                             "'%s' is depthwise, which has no Resource strategy in io_parallel",
                             node->label),
                      "set %s = 'Latency', or use io_type='io_stream'",
                      hls_config_key(c->arena, node, "Strategy"));
-    else if (is_resource && terms > 0 && reuse > terms)
-        finding_help(REFUSE(c, node, "reuse_factor",
-                            "'%s' has a reuse factor of %" PRId64
-                            ", but in io_parallel it can be at most the %" PRId64
-                            " inputs of each sum",
-                            node->label, reuse, terms),
-                     "set %s = %" PRId64, hls_config_key(c->arena, node, "ReuseFactor"), terms);
+    else if (is_resource && !is_depthwise)
+        check_reuse(c, node, has_streams);
     if (has_streams && w.kernel[DOWN] == 1 && w.stride[DOWN] > 1 &&
         hls_side(node_input(node), DOWN) > 1 && !str_after(node->op_name.text, "Pointwise"))
         finding_help(REFUSE(c, node, "stride_height",

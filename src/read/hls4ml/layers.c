@@ -103,6 +103,15 @@ static struct shape read_shape(struct fml_reader *r, const struct layer *layer,
     return shape;
 }
 
+/* A result that is named like an attribute, as Keras's first "activation" is, has a prefix. */
+static const struct tree *variable_named(const struct fml_reader *r, const struct layer *layer,
+                                         const char *name)
+{
+    const struct tree *moved =
+        map_get(&layer->by_name, str_format(r->arena, "__hls4ml_reserved_out_%s", name));
+    return moved ? moved : map_get(&layer->by_name, name);
+}
+
 static void read_results(struct fml_reader *r, struct layer *layer, struct node *node,
                          const struct tree *names)
 {
@@ -114,8 +123,8 @@ static void read_results(struct fml_reader *r, struct layer *layer, struct node 
     for (size_t i = 0; i < count; i++) {
         struct port *output = &node->outputs.items[i];
         const char *name = fml_text(&names->items[i]);
-        const struct tree *variable = name ? map_get(&layer->by_name, name) : NULL;
-        if (!str_ends_with(kind_of(variable), "Variable"))
+        const struct tree *variable = name ? variable_named(r, layer, name) : NULL;
+        if (!name || !str_ends_with(kind_of(variable), "Variable"))
             fml_refuse(r, "'%s' does not describe its result '%s'", layer->name, name ? name : "?");
         port_set_position(r->findings, output, i);
         port_add_details(r->arena, output)->name.text = name;

@@ -175,7 +175,7 @@ static void check_results(struct checker *c, const struct node *node)
     bool is_known = node->ranges && input_reached(c, node).is_known;
     struct finding *finding = check_output_holds(
         c, node, "results", is_known ? node->ranges->result.needed : (struct range){0});
-    if (finding && !node->ranges->result.is_sure)
+    if (finding && is_known && !node->ranges->result.is_sure)
         soften_as_bound(finding);
 }
 

@@ -77,6 +77,11 @@ class Numbers(ModelTest):
         clips = self.check(dense([[-2]], weight_t="fixed<6,2,RND,SAT_SYM>"))
         self.assert_only(clips, "constant-out-of-range", "fc", "saturate", "warning")
 
+    def test_the_constants_of_a_recurrent_layer(self):
+        model = Model()
+        model.add("GRU", "memory", [model.input([3, 1])], [1], weight=([40], [1], "fixed<16,6>"))
+        self.assert_only(self.check(model), "constant-out-of-range", "memory")
+
     def test_weights_vanish(self):
         outcome = self.check(dense([[0.01], [-0.02]], weight_t="fixed<6,2,RND,SAT>"))
         self.assert_only(outcome, "weights-vanish", "fc", "all of the 2")
@@ -125,6 +130,21 @@ class Structure(ModelTest):
         depthwise = {"strategy": "resource", "kind": "DepthwiseConv2D"}
         self.refused("io_parallel", lambda m, x: m.conv(x, (3, 3), **resource), "at most the 18")
         self.refused("io_parallel", lambda m, x: m.conv(x, (3, 3), **depthwise), "'Latency'")
+
+    def test_a_pointwise_convolution_keeps_any_reuse_factor(self):
+        for filters, reuse, text in (
+            (2, 3, "'] = 2"),
+            (1, 8, "at most the 4"),
+            (2, 8, ""),
+            (1, 5, ""),
+        ):
+            model = Model("io_stream")
+            more = {"filters": filters, "strategy": "resource", "reuse_factor": reuse}
+            model.conv(model.input([2, 2, 4]), (1, 1), kind="PointwiseConv2D", **more)
+            if text:
+                self.assert_only(self.check(model), "unsupported-layer", "conv", text)
+            else:
+                self.assert_clean(self.check(model))
 
     def test_only_a_broadcast_of_the_whole_operand_is_right(self):
         for shape, rules in ([4, 1], ["unsupported-layer"]), ([1, 3], []):
