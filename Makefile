@@ -100,7 +100,7 @@ $(BUILD)/hwgate: $(CLI_SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/libhwgate.a
 	$(LINK) $^ $(LIBS) -o $@
 
 $(BUILD)/hwgate.1: $(BUILD)/hwgate scripts/help-to-man.awk docs/hwgate.1.in
-	$< --help > $(BUILD)/help.txt
+	$< help all > $(BUILD)/help.txt
 	awk -v version=$(VERSION) -f scripts/help-to-man.awk $(BUILD)/help.txt docs/hwgate.1.in > $@
 
 $(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)

@@ -1,5 +1,5 @@
 # awk -v version=V -f help-to-man.awk HELP TEMPLATE
-# Fills the template's @SYNOPSIS@, @COMMANDS@, @OPTIONS@ and @ENVIRONMENT@ from `hwgate --help`,
+# Fills the template's @SYNOPSIS@, @COMMANDS@, @OPTIONS@ and @ENVIRONMENT@ from `hwgate help all`,
 # so that the manual page cannot fall behind the program.
 
 function roff(text) {
@@ -54,6 +54,3 @@ section == "@COMMANDS@" && sub(/^(Usage:)? +hwgate /, "") {
 section != "" && /^  [^ ]/ { add_entry(section, substr($0, 3)); next }
 
 section != "" && sub(/^ +/, "") { add(section, roff($0)); next }
-
-# An option under no heading.
-/^  [^ ]/ { section = "@OPTIONS@"; add_entry(section, substr($0, 3)) }

@@ -2,6 +2,7 @@
 #ifndef HWGATE_CLI_CLI_H
 #define HWGATE_CLI_CLI_H
 
+#include <stdio.h>
 #include <time.h>
 
 #include "hwgate/flow.h"
@@ -38,6 +39,7 @@ struct command {
     enum operands operands;
     const char *operand; /* what one is */
     const char *synopsis, *summary;
+    const char *description, *examples; /* whole lines */
 };
 
 enum color_choice {
@@ -93,6 +95,12 @@ struct checked {
 enum hwgate_status check_and_print(const struct command_line *line,
                                    enum hwgate_status (*finish)(const struct command_line *line,
                                                                 const struct checked *checked));
+
+/* help.c */
+
+/* `commands` ends with a NULL name. */
+void print_overview(FILE *stream, const struct command *commands, bool with_options);
+void print_command_help(const struct command *command);
 
 /* interrupts.c */
 

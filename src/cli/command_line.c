@@ -53,7 +53,7 @@ static bool parse_flag(struct parser *parser, char *argument, char ***next)
     while (flag->name && !spells(argument, flag))
         flag++;
     if (!flag->name)
-        return complain("unknown option '%s'; see 'hwgate --help'", argument);
+        return complain("unknown option '%s'; see 'hwgate %s --help'", argument, command->name);
 
     char *value = argument + strlen(flag->name);
     if (flag->form == FLAG_WITH_VALUE) {
@@ -61,7 +61,7 @@ static bool parse_flag(struct parser *parser, char *argument, char ***next)
             return complain("%s needs a value", flag->name);
         value = *value ? value + 1 : *(*next)++;
     }
-    if (flag->group & ~command->flags)
+    if (!is_flag_of(command, flag))
         return complain("%s is not an option of %s", flag->name, command->name);
     parser->flag = flag;
     return flag->take(parser, value);
@@ -74,7 +74,8 @@ static bool has_right_operands(const struct command_line *line)
         return !line->operand_count || complain("%s takes no arguments, but was given '%s'",
                                                 command->name, line->operands[0]);
     if (!line->operand_count && !(line->top && !(command->flags & FLAGS_SIMULATION)))
-        return complain("%s needs a %s; see 'hwgate --help'", command->name, command->operand);
+        return complain("%s needs a %s; see 'hwgate %s --help'", command->name, command->operand,
+                        command->name);
     if (command->operands == ONE_OPERAND && line->operand_count > 1)
         return complain("%s takes one %s, but was given %zu", command->name, command->operand,
                         line->operand_count);

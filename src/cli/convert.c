@@ -32,7 +32,7 @@ enum hwgate_status run_draft(const struct command_line *line)
 {
     char *trouble = NULL;
     if (!line->top) {
-        complain("draft needs --top; see 'hwgate --help'");
+        complain("draft needs --top; see 'hwgate draft --help'");
         return HWGATE_UNCHECKED;
     }
     cancel_on_interrupt(line->options);

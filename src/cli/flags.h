@@ -25,10 +25,19 @@ struct flag {
     bool (*take)(struct parser *parser, char *value);
     enum hwgate_option option; /* for those that only pass their value on */
     enum hwgate_level level;   /* for the -W flags */
+    const char *heading;       /* of this flag and those after it, in the help */
+    struct {
+        const char *usage, *meaning;
+    } help; /* empty for another spelling of the flag before */
 };
 
 /* Ends with a NULL name. The first that matches is the one. */
 extern const struct flag flags[];
+
+static inline bool is_flag_of(const struct command *command, const struct flag *flag)
+{
+    return !(flag->group & ~command->flags);
+}
 
 /* `source` names the flag or variable in the complaint, if the value is refused. */
 bool set_option(struct command_line *line, const char *source, enum hwgate_option option,

@@ -166,7 +166,7 @@ class Installation(unittest.TestCase):
     def test_the_manual_page_has_every_command_flag_and_variable(self):
         page = (self.prefix / "share/man/man1/hwgate.1").read_text().replace("\\-", "-")
         terms = " ".join(re.findall(r"^\.TP\n(.*)", page, re.MULTILINE))
-        usage = self.hwgate("--help")
+        usage = self.hwgate("help", "all")
         commands = re.findall(r"^(?:Usage:)? +hwgate (\w+)", usage, re.MULTILINE)
         variables = re.findall(r"^  ([A-Z_]+) ", usage, re.MULTILINE)
         flags = re.findall(r"(?<![\w-])--[a-z][a-z-]+", usage)

@@ -17,6 +17,25 @@ class Commands(GateTest):
                 self.assertEqual((outcome.status, outcome.stderr), (0, ""))
                 self.assertIn("Usage: hwgate check", outcome.stdout)
 
+    def test_each_command_lists_just_the_options_that_it_takes(self):
+        def options(text):
+            return set(re.findall(r"^  (--[a-z-]+|-[ofF])\b", text, re.MULTILINE))
+
+        every = options(hwgate("help", "all").stdout)
+        self.assertLessEqual({"--no-measure", "--board", "-o"}, every)
+        commands = re.findall(r"^(?:Usage:)? +hwgate (\w+)", hwgate("-h").stdout, re.MULTILINE)
+        self.assertIn("explain", commands)
+        for command in commands:
+            with self.subTest(command):
+                text = hwgate(command, "--help").stdout
+                self.assertEqual(text, hwgate("help", command).stdout)
+                self.assertRegex(text, rf"\nExamples?:\n  .*hwgate {command} ")
+                self.assertLessEqual(max(map(len, text.splitlines())), 100)
+                words = [word for option in every for word in (option, "x")]
+                said = hwgate(command, "--help", *words, cwd=self.folder).stderr
+                refused = set(re.findall(r"(\S+) is not an option of", said))
+                self.assertEqual(options(text), every - refused)
+
     def test_version_is_that_of_the_header(self):
         header = (ROOT / "include" / "hwgate" / "hwgate.h").read_text()
         version = re.search(r'HWGATE_VERSION "(.*)"', header)[1]
