@@ -109,10 +109,10 @@ static void run_fix(void *context)
         text = given ? sources_named(&s->result->sources, given)->text
                      : (struct bytes){empty_folding, strlen(empty_folding)};
         original = given ? copy_of(arena, text) : (struct bytes){0};
-    } else if (!text.size) {
+    } else if (!model->is_native) {
         guard_fail(&s->guard,
-                   "%s: is a binary file with no FINN layers, so there is nothing that fix "
-                   "may change; 'hwgate convert' writes it as text",
+                   "%s: fix changes native graphs and FINN's folding files; 'hwgate convert' "
+                   "writes this one as a native graph",
                    name);
     }
 

@@ -39,6 +39,7 @@ struct edit {
     const char *port, *key; /* NULL where the kind has none */
     const char *value;      /* in YAML */
     struct loc loc;         /* of the value as it stands, if it has a place */
+    const char *module;     /* an entry of 'modules' that only this node uses. May be NULL */
 };
 
 struct edits {

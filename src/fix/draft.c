@@ -19,6 +19,13 @@ void draft_locate_nodes(struct draft *draft, const struct graph *graph)
     draft->node_count = model->node_count;
     draft->nodes = NEW_ARRAY(arena, struct subject, model->node_count);
     draft->node_locs = NEW_ARRAY(arena, struct loc, model->node_count);
+    draft->own_modules = NEW_ARRAY(arena, const char *, model->node_count);
+    struct map users = {.arena = arena};
+    EACH (each, model->graphs)
+        EACH_NODE (node, *each)
+            if (node->hardware.module.text)
+                map_entry(&users, node->hardware.module.text, strlen(node->hardware.module.text))
+                    ->mark++;
     EACH (each, model->graphs) {
         const char *const *keys =
             draft->is_folding ? model->dialect->folding_keys(arena, *each) : NULL;
@@ -28,6 +35,10 @@ void draft_locate_nodes(struct draft *draft, const struct graph *graph)
             draft->nodes[node->position] = (struct subject){
                 node->position, copy_of(arena, keys ? keys[node->id] : node->name.text)};
             draft->node_locs[node->position] = node->name.loc;
+            const char *module = node->hardware.module.text;
+            const struct map_entry *entry =
+                module ? map_find(&users, module, strlen(module)) : NULL;
+            draft->own_modules[node->position] = entry && entry->mark == 1 ? entry->key : NULL;
         }
     }
 }
@@ -65,9 +76,12 @@ bool plan_add(const struct draft *draft, struct plan *plan, struct edits edits, 
             continue;
         size_t *slot = slot_of_edit(arena, plan, edit);
         if (!*slot) {
-            struct edit own = {edit->kind, draft->nodes[edit->node.id],
-                               draft->node_locs[edit->node.id], copy_of(arena, edit->port),
-                               copy_of(arena, edit->key)};
+            struct edit own = {edit->kind,
+                               draft->nodes[edit->node.id],
+                               draft->node_locs[edit->node.id],
+                               copy_of(arena, edit->port),
+                               copy_of(arena, edit->key),
+                               .module = draft->own_modules[edit->node.id]};
             PUSH(arena, *plan, (struct planned_edit){own, rule});
             *slot = plan->count;
         }

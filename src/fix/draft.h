@@ -26,6 +26,7 @@ struct draft {
     struct document *document;
     struct subject *nodes; /* by position, each with its key in a folding file */
     struct loc *node_locs;
+    const char **own_modules; /* where no other node has that module, or else NULL */
     size_t node_count;
     LIST(const struct hwgate_change *) changes; /* that the document has had */
 };

@@ -28,7 +28,7 @@ bool rule_is_about_lanes(enum rule rule)
 {
     return rule == RULE_LANE_MISMATCH || rule == RULE_INDIVISIBLE_LANES ||
            rule == RULE_PARAMETER_RELATION || rule == RULE_PARAMETER_MISMATCH ||
-           rule == RULE_TILE_ORDER || rule == RULE_INVALID_PARAMETER;
+           rule == RULE_TILE_ORDER || rule == RULE_INVALID_PARAMETER || rule == RULE_MASE_TOP_PORT;
 }
 
 static struct member *member_for(struct grouping *g, const struct setting *setting)

@@ -62,20 +62,37 @@ static bool walk_to_node(struct walk *w, const struct document *document, struct
     return depth > 0;
 }
 
-static void walk_to_section(struct walk *w, const struct edit *edit)
+/* From a node's 'hardware', or from an entry of 'modules'. */
+static void walk_in_hardware(struct walk *w, const struct edit *edit)
 {
     if (edit->kind == EDIT_PARAMETER) {
-        step(w, "hardware");
         step_either(w, "verilog_parameters", "verilog_param");
-    } else if (edit->kind == EDIT_INTERFACE) {
-        step(w, "hardware");
+    } else {
         step_either(w, "interface", "interface_parameters");
         step_to_port(w, edit->port);
+    }
+    step(w, edit->key);
+}
+
+/* A value that the node inherits is changed where it stands, if no other node would feel that. */
+static void walk_in_node(struct walk *w, const struct document *document, const struct edit *edit)
+{
+    if (edit->kind == EDIT_PARAMETER || edit->kind == EDIT_INTERFACE) {
+        step(w, "hardware");
+        walk_in_hardware(w, edit);
+        if (w->span || !edit->module)
+            return;
+        struct walk inherited = {w->arena, .span = document->spans.items[0]};
+        step(&inherited, "modules");
+        step(&inherited, edit->module);
+        walk_in_hardware(&inherited, edit);
+        *w = inherited.span ? inherited : *w;
     } else {
         step(w, "common");
         step(w, edit->kind == EDIT_RESULT ? "results" : "args");
         if (edit->port)
             step(w, edit->port);
+        step(w, edit->key);
     }
 }
 
@@ -115,11 +132,12 @@ bool place_edit(struct arena *arena, struct document *document, bool is_folding,
     if (is_folding ? edit->kind != EDIT_PARAMETER || !*edit->node.name
                    : !walk_to_node(&w, document, edit->node_loc))
         return false;
-    if (is_folding)
+    if (is_folding) {
         step(&w, edit->node.name);
-    else
-        walk_to_section(&w, edit);
-    step(&w, edit->key);
+        step(&w, edit->key);
+    } else {
+        walk_in_node(&w, document, edit);
+    }
 
     *placed = (struct placed_edit){w.span, w.loc,
                                    w.span && str_equal(span_text(arena, w.span), edit->value)};

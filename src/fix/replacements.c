@@ -21,7 +21,7 @@ struct splices replacements_for(struct replacer *replacer, const hwgate_result *
         return none;
     uint16_t number = edits->items->loc.file;
     const struct source *source = sources_file(&result->sources, number);
-    if (!source->text.size)
+    if (!source->text.size || (!number && !result->graph->model->is_native))
         return none;
     if (source != replacer->source)
         replacer->document = document_read(arena, source->name, source->text);
@@ -31,8 +31,8 @@ struct splices replacements_for(struct replacer *replacer, const hwgate_result *
     EACH (edit, *edits) {
         struct edit own = *edit;
         struct placed_edit placed;
-        /* Any other file has the value at its place, or not at all. */
-        if (number || !result->graph->model->is_native)
+        /* A folding file has the value at its place, or not at all. */
+        if (number)
             own.kind = EDIT_TEXT;
         if (edit->loc.file != number ||
             !place_edit(arena, replacer->document, false, &own, &changes, &splices, &placed))

@@ -36,10 +36,21 @@ struct score {
     size_t edits;
 };
 
-#define EACH_ERROR(error, result)                                                                  \
-    for (const struct finding *const *error = (result)->findings.originals;                        \
-         error && error < (result)->findings.originals + (result)->findings.count; error++)        \
-        if ((*error)->severity == SEVERITY_ERROR)
+/* A folding file is to have the depths and widths that the design may need, certain or not.
+ */
+static bool needs_repair(const struct search *s, const struct finding *finding)
+{
+    return finding->severity == SEVERITY_ERROR ||
+           (s->draft->is_folding && (finding->rule == RULE_POSSIBLE_DEADLOCK ||
+                                     finding->rule == RULE_ACCUMULATOR_OVERFLOW));
+}
+
+/* Of the last check. */
+#define EACH_ERROR(error, s)                                                                       \
+    for (const struct finding *const *(error) = (s)->result->findings.originals;                   \
+         (error) && (error) < (s)->result->findings.originals + (s)->result->findings.count;       \
+         (error)++)                                                                                \
+        if (needs_repair(s, *(error)))
 
 /* Returns how many of the plan's edits change the text. */
 static size_t check(struct search *s, const struct plan *plan, bool is_trial)
@@ -69,7 +80,7 @@ static bool counts(const struct search *s, const struct finding *error)
 static size_t count_errors(const struct search *s)
 {
     size_t errors = 0;
-    EACH_ERROR (error, s->result)
+    EACH_ERROR (error, s)
         errors += counts(s, *error);
     return s->result->in_trouble ? SIZE_MAX : errors;
 }
@@ -135,14 +146,14 @@ static bool follow_errors(struct search *s, struct plan *plan)
     bool has_changed = false;
     if (s->result->in_trouble)
         return false;
-    EACH_ERROR (error, s->result)
+    EACH_ERROR (error, s)
         if (!is_about_depth((*error)->rule))
             has_changed |= plan_add(s->draft, plan, (*error)->edits, (*error)->rule);
     if (has_changed)
         return true;
 
     struct map shallow = {0};
-    EACH_ERROR (each, s->result) {
+    EACH_ERROR (each, s) {
         const struct finding *error = *each;
         if (!is_about_depth(error->rule) || !counts(s, error) ||
             !(error->edits.count || error->rule == RULE_MISSED_TARGET))
@@ -223,7 +234,7 @@ static void choose_lanes(struct search *s, struct plan *plan)
 /* The first error that other PE and SIMD might settle, or NULL. */
 static const struct finding *folding_error(const struct search *s)
 {
-    EACH_ERROR (each, s->result) {
+    EACH_ERROR (each, s) {
         enum rule rule = (*each)->rule;
         if (rule_is_about_lanes(rule) || rule == RULE_WINDOW_ORDER ||
             rule == RULE_ILLEGAL_CONVERTER || rule == RULE_STREAM_TOO_WIDE ||
@@ -286,7 +297,7 @@ static bool has_layers(const struct graph *graph)
 static bool *nodes_in_error(struct search *s, unsigned needs)
 {
     bool *is_named = NEW_ARRAY(s->arena, bool, s->draft->node_count);
-    EACH_ERROR (error, s->result)
+    EACH_ERROR (error, s)
         if (counts(s, *error) && (!needs || rule_info((*error)->rule)->passes & needs))
             EACH (subject, (*error)->subjects)
                 if (subject->id < s->draft->node_count)
@@ -303,7 +314,16 @@ static struct plan plan_without(struct search *s, const struct plan *plan, uint3
     return rest;
 }
 
-/* An edit that only moves an error elsewhere, or leaves it, is no repair. */
+static bool changes_lanes(const struct plan *plan, uint32_t node)
+{
+    EACH (planned, *plan)
+        if (planned->edit.node.id == node && rule_is_about_lanes(planned->rule))
+            return true;
+    return false;
+}
+
+/* An edit that only moves an error elsewhere, or leaves it, is no repair. Lanes are kept on a tie,
+ * or half of a chain would be left. */
 static void take_back_useless(struct search *s, struct plan *plan)
 {
     check(s, plan, true);
@@ -320,7 +340,7 @@ static void take_back_useless(struct search *s, struct plan *plan)
             if (rest.count == plan->count)
                 continue;
             check(s, &rest, true);
-            if (count_errors(s) <= errors) {
+            if (count_errors(s) < errors + !changes_lanes(plan, node)) {
                 errors = count_errors(s);
                 *plan = rest;
                 has_shrunk = true;
@@ -414,7 +434,7 @@ static bool repair_once(struct search *s)
     /* Only what a trial cannot know is left to follow. */
     struct plan further = plan_copy(s->arena, &plan);
     bool has_more = false;
-    EACH_ERROR (error, s->result)
+    EACH_ERROR (error, s)
         has_more |=
             (*error)->edits.count && (is_about_depth((*error)->rule) ||
                                       rule_info((*error)->rule)->passes & (NEEDS_RTL | NEEDS_TOP));

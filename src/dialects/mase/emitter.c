@@ -2,6 +2,7 @@
 #include "dialects/mase/dialect.h"
 #include "dialects/mase/library.h"
 #include "dialects/mase/naming.h"
+#include "ir/edits.h"
 
 /* MASE takes a node beside an input for one of these if its name starts with one and '_'. */
 static const char implicit_functions[] =
@@ -219,6 +220,8 @@ static void copy_to_top(struct checker *c, struct map *top, const struct node *n
 static void check_top_port(struct checker *c, const struct map *top, const struct port *port)
 {
     const struct top_port *sized = map_get(top, port->name);
+    for (uint32_t axis = 0; sized && port->stream.axes && axis < port->stream.axis_count; axis++)
+        tie_settings(c->findings, sized->lanes[axis], port->stream.axes[axis].source);
     if (!sized || !sized->width || is_in_doubt(c, port))
         return;
     const struct setting *culprit = NULL;

@@ -182,6 +182,13 @@ class Text(FixTest):
         self.assertIn("hardware: *block\n", fixed)
         self.assertNotIn("lanes: 3", fixed)
 
+    def test_an_inherited_value_changes_in_its_module(self):
+        text = (EXAMPLES / "own-flow" / "graph.json").read_text()
+        before, gain, after = text.partition('"axis_gain"')
+        self.assertEqual(
+            self.fix(before + gain + after.replace('"lanes": 4', '"lanes": 2', 1))[0], text
+        )
+
     def test_a_near_miss_key_is_renamed_unless_that_repeats_one(self):
         arg = "{from: a, type: fixed, %s: [8, 3], shape: [4]}"
         self.assert_becomes((arg % "precisoin", "*narrow"), (arg % "precision", "*narrow"))
@@ -263,5 +270,5 @@ class WithRtl(FixTest):
         design.nodes["r0"]["hardware"]["verilog_parameters"] = {"GIAN": 2}
         bits = 2 * design.nodes["r0"]["common"]["args"]["data_in_0"]["precision"][0]
         rtl = self.write("own_relu.sv", MODULE % ("own_relu", bits - 1, bits - 1))
-        _, changes = self.fix(design.text(), "--rtl", rtl)
+        _, changes = self.fix(design.text(), "--rtl", rtl, "--no-measure")
         self.assertCountEqual(changes, [(None, None, "GAIN"), *[("r1", "lanes", "2")] * 2])

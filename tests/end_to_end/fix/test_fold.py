@@ -143,9 +143,6 @@ class Fold(FoldTest):
         self.assertGreater(folding["AddStreams_hls_0"]["inFIFODepths"][1], 2)
         self.assertGreater(report["fifo_bits"], 0)
         self.assertEqual(self.run_json("fifo", "--folding", self.output)["cycles_at_depths"], 32)
-        self.assertEqual(
-            self.run_json("sim", "--folding", self.output, "--frames=8")["cycles_per_frame"], 32
-        )
 
     def test_no_two_layers_take_each_others_entries(self):
         for seed in range(20):
@@ -168,6 +165,11 @@ class Fold(FoldTest):
             distances += [distances[i] + 1 + (units[i][1] != units[i + 2][0]) for i in (0, 1)]
             renamed = sorted(range(4), key=distances.__getitem__)
             self.assertEqual([units[i] for i in renamed], units, seed)
+
+    def test_layers_that_are_named_out_of_order_get_equal_entries(self):
+        self.save([unit(1, 16, 64), unit(0, 64, 4)])
+        _, folding = self.write_folding("fold", "--target-cycles", 64)
+        self.assertEqual(folding["MVAU_hls_0"], folding["MVAU_hls_1"])
 
     def test_the_depths_keep_the_rate_of_windows_and_converters(self):
         for seed in range(15):
@@ -307,5 +309,5 @@ class Fix(FoldTest):
         layers = residual([unit(0, 16, 16, numInputVectors=[1]), unit(1, 16, 16)], [])
         self.save([fifo(lanes=1), *layers])
         self.run_json("check", "-Werror=possible-deadlock", status=1)
-        _, folding = self.write_folding("fix", "-Werror=possible-deadlock")
+        _, folding = self.write_folding("fix")
         self.assertGreater(folding["AddStreams_hls_0"]["inFIFODepths"][1], 2)

@@ -80,6 +80,19 @@ void deepen_fifos(struct arena *arena, struct graph *graph)
     deepen_readers(arena, graph);
 }
 
+void cover_depths(const struct node *node, const struct node *other)
+{
+    EACH_PORT (port, node) {
+        const struct ports *own = port->is_output ? &node->outputs : &node->inputs;
+        const struct ports *side = port->is_output ? &other->outputs : &other->inputs;
+        size_t index = (size_t)(port - own->items);
+        const struct derivation *needed =
+            index < side->count ? side->items[index].derivation : NULL;
+        if (port->derivation && needed && needed->planned_depth)
+            deepen(port, needed->planned_depth);
+    }
+}
+
 int64_t cycles_at_depths(struct arena *arena, const struct graph *graph)
 {
     const struct network *network = network_build(arena, graph, NULL, NULL);

@@ -11,6 +11,9 @@ bool depths_keep_rate(struct arena *arena, const struct graph *graph);
 /* Until the slowest layer sets the rate. None gets shallower. */
 void deepen_fifos(struct arena *arena, struct graph *graph);
 
+/* Makes the FIFOs of a layer as deep as those of another, which may get its entry. */
+void cover_depths(const struct node *node, const struct node *other);
+
 /* Per frame; UNKNOWN if the frames are too long to work that out in a moment. */
 int64_t cycles_at_depths(struct arena *arena, const struct graph *graph);
 

@@ -8,6 +8,7 @@
 #include "dialects/finn/fold/depths.h"
 #include "dialects/finn/fold/optimum.h"
 #include "dialects/finn/fold/plumbing.h"
+#include "dialects/finn/fold/renaming.h"
 #include "ir/copy.h"
 #include "ir/edits.h"
 
@@ -205,6 +206,10 @@ static struct solution with_fifos(struct folder *f, const struct design *design,
         apply_solution(f, design, &solution);
         forget_depths(f->graph);
         deepen_fifos(f->arena, f->graph);
+        struct clashes taken = entries_taken(f->arena, design, NULL);
+        EACH (pair, taken)
+            cover_depths(design->units.items[pair->other].node,
+                         design->units.items[pair->unit].node);
         int64_t cycles = larger_of(solution.cycles, cycles_at_depths(f->arena, f->graph));
         if (request->goal == CHEAPEST_FOLDING && cycles > request->cycles && tries < MOST_TRIES) {
             solution = cheapest_folding(f->arena, design, solution.cycles - 1);

@@ -28,7 +28,7 @@ struct problem {
     const struct design *design;
     int64_t cycles;
     double weights[HWGATE_RESOURCE_COUNT]; /* INFINITY forbids the resource */
-    bool counts_changes, minds_names;
+    bool counts_changes;
     const int64_t **pinned;       /* by unit, the knobs that it must have, or NULL */
     enum conversion *conversions; /* by link */
 };
@@ -202,7 +202,7 @@ static struct solution solve(const struct problem *given)
 {
     struct problem p = *given;
     struct solution solution = solve_freely(&p);
-    for (size_t trials = 0; solution.chosen && p.minds_names;) {
+    for (size_t trials = 0; solution.chosen;) {
         struct clashes clashes = find_clashes(p.arena, p.design, solution.chosen);
         if (!clashes.count)
             break;
@@ -222,10 +222,8 @@ static struct solution solve(const struct problem *given)
 
 static struct problem problem_of(struct arena *arena, const struct design *design, double scale)
 {
-    struct problem p = {arena,
-                        design,
-                        INT64_MAX,
-                        .minds_names = design_will_be_renamed(arena, design),
+    struct problem p = {arena, design, INT64_MAX,
+
                         .pinned = NEW_ARRAY(arena, const int64_t *, design->units.count),
                         .conversions = NEW_ARRAY(arena, enum conversion, design->links.count)};
     for (size_t r = 0; r < HWGATE_RESOURCE_COUNT; r++)

@@ -2,19 +2,6 @@
 
 #include <stdlib.h>
 
-bool design_will_be_renamed(struct arena *arena, const struct design *design)
-{
-    struct map counts = {.arena = arena};
-    EACH (unit, design->units) {
-        const struct node *node = unit->node;
-        size_t index = map_entry(&counts, node->op_name.text, strlen(node->op_name.text))->mark++;
-        if (*node->name.text &&
-            !str_equal(node->name.text, str_format(arena, "%s_%zu", node->op_name.text, index)))
-            return false;
-    }
-    return design->graph->stage >= STAGE_BEFORE_CONVERTERS;
-}
-
 struct place {
     size_t distance, before; /* its earlier place decides a tie */
     uint32_t unit;
@@ -43,42 +30,66 @@ static void sort_by_distance(struct arena *arena, const struct design *design, c
     qsort(places, design->units.count, sizeof *places, compare_places);
 }
 
-static void add_clashes(struct arena *arena, const struct design *design, const size_t *chosen,
-                        const struct place *places, struct clashes *clashes)
+/* By unit, the one whose entry it gets if FINN names them in this order. NULL if their names are
+ * not of FINN's kind, so that it would match none. */
+static const uint32_t *owners_in_order(struct arena *arena, const struct design *design,
+                                       const struct place *places)
 {
-    /* For each operator, the owner of the next name to be given, and for each unit the next. */
     const struct unit *units = design->units.items;
-    struct map next_owner = {.arena = arena};
-    size_t *following = NEW_ARRAY(arena, size_t, design->units.count);
-    for (size_t i = design->units.count; i-- > 0;) {
-        const char *op = units[i].node->op_name.text;
-        struct map_entry *entry = map_entry(&next_owner, op, strlen(op));
-        following[i] = entry->mark;
-        entry->mark = i;
-    }
+    const char *const *keys = finn_folding_keys(arena, design->graph);
+    struct map by_key = {.arena = arena}, counts = {.arena = arena};
+    EACH (unit, design->units)
+        map_add(&by_key, keys[unit->node->id], unit);
+    uint32_t *owners = NEW_ARRAY(arena, uint32_t, design->units.count);
     for (size_t i = 0; i < design->units.count; i++) {
-        uint32_t unit = places[i].unit;
-        const char *op = units[unit].node->op_name.text;
-        struct map_entry *entry = map_entry(&next_owner, op, strlen(op));
-        uint32_t owner = (uint32_t)entry->mark;
-        entry->mark = following[owner];
-        const struct choice *own = &units[unit].choices.items[chosen[unit]];
-        if (memcmp(own->knobs, units[owner].choices.items[chosen[owner]].knobs,
-                   sizeof own->knobs) != 0)
-            PUSH(arena, *clashes, (struct clash){unit, owner});
+        const char *op = units[places[i].unit].node->op_name.text;
+        size_t index = map_entry(&counts, op, strlen(op))->mark++;
+        const struct unit *owner = map_get(&by_key, str_format(arena, "%s_%zu", op, index));
+        if (!owner || !str_equal(owner->node->op_name.text, op))
+            return NULL;
+        owners[places[i].unit] = (uint32_t)(owner - units);
     }
+    return owners;
+}
+
+static void add_takers(struct arena *arena, const struct design *design, const struct place *places,
+                       struct clashes *clashes)
+{
+    const uint32_t *owners = owners_in_order(arena, design, places);
+    for (uint32_t unit = 0; owners && unit < design->units.count; unit++)
+        if (owners[unit] != unit)
+            PUSH(arena, *clashes, (struct clash){unit, owners[unit]});
+}
+
+struct clashes entries_taken(struct arena *arena, const struct design *design, const size_t *chosen)
+{
+    struct clashes taken = {0};
+    if (design->graph->stage < STAGE_BEFORE_CONVERTERS)
+        return taken;
+    struct place *places = NEW_ARRAY(arena, struct place, design->units.count);
+    for (uint32_t i = 0; i < design->units.count; i++)
+        places[i].unit = i;
+    /* A model whose converters were taken out still has the order and the names that it got with
+     * them, and the builder may or may not sort it first. */
+    add_takers(arena, design, places, &taken);
+    sort_by_distance(arena, design, NULL, places);
+    add_takers(arena, design, places, &taken);
+    if (chosen) {
+        sort_by_distance(arena, design, chosen, places);
+        add_takers(arena, design, places, &taken);
+    }
+    return taken;
 }
 
 struct clashes find_clashes(struct arena *arena, const struct design *design, const size_t *chosen)
 {
-    struct clashes clashes = {0};
-    struct place *places = NEW_ARRAY(arena, struct place, design->units.count);
-    for (uint32_t i = 0; i < design->units.count; i++)
-        places[i].unit = i;
-    /* A model whose converters were taken out still has the names that it got with them. */
-    sort_by_distance(arena, design, NULL, places);
-    add_clashes(arena, design, chosen, places, &clashes);
-    sort_by_distance(arena, design, chosen, places);
-    add_clashes(arena, design, chosen, places, &clashes);
+    const struct unit *units = design->units.items;
+    struct clashes taken = entries_taken(arena, design, chosen), clashes = {0};
+    EACH (pair, taken) {
+        const struct choice *own = &units[pair->unit].choices.items[chosen[pair->unit]];
+        const struct choice *other = &units[pair->other].choices.items[chosen[pair->other]];
+        if (memcmp(own->knobs, other->knobs, sizeof own->knobs) != 0)
+            PUSH(arena, clashes, *pair);
+    }
     return clashes;
 }

@@ -6,7 +6,7 @@
 
 #include "dialects/finn/fold/choices.h"
 
-/* One unit would get the entry of another, which is folded differently. */
+/* One unit would get the entry of another. */
 struct clash {
     uint32_t unit, other;
 };
@@ -16,9 +16,11 @@ struct clashes {
     size_t count, capacity;
 };
 
-/* Whether the builder has still to rename the layers, and they now have names of its kind. */
-bool design_will_be_renamed(struct arena *arena, const struct design *design);
+/* Each unit that gets another's entry. Without `chosen`, that is before converters are inserted. */
+struct clashes entries_taken(struct arena *arena, const struct design *design,
+                             const size_t *chosen);
 
+/* Those of them that are folded differently. */
 struct clashes find_clashes(struct arena *arena, const struct design *design, const size_t *chosen);
 
 #endif
