@@ -183,10 +183,10 @@ static void take_root(void *context, struct project_file file, const struct tree
     take_one(c, "part", HWGATE_PART, !options->target.part);
     take_one(c, "release", HWGATE_RELEASE, !options->target.release);
     take_one(c, "generated", HWGATE_GENERATED, !options->generated_folder);
-    bool has_target = options->rate.cycles || options->rate.fps;
+    bool has_target = options->rate.cycles || options->rate.fps > 0;
     take_one(c, "target_cycles", HWGATE_TARGET_CYCLES, !has_target);
     take_one(c, "fps", HWGATE_FPS, !has_target);
-    take_one(c, "clock_ns", HWGATE_CLOCK_NS, !options->rate.clock_ns);
+    take_one(c, "clock_ns", HWGATE_CLOCK_NS, options->rate.clock_ns == 0);
     take_rtl(c);
     take_levels(c);
     take_input_ranges(c);

@@ -44,11 +44,11 @@ void options_set_rate(hwgate_options *options, enum hwgate_option option, const 
 
 int64_t options_target_cycles(struct guard *guard, const hwgate_options *options)
 {
-    if (!options->rate.fps)
+    if (options->rate.fps == 0)
         return options->rate.cycles;
     if (options->rate.cycles)
         guard_fail(guard, "give either --target-cycles or --fps, not both");
-    if (!options->rate.clock_ns)
+    if (options->rate.clock_ns == 0)
         guard_fail(guard, "--fps needs --clock-ns");
     /* A period such as 3.2 ns is not exact in binary, and must not cost a cycle. */
     double cycles = 1e9 / (options->rate.fps * options->rate.clock_ns) * (1 + 1e-14);
@@ -64,7 +64,7 @@ static const struct flow_target *target_of(struct arena *arena, const hwgate_opt
     struct flow_target target = {options_target_cycles(arena->guard, options)};
     if (!target.cycles)
         return NULL;
-    target.text = options->rate.fps
+    target.text = options->rate.fps > 0
                       ? str_format(arena, "%" PRId64 " (%g frames per second at %g ns)",
                                    target.cycles, options->rate.fps, options->rate.clock_ns)
                       : str_format(arena, "%" PRId64, target.cycles);

@@ -20,7 +20,7 @@ static const char *in_format(const struct drawing *drawing, const struct scene *
 
     switch (drawing->format) {
     case HWGATE_PICTURE_DOT:
-        return scene_dot(scene, WITH_CAPTION);
+        return scene_dot(scene, WITH_CAPTION)[0];
     case HWGATE_PICTURE_SVG:
         return scene_svg(scene, WITH_CAPTION, limits);
     case HWGATE_PICTURE_HTML:
@@ -35,7 +35,8 @@ static void draw(struct arena *arena, void *context)
     if (!drawing->result || !drawing->result->graph)
         guard_fail(arena->guard, "%s: no graph was read, so there is nothing to draw",
                    hwgate_result_summary(drawing->result)->file);
-    drawing->output = strdup(in_format(drawing, scene_of(arena, drawing->result)));
+    bool may_part = drawing->format != HWGATE_PICTURE_DOT;
+    drawing->output = strdup(in_format(drawing, scene_of(arena, drawing->result, may_part)));
 }
 
 char *hwgate_draw(const hwgate_result *result, enum hwgate_picture_format format,

@@ -149,8 +149,9 @@ static struct label box_label(const struct scene *scene, const struct box *box)
         add_detail(&label, GREY, cycles);
     if (box->cut_links)
         add_detail(&label, GREY,
-                   str_format(arena, "also feeds %s below",
-                              count_caption(arena, (int64_t)box->cut_links, "tag")));
+                   str_format(arena, "feeds %s %s",
+                              count_caption(arena, (int64_t)box->cut_links, "tag"),
+                              box->feeds_tag_above ? "elsewhere" : "below"));
     add_rules(&label, scene, &box->marks, false);
     return label;
 }
@@ -168,8 +169,10 @@ static void add_box(struct text *out, const struct scene *scene, const struct bo
     text_add(out, "]\n");
 }
 
-static void add_boxes(struct text *out, const struct scene *scene)
+/* To their sections. A scene with subgraphs has only one. */
+static void add_boxes(struct text *sections, const struct scene *scene)
 {
+    struct text *out = sections;
     const struct graph *open = scene->result->graph;
     EACH (box, scene->boxes) {
         if ((*box)->graph != open) {
@@ -186,7 +189,7 @@ static void add_boxes(struct text *out, const struct scene *scene)
             add_label(out, &label, 1);
             text_add(out, "]\n");
         }
-        add_box(out, scene, *box);
+        add_box(&sections[(*box)->section], scene, *box);
     }
     text_add(out, open->index ? "  }\n" : "");
 }
@@ -259,19 +262,34 @@ static void add_caption(struct text *out, const struct scene *scene)
     text_add(out, "]\n");
 }
 
-const char *scene_dot(const struct scene *scene, enum caption caption)
+static void begin_section(struct text *out, const struct scene *scene, size_t section)
 {
-    struct text out = {.arena = scene->arena};
-    text_add(&out, "digraph hwgate {\n"
-                   "  graph [" FONT " compound=true ranksep=0.22 nodesep=0.35 pad=0.25]\n"
-                   "  node [" FONT " shape=box height=0.3 margin=\"0.2,0.06\"]\n"
-                   "  edge [" FONT " color=\"#7b8797\" arrowsize=0.7]\n");
-    text_addf(&out, "  graph [nslimit=%zu]\n", 1 + STRAIGHTENING_STEPS / (scene->boxes.count + 1));
+    size_t boxes = scene->boxes.count / (scene->last_section + 1);
+    *out = (struct text){.arena = scene->arena};
+    text_add(out, "digraph hwgate {\n"
+                  "  graph [" FONT " compound=true ranksep=0.22 nodesep=0.35 pad=0.25]\n"
+                  "  node [" FONT " shape=box height=0.3 margin=\"0.2,0.06\"]\n"
+                  "  edge [" FONT " color=\"#7b8797\" arrowsize=0.7]\n");
+    text_addf(out, "  graph [nslimit=%zu]\n", 1 + STRAIGHTENING_STEPS / (boxes + 1));
+    if (section)
+        text_addf(out, "  graph [id=section%zu]\n", section);
+}
+
+const char **scene_dot(const struct scene *scene, enum caption caption)
+{
+    struct text *sections = NEW_ARRAY(scene->arena, struct text, scene->last_section + 1);
+    for (size_t i = 0; i <= scene->last_section; i++)
+        begin_section(&sections[i], scene, i);
     if (caption == WITH_CAPTION)
-        add_caption(&out, scene);
-    add_boxes(&out, scene);
+        add_caption(&sections[0], scene);
+    add_boxes(sections, scene);
     EACH (link, scene->links)
-        add_link(&out, scene, *link);
-    text_add(&out, "}\n");
-    return text_string(&out);
+        add_link(&sections[(*link)->to->section], scene, *link);
+
+    const char **graphs = NEW_ARRAY(scene->arena, const char *, scene->last_section + 1);
+    for (size_t i = 0; i <= scene->last_section; i++) {
+        text_add(&sections[i], "}\n");
+        graphs[i] = text_string(&sections[i]);
+    }
+    return graphs;
 }

@@ -11,8 +11,9 @@ enum caption {
     WITH_CAPTION
 };
 
-/* Box 3 has the id "n3", link 3 has "e3", and its tag, if it is cut, has "t3". */
-const char *scene_dot(const struct scene *scene, enum caption caption);
+/* A graph for each section. Box 3 has the id "n3", link 3 has "e3", and its tag, if it is cut, has
+ * "t3". */
+const char **scene_dot(const struct scene *scene, enum caption caption);
 
 /* Takes the time limit and the cancel flag of `limits`. */
 const char *scene_svg(const struct scene *scene, enum caption caption, struct process limits);

@@ -207,7 +207,7 @@ static void mark_findings(struct scene *scene)
         mark_dangling_links(scene, *box);
 }
 
-const struct scene *scene_of(struct arena *arena, const hwgate_result *result)
+const struct scene *scene_of(struct arena *arena, const hwgate_result *result, bool may_part)
 {
     const struct model *model = result->graph->model;
     struct scene *scene = NEW(arena, struct scene);
@@ -221,7 +221,7 @@ const struct scene *scene_of(struct arena *arena, const hwgate_result *result)
         if ((*box)->node)
             add_calls(scene, *box, entries);
     mark_findings(scene);
-    scene_arrange(scene);
+    scene_arrange(scene, may_part && model->graphs.count == 1);
     scene_add_flow(scene);
     return scene;
 }

@@ -30,6 +30,8 @@ struct box {
     const char *name, *role; /* the role is its operator, if it has one */
     int64_t cycles, depth;   /* per frame, and of a FIFO; either may be UNKNOWN */
     size_t cut_links;        /* that start here */
+    bool feeds_tag_above;    /* one of those leads back up */
+    size_t section;          /* from 0, downwards. Every link between two sections is cut */
     struct marks marks;
 };
 
@@ -42,7 +44,7 @@ struct link {
     const struct hwgate_sized_edge *sized; /* may be NULL */
     const struct hwgate_bypass *bypass;    /* the one that it ends; may be NULL */
     bool is_spine; /* it is on a longest path, which should be drawn straight */
-    bool is_cut;   /* it is too long to draw, and starts instead at a tag that names `from` */
+    bool is_cut;   /* it is not drawn whole, but starts at a tag that names `from` */
     struct marks marks;
 };
 
@@ -51,6 +53,7 @@ struct scene {
     const hwgate_result *result;
     LIST(struct box *) boxes; /* graph by graph */
     LIST(struct link *) links;
+    size_t last_section;
     struct map by_address;    /* the box of a node, and the link of an input */
     struct box **by_position; /* in the file */
     bool *is_on_a_link;       /* by finding */
@@ -59,8 +62,8 @@ struct scene {
     const char *throughput; /* a sentence, or why there is none; NULL if there is no hardware */
 };
 
-/* The result must have a graph. */
-const struct scene *scene_of(struct arena *arena, const hwgate_result *result);
+/* The result must have a graph. Without `may_part`, the scene has one section. */
+const struct scene *scene_of(struct arena *arena, const hwgate_result *result, bool may_part);
 
 /* Each returns NULL for what is not drawn. */
 struct box *scene_box(const struct scene *scene, const struct node *node);
@@ -73,7 +76,7 @@ void scene_add_flow(struct scene *scene);
 
 /* arrange.c */
 
-void scene_arrange(struct scene *scene);
+void scene_arrange(struct scene *scene, bool may_part);
 
 /* captions.c. Each returns NULL if there is nothing to say. */
 

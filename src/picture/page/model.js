@@ -32,10 +32,11 @@ function bind(item, id) {
   itemOfShape.set(item.shape, item);
 }
 
-// In the picture's own units, from its top left corner. Graphviz draws upwards from the bottom.
-function measure(item, origin) {
-  if (!item.shape) return item.to.area;
-  const { x, y, width, height } = item.shape.getBBox();
+// In the picture's own units, from its top left corner. Graphviz draws upwards from the bottom
+// of each section.
+function areaOf(shape) {
+  const origin = origins.get(shape.closest(".graph"));
+  const { x, y, width, height } = shape.getBBox();
   return { x: x + origin.e, y: y + origin.f, width, height };
 }
 
@@ -60,5 +61,7 @@ edges.forEach((edge, index) => {
   }
 });
 const items = [...nodes, ...edges];
-const drawnFrom = svg.querySelector(".graph").transform.baseVal.consolidate().matrix;
-for (const item of items) item.area = measure(item, drawnFrom);
+const origins = new Map(
+  [...svg.querySelectorAll(".graph")].map((it) => [it, it.transform.baseVal.consolidate().matrix]),
+);
+for (const item of items) item.area = item.shape ? areaOf(item.shape) : item.to.area;

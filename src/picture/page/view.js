@@ -64,9 +64,7 @@ function isInView({ x, y, width, height }) {
 // The label of an edge that is longer than the view; else all of the item.
 function heartOf(item) {
   const label = item.shape?.querySelector("text");
-  if (scaleToFit(item.area) >= scale || !label) return item.area;
-  const { x, y, width, height } = label.getBBox();
-  return { x: x + drawnFrom.e, y: y + drawnFrom.f, width, height };
+  return scaleToFit(item.area) >= scale || !label ? item.area : areaOf(label);
 }
 
 // Shows them all if they can be read together, and otherwise the last.

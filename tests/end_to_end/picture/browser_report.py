@@ -4,7 +4,7 @@ import json
 
 from support.chromium import CONTROL, SHIFT, Browser
 from support.harness import GateTest, hwgate
-from support.pictures import AWKWARD_NAMES, CASES, FAULTY, awkward_model, chain
+from support.pictures import AWKWARD_NAMES, CASES, FAULTY, awkward_model, chain, loops
 
 LENGTH, SLOW, WRONG = 513, 300, 450
 
@@ -69,7 +69,9 @@ class Page(GateTest):
 
     def test_it_lists_the_findings_under_the_verdict(self):
         outcome = self.open(FAULTY)
-        self.assertEqual(self.texts(".finding .message"), [f["message"] for f in outcome.findings])
+        self.assertEqual(self.texts("#findings .message"), [f["message"] for f in outcome.findings])
+        reasons = [entry["reason"] for entry in outcome.unchecked]
+        self.assertEqual(self.texts("#unchecked .message"), reasons)
         self.assertEqual(self.texts("#verdict"), ["Failed"])
         self.assertRegex(self.texts("#summary")[0], "^4 errors, 0 warnings in 5 nodes")
         self.assertTrue(self.is_in_view("x") and self.is_in_view("out"))
@@ -163,9 +165,18 @@ class Page(GateTest):
         self.click("#rail")
         self.assertEqual([self.is_in_view(name) for name in ("n256", "n511")], [True, False])
 
+    def test_the_arrows_cross_from_one_section_to_the_next(self):
+        self.open(loops(LENGTH, {100: 400}))
+        self.assertEqual(self.texts(".node[id^=t] text"), ["from n400", "from n265"])
+        self.browser.press(*"/n265", "Escape", "ArrowDown")
+        self.assertEqual((self.selected(), self.is_in_view("n266")), (["n266"], True))
+        self.click(".node text", "from n265")
+        self.assertEqual(self.texts(".edge.selected title"), ["n265 → n266"])
+
     def test_a_bypass_leads_to_its_edge_and_its_depths(self):
         self.open(CASES / "deadlock" / "fail.yaml")
         self.assertEqual(self.texts("#bypasses span"), ["into add", "4 / 12"])
+        self.each("#bypasses .row", "it.scrollIntoView()")
         self.click("#bypasses .row")
         facts = dict(zip(self.texts("#inspector dt"), self.texts("#inspector dd"), strict=True))
         self.assertEqual(
@@ -178,7 +189,7 @@ class Page(GateTest):
         self.open(awkward_model())
         names = list(AWKWARD_NAMES.values())
         self.assertEqual(self.texts(".node text:first-of-type")[1:-1], names)
-        messages = "\n".join(self.texts(".finding .message"))
+        messages = "\n".join(self.texts("#findings .message"))
         for name in names:
             self.assertIn(name, messages)
             self.browser.press("/")
@@ -191,7 +202,7 @@ class Page(GateTest):
     def test_a_graph_with_no_nodes_still_has_its_findings(self):
         outcome = self.open("version: 1\nnodes: []\n")
         self.browser.press("n", "b", "ArrowDown", "+", "0", "/", "x", "Enter")
-        self.assertEqual(self.texts(".finding .message"), [outcome.findings[0]["message"]])
+        self.assertEqual(self.texts("#findings .message"), [outcome.findings[0]["message"]])
 
     def test_a_narrow_window_shows_both_picture_and_findings(self):
         self.open(FAULTY, width=420, height=800)

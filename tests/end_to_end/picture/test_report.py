@@ -18,6 +18,7 @@ from support.pictures import (
     awkward_model,
     chain,
     fifos,
+    loops,
 )
 
 CLEAN = ROOT / "examples" / "clean.yaml"
@@ -183,7 +184,30 @@ class Content(ReportTest):
         picture = self.draw(self.write("far.json", far))
         sources = sorted(edge.ends for edge in picture.edges if edge.ends[0].endswith("n0"))
         self.assertEqual(sources, [("from n0", "n80"), ("n0", "n1"), ("n0", "n10")])
-        self.assertIn("also feeds 1 tag below", picture.node("n0").lines)
+        self.assertIn("feeds 1 tag below", picture.node("n0").lines)
+
+    def test_a_long_graph_is_stacked_in_order_with_every_edge(self):
+        graph = json.loads(chain(700, reads=lambda i: [i - 1, i - 9] if i == 270 else [i - 1]))
+        late = {**graph["nodes"][0], "name": "late"}
+        graph["nodes"][690]["common"]["args"]["data_in_1"] = {"from": "late"}
+        graph["nodes"].insert(0, late)
+        picture = self.draw(self.write("long.json", json.dumps(graph)), "--pass=common")
+        depths = [picture.node(f"n{index}").y for index in range(700)]
+        self.assertEqual(depths, sorted(depths))
+        self.assertEqual(len(picture.edges), 702)
+        cut = sorted(edge.ends for edge in picture.edges if edge.ends[0].startswith("from "))
+        self.assertEqual(cut, [("from n270", "n271"), ("from n536", "n537")])
+        self.assertIn("feeds 1 tag below", picture.node("n270").lines)
+        self.assertEqual({edge.lines[-1] for edge in picture.edges}, {"[1, 16]"})
+        self.report(self.folder / "long.json", "whole.dot")
+        self.assertEqual((self.folder / "whole.dot").read_text().count("digraph"), 1)
+
+    def test_a_long_feedback_edge_starts_at_a_tag(self):
+        picture = self.draw(self.write("loops.json", loops(100, {5: 9, 20: 95})))
+        self.assertEqual(picture.coloured(RED), ([], []))
+        back = sorted(edge.ends for edge in picture.edges if edge.ends[1] in ("n5", "n20"))
+        self.assertEqual(back, [("from n95", "n20"), ("n19", "n20"), ("n4", "n5"), ("n9", "n5")])
+        self.assertIn("feeds 1 tag elsewhere", picture.node("n95").lines)
 
     def test_a_model_is_drawn_without_its_weights_and_with_its_subgraphs(self):
         def branch(name):

@@ -1,6 +1,7 @@
 """Graphs to draw, and a reader of what was drawn."""
 
 import json
+import re
 import xml.etree.ElementTree as ET
 from dataclasses import dataclass
 
@@ -76,10 +77,25 @@ def chain(length, reads=lambda index: [index - 1], hardware=lambda index: {}):
     return json.dumps({"version": 1, "nodes": nodes}, indent=1)
 
 
+def loops(length, fed_back):
+    """A chain in which each key of `fed_back` also reads the later block that is its value."""
+    graph = json.loads(chain(length))
+    for join, last in fed_back.items():
+        node, fork = graph["nodes"][join], graph["nodes"][last]
+        args, results = node["common"]["args"], fork["common"]["results"]
+        args["data_in_1"] = {**args["data_in_0"], "from": f"n{last}", "from_result": 1}
+        node["hardware"]["interface"] = {"data_in_1": {"initial_beats": 1, "fifo_depth": 4}}
+        node["hardware"]["verilog_parameters"]["DATA_IN_1_PARALLELISM_DIM_0"] = 1
+        results["data_out_1"] = results["data_out_0"]
+        fork["hardware"]["verilog_parameters"]["DATA_OUT_1_PARALLELISM_DIM_0"] = 1
+    return json.dumps(graph, indent=1)
+
+
 @dataclass
 class Shape:
     lines: list
     colour: str
+    y: float  # of its first line, downwards
     ends: tuple = ()
 
 
@@ -93,7 +109,10 @@ class Picture:
         groups = {"node": [], "edge": [], "cluster": [], "graph": []}
         for group in root.iter(f"{SVG}g"):
             outline = next(child for child in group if "stroke" in child.attrib)
-            shape = Shape(self.lines_of(group), outline.get("stroke"))
+            if group.get("class") == "graph":
+                top = sum(map(float, re.findall(r"translate\(\S+ (\S+)\)", group.get("transform"))))
+            y = top + next((float(text.get("y")) for text in group.findall(f"{SVG}text")), 0)
+            shape = Shape(self.lines_of(group), outline.get("stroke"), y)
             groups[group.get("class")].append((group.findtext(f"{SVG}title"), shape))
         by_id = dict(groups["node"])
         for title, edge in groups["edge"]:
