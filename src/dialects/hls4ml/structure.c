@@ -65,15 +65,18 @@ static void check_reuse(struct checker *c, const struct node *node, bool has_str
     if (terms < 1 || reuse < 1)
         return;
     bool is_too_large =
-        reuse > terms && (!has_streams || (hls_outputs(node) == 1 && reuse % terms == 0));
+        reuse > terms && (!has_streams || hls_outputs(node) == 1 || reuse % terms != 0);
     if (!is_too_large && (reuse > terms || terms % reuse == 0))
         return;
     int64_t below = is_too_large ? terms : nearest_divisors(terms, reuse).below;
     finding_help(REFUSE(c, node, "reuse_factor",
                         "'%s' has a reuse factor of %" PRId64 ", but it %s the %" PRId64
                         " input%s of each sum",
-                        node->label, reuse, is_too_large ? "can be at most" : "must divide", terms,
-                        plural(terms)),
+                        node->label, reuse,
+                        !is_too_large                          ? "must divide"
+                        : has_streams && hls_outputs(node) > 1 ? "must divide or be a multiple of"
+                                                               : "can be at most",
+                        terms, plural(terms)),
                  "set %s = %" PRId64, hls_config_key(c->arena, node, "ReuseFactor"),
                  larger_of(below, 1));
 }

@@ -136,7 +136,7 @@ class Structure(ModelTest):
             (2, 3, "'] = 2"),
             (1, 8, "at most the 4"),
             (2, 8, ""),
-            (1, 5, ""),
+            (2, 5, "multiple"),
         ):
             model = Model("io_stream")
             more = {"filters": filters, "strategy": "resource", "reuse_factor": reuse}
