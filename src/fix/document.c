@@ -135,11 +135,16 @@ size_t document_offset(struct document *document, struct loc loc)
     struct bytes line = sources_line(&document->sources, loc);
     if (!line.data)
         return document->text.size;
-    size_t at = 0;
-    for (uint32_t column = 1; column < loc.column && at < line.size; column++)
+    bool resumes = loc.line == document->last_loc.line && loc.column >= document->last_loc.column;
+    size_t start = (size_t)(line.data - document->text.data),
+           at = resumes ? document->last_offset - start : 0;
+    for (uint32_t column = resumes ? document->last_loc.column : 1;
+         column < loc.column && at < line.size; column++)
         for (at++; at < line.size && (line.data[at] & 0xC0) == 0x80;)
             at++;
-    return (size_t)(line.data - document->text.data) + at;
+    document->last_loc = loc;
+    document->last_offset = start + at;
+    return start + at;
 }
 
 const struct span *document_span_at(const struct document *document, struct loc loc)

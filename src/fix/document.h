@@ -30,6 +30,8 @@ struct document {
     struct bytes text;
     bool is_json;
     LIST(struct span *) spans; /* the root first */
+    struct loc last_loc; /* that document_offset was asked for, so a long line is walked once */
+    size_t last_offset;
 };
 
 /* The text must be UTF-8 that yaml_read has accepted. */

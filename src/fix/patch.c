@@ -252,8 +252,9 @@ static void insert_entries(struct patcher *p, const struct span *mapping, struct
 {
     size_t count = mapping->items.count;
     const struct span *last_key = count ? mapping->items.items[count - 2] : NULL;
-    const char *gap = !mapping->is_flow ? new_line_like(p, last_key)
-                      : count && last_key->start.line != mapping->start.line
+    const char *gap = !count              ? ", "
+                      : !mapping->is_flow ? new_line_like(p, last_key)
+                      : last_key->start.line != mapping->start.line
                           ? str_format(p->arena, ",%s", new_line_like(p, last_key))
                           : ", ";
     struct text text = {.arena = p->arena};
@@ -271,7 +272,7 @@ static void insert_entries(struct patcher *p, const struct span *mapping, struct
                                  .text = str_format(p->arena, "%s%s", gap, splice.text)};
     }
     /* A comment stays with the line that it ends. */
-    if (!mapping->is_flow && !ends_in_block_scalar(mapping)) {
+    if (count && !mapping->is_flow && !ends_in_block_scalar(mapping)) {
         struct bytes line = sources_line(&p->document->sources, splice.start);
         splice.start.column = 1;
         for (size_t i = 0; i < line.size; i++)

@@ -47,7 +47,8 @@ static int64_t value_by_tensors(const struct node *node, const struct setting *p
         return format_precision(&port->format, parameter->index);
     if (port && parameter->meaning == MEANS_SIZE)
         return shape_axis(&port->shape, parameter->index);
-    return UNKNOWN;
+    /* Any count will do for these, until the relations say which. */
+    return parameter->meaning == MEANS_DEPTH || parameter->meaning == MEANS_ALL_LANES ? 1 : UNKNOWN;
 }
 
 static void validate(const struct run *r, const struct node *node, struct setting *parameter)

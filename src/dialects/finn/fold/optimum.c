@@ -1,5 +1,6 @@
 #include "dialects/finn/fold/optimum.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -164,6 +165,7 @@ static void try_way(struct way_out *best, const struct problem *p)
 static void try_equal_knobs(struct way_out *best, const struct problem *p, struct clash clash)
 {
     const struct unit *units = p->design->units.items;
+    assert(units);
     EACH (choice, units[clash.unit].choices) {
         EACH (other, units[clash.other].choices) {
             if (memcmp(choice->knobs, other->knobs, sizeof choice->knobs) != 0 ||
