@@ -40,6 +40,7 @@ struct command {
     const char *operand; /* what one is */
     const char *synopsis, *summary;
     const char *description, *examples; /* whole lines */
+    bool takes_top_alone;               /* with no operand, it drafts a graph from --top */
 };
 
 enum color_choice {

@@ -73,7 +73,7 @@ static bool has_right_operands(const struct command_line *line)
     if (command->operands == NO_OPERANDS)
         return !line->operand_count || complain("%s takes no arguments, but was given '%s'",
                                                 command->name, line->operands[0]);
-    if (!line->operand_count && !(line->top && !(command->flags & FLAGS_SIMULATION)))
+    if (!line->operand_count && !(line->top && command->takes_top_alone))
         return complain("%s needs a %s; see 'hwgate %s --help'", command->name, command->operand,
                         command->name);
     if (command->operands == ONE_OPERAND && line->operand_count > 1)

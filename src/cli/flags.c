@@ -206,7 +206,7 @@ static bool take_rule(struct parser *parser, char *rule)
 
 const struct flag flags[] = {
     {"--top", FLAG_WITH_VALUE, FLAGS_RTL, take_top, HWGATE_TOP, .heading = "The design",
-     .help = {"--top FILE|MODULE", "your top level; with no graph, one is drafted from it"}},
+     .help = {"--top FILE|MODULE", "your top level"}},
     {"--rtl", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL,
      .help = {"--rtl PATH", "your RTL: a file, or a folder searched recursively; repeatable"}},
     {"-f", FLAG_WITH_VALUE, FLAGS_RTL, take_rtl, HWGATE_RTL_LIST,

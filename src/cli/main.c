@@ -8,10 +8,12 @@ static const struct command commands[] = {
      "file", "FILE...", "check a graph, its RTL and its top level",
      .description =
          "Checks each FILE: a graph in YAML or JSON, an ONNX, TFLite or Circle model, or a saved\n"
-         "hls4ml model. '-' is standard input. RTL that is given is elaborated and run.\n",
+         "hls4ml model. '-' is standard input. RTL that is given is elaborated and run.\n"
+         "With --top and no FILE, it checks the wiring of the top level alone.\n",
      .examples = "  hwgate check graph.yaml --rtl rtl --top top.sv\n"
                  "  hwgate check --rtl rtl --top top.sv\n"
-                 "  hwgate check model.onnx --folding folding.json\n"},
+                 "  hwgate check model.onnx --folding folding.json\n",
+     .takes_top_alone = true},
     {"fix", run_fix, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_OUTPUT | FLAGS_IN_PLACE,
      ONE_OPERAND, "file", "FILE [-o X]", "repair it; with no -o or --in-place, print a diff",
      .description =
@@ -31,7 +33,7 @@ static const struct command commands[] = {
      .description =
          "Prints the cycles per frame, the slowest node, and the depths that the FIFOs need so as\n"
          "not to hang and to run at the full rate. With --rtl, your modules are measured first.\n",
-     .examples = "  hwgate fifo graph.yaml --rtl rtl\n"},
+     .examples = "  hwgate fifo graph.yaml --rtl rtl\n", .takes_top_alone = true},
     {"sim", run_sim, FLAGS_GRAPH | FLAGS_FINDINGS | FLAGS_RTL | FLAGS_SIMULATION, ONE_OPERAND,
      "file", "FILE", "run your top level, or else stubs of the graph",
      .description =
@@ -44,7 +46,7 @@ static const struct command commands[] = {
      .description =
          "Checks the graph, and draws it with its findings. The name after -o ends in .html, .svg\n"
          "or .dot. The first two need Graphviz.\n",
-     .examples = "  hwgate report graph.yaml -o graph.html\n"},
+     .examples = "  hwgate report graph.yaml -o graph.html\n", .takes_top_alone = true},
     {"convert", run_convert, FLAGS_FOLDING | FLAGS_OUTPUT, ONE_OPERAND, "file", "FILE -o X.yaml",
      "write any input as native YAML",
      .description = "Writes any file that hwgate reads as a graph in its own YAML format.\n",
