@@ -145,17 +145,18 @@ bench: $(BUILD)/hwgate $(BUILD)/yaml_events
 		echo; $(PYTHON) $$bench $(BUILD)/hwgate || status=1; \
 	done; exit $$status
 
-# The analyser's own default, 225000 states for each function, takes ten minutes.
-TIDY_STATES ?= 30000
+# The analyser's own default, 225000 states for each function, takes half an hour.
+TIDY_STATES ?= 10000
 FILES ?= $(filter %.c,$(C_FILES))
 tidy:
 	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- $(SOURCE_FLAGS) \
-		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
+		-fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STATES)
 
 lint: tidy
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck .ci/run scripts/*.sh
 	scripts/lint-stubs.sh
+	$(PYTHON) scripts/check_includes.py
 
 format:
 	clang-format -i $(C_FILES)

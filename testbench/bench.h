@@ -135,6 +135,9 @@ void report_state(const struct run *run);
 bool try_disturbances(const struct run *reference);
 void try_handshake(const struct run *reference);
 
+/* A stream with no ready cannot wait, and neither can what it feeds or is fed by. */
+bool can_stall(void);
+
 /* contents.c. Returns false after a fault. */
 bool check_contents(const struct run *reference);
 

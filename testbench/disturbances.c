@@ -106,17 +106,12 @@ static bool depends_on_time(const struct run *reference)
     return depends;
 }
 
-/* A stream with no ready cannot wait, and neither can what it feeds or is fed by. */
-static bool can_stall(void)
+bool can_stall(void)
 {
-    bool has_output = false;
-    for (const struct planned_stream *s = plan->streams; s < plan->streams + plan->stream_count;
-         s++) {
-        if (!s->has_ready)
+    for (int64_t i = 0; i < plan->stream_count; i++)
+        if (!plan->streams[i].has_ready)
             return false;
-        has_output |= s->kind == STREAM_OUTPUT;
-    }
-    return has_output;
+    return true;
 }
 
 /* With enough frames to fill it, which random stalls never do to a deep FIFO. */

@@ -165,7 +165,7 @@ static void run_trials(const struct run *reference)
     if (is_module)
         try_handshake(reference);
     report(FACT_HANDSHAKE_DONE, NULL, NULL, 0, NULL, 0);
-    if (is_module && plan->knows_frames && !depends_on_control(reference))
+    if (is_module && plan->knows_frames && can_stall() && !depends_on_control(reference))
         report_tables(reference);
 }
 

@@ -215,6 +215,7 @@ struct graph {
     LIST(struct node *) nodes;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and the names of variables
 /* The type, made const if the pointer is to a const owner. So a const graph gives const nodes. */
 #define CONST_LIKE(pointer, owner, type)                                                           \
     __typeof__(*_Generic((pointer), const owner * : (const type *)NULL, default : (type *)NULL))
@@ -238,6 +239,8 @@ struct graph {
     EACH_IN(CONST_LIKE(node_, struct node, struct setting), parameter_,                            \
             (node_)->hardware.parameters.items,                                                    \
             (node_)->hardware.parameters.items + (node_)->hardware.parameters.count)
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline const struct node *graph_node(const struct graph *graph, size_t id)
 {

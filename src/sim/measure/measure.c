@@ -80,6 +80,9 @@ static const char *why_no_tables(struct arena *arena, const struct trial *trial)
 {
     if (facts_find(trial->facts, FACT_TABLES_DONE))
         return NULL;
+    EACH (stream, trial->design.streams)
+        if (!stream->planned.has_ready)
+            return "has a stream with no ready, so its schedule was not measured";
     if (facts_find(trial->facts, FACT_DEPENDS_ON_CONTROL))
         return "has a timing that its control pins change; give their values under 'tied'";
     return trial->design.knows_frames
