@@ -116,7 +116,7 @@ unit: $(TESTS)
 	@for test in $(TESTS); do $$test || exit 1; done
 
 end-to-end: $(BUILD)/hwgate
-	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py $(if $(ONLY),'$(ONLY)')
+	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py $(if $(ONLY),'$(ONLY)') $(EXCEPT:%=-%)
 
 rtl-tests: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py rtl.test_ crosscheck.modules.
