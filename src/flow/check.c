@@ -21,7 +21,8 @@ static bool leaves_timing(enum rule rule)
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (rules[i] == rule)
             return true;
-    return rule_info(rule)->passes & (NEEDS_FLOW | NEEDS_SIMULATION | NEEDS_RTL | NEEDS_TOP);
+    return rule_info(rule)->passes &
+           (NEEDS_FLOW | NEEDS_SIMULATION | NEEDS_RTL | NEEDS_MEASUREMENT | NEEDS_TOP);
 }
 
 bool flow_is_held_off_by(const struct findings *findings, const struct finding *finding)
