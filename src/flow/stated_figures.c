@@ -58,6 +58,9 @@ static void compare_schedule(const struct flow_checker *c, const struct node *no
     };
     const struct stream_schedule *stated = node->hardware.stream;
     EACH (path, measured->paths) {
+        /* A selector drops the input that it has not chosen, and no figure is about that one. */
+        if (!path->needs[path->output_beats - 1])
+            continue;
         const struct stream_schedule *own = stream_schedule_of(stated, path->input);
         if (compare_lookahead(c, own ? own : stated, path) ||
             compare_holds(c, own ? own : stated, path))
