@@ -1,6 +1,6 @@
 """Stated schedules and depths, against what is measured on the RTL."""
 
-from support.harness import GateTest, hwgate
+from support.harness import GateTest, covers, hwgate
 from support.real_designs import BLOCKS, Design
 
 # A FIFO of 6 beats that gives nothing until it has 4, and what each statement about it gets.
@@ -20,6 +20,7 @@ class Measured(GateTest):
         found = [f for f in outcome.findings if f["rule"] == "schedule-mismatch"]
         return {f["nodes"][-1]: (f["severity"], f["message"]) for f in found}
 
+    @covers("schedule-mismatch")
     def test_a_figure_that_the_rtl_contradicts_is_a_finding(self):
         design = Design()
         for name, (stream, _) in STATEMENTS.items():
