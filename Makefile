@@ -122,7 +122,7 @@ rtl-tests: $(BUILD)/hwgate
 	HWGATE=$(abspath $(BUILD)/hwgate) $(PYTHON) tests/end_to_end/run.py rtl.test_ crosscheck.modules.
 
 races:
-	$(MAKE) BUILD=$(BUILD)/races SANITIZE=thread CFLAGS='-O1 -g1' $(BUILD)/races/tests/unit/test_threads
+	$(MAKE) BUILD=$(BUILD)/races SANITIZE=thread CFLAGS='-O0 -g1' $(BUILD)/races/tests/unit/test_threads
 	TSAN_OPTIONS=halt_on_error=1 $(BUILD)/races/tests/unit/test_threads
 
 coverage:

@@ -63,9 +63,11 @@ struct run {
 extern const struct plan *plan;
 extern const char *job;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `each` is the name of a variable
 #define EACH_TRAFFIC(each, run)                                                                    \
     for (struct traffic *each = (run)->traffic; each < (run)->traffic + plan->stream_count; each++)
 #define EACH_OF_KIND(each, run, kind_) EACH_TRAFFIC(each, run) if (each->stream->kind == (kind_))
+// NOLINTEND(bugprone-macro-parentheses)
 
 void *allocate(int64_t count, size_t size);
 const uint32_t *given_beat(const struct planned_stream *stream, int64_t beat);

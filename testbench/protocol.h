@@ -86,7 +86,8 @@ enum fact {
     FACT_PEAK,     /* beats in the buffer */
     FACT_BEAT,     /* its words */
     FACT_CAPACITY, /* beats taken while nothing leaves, or -1 for no limit; latency */
-    FACT_PATH,     /* the output's number, latency, beats given alone. Its tables follow */
+    FACT_PATH,     /* the output's number, latency, beats given alone, its first beat's cycle. Its
+                      tables follow */
     FACT_NEEDS,
     FACT_ACCEPTS,
     FACT_ACCEPTS_STARVED,

@@ -134,9 +134,9 @@ static void report_path(const struct tables *t, const struct traffic *input,
         frames_to_fill(t->reference->stimulus, t->patience, &capacity);
         report(FACT_CAPACITY, NULL, input, 0, FIGURES(capacity, latency));
     }
-    report(
-        FACT_PATH, NULL, input, 0,
-        FIGURES(output->stream - plan->streams, latency, outputs > 1 ? gives_alone(t, output) : 0));
+    report(FACT_PATH, NULL, input, 0,
+           FIGURES(output->stream - plan->streams, latency,
+                   outputs > 1 ? gives_alone(t, output) : 0, output->cycles[0]));
     report(FACT_NEEDS, NULL, input, 0, needs, output->stream->beats);
     report_accepts(t, input, output, false);
     if (inputs > 1)

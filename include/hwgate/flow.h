@@ -49,7 +49,7 @@ struct hwgate_sized_edge {
  * every beat of the output's frame. */
 struct hwgate_measured_path {
     const char *input, *output;
-    int64_t latency; /* in cycles, from the last beat that the first output beat needs */
+    int64_t latency; /* the cycles from the first input beat to the first output beat */
     size_t beats;
     const int64_t *needs;   /* the input beats that are offered before this beat is */
     const int64_t *accepts; /* the input beats that are taken while this beat is refused */

@@ -161,9 +161,9 @@ static void list_paths(struct arena *arena, const struct measured_node *measured
 {
     LIST(const struct hwgate_measured_path *) paths = {0};
     EACH (path, measured->paths) {
-        struct hwgate_measured_path listed = {path->input->name, path->output->name,
-                                              path->latency,     (size_t)path->output_beats,
-                                              path->needs,       path->accepts};
+        struct hwgate_measured_path listed = {
+            path->input->name,          path->output->name, path->first_beat_cycle,
+            (size_t)path->output_beats, path->needs,        path->accepts};
         PUSH(arena, paths, arena_copy(arena, &listed, 1, sizeof listed));
     }
     sized->paths = paths.items;

@@ -239,7 +239,6 @@ struct graph {
     EACH_IN(CONST_LIKE(node_, struct node, struct setting), parameter_,                            \
             (node_)->hardware.parameters.items,                                                    \
             (node_)->hardware.parameters.items + (node_)->hardware.parameters.count)
-
 // NOLINTEND(bugprone-macro-parentheses)
 
 static inline const struct node *graph_node(const struct graph *graph, size_t id)

@@ -26,6 +26,7 @@ struct measured_path {
     int64_t gives_alone;
     /* In a free run, the cycles from the last beat that output beat 0 needs to that beat. */
     int64_t latency;
+    int64_t first_beat_cycle; /* counted from when the first input beat is offered */
 };
 
 struct measured_node {

@@ -70,7 +70,7 @@ struct npy_array npy_parse(struct arena *arena, const char *path, struct bytes f
 
 static long double half_value(uint64_t bits)
 {
-    int exponent = bits >> 10 & 31, mantissa = bits & 1023;
+    int exponent = (int)(bits >> 10 & 31), mantissa = (int)(bits & 1023);
     double size = exponent == 31 ? (mantissa ? NAN : INFINITY)
                   : exponent     ? ldexp(mantissa + 1024, exponent - 25)
                                  : ldexp(mantissa, -24);
@@ -86,9 +86,9 @@ long double npy_item(const struct npy_array *array, int64_t index)
     }
     size_t size = array->item_size;
     uint64_t bits = unsigned_at(array->data + ((size_t)place * size), size, array->is_big_endian);
+    long double span = ldexpl(1, 8 * (int)size);
     if (array->kind != 'f')
-        return (long double)bits -
-               (array->kind == 'i' && bits >> (8 * size - 1) ? ldexpl(1, 8 * (int)size) : 0);
+        return (long double)bits - (array->kind == 'i' && 2 * (long double)bits >= span ? span : 0);
     float single;
     double whole;
     memcpy(&single, &(uint32_t){(uint32_t)bits}, sizeof single);

@@ -134,7 +134,7 @@ static struct finding *check_gates(struct top_context *top, struct hop hop,
 
     const struct wire *wire = is_logic(valid) ? valid : ready;
     const struct element *place =
-        wire->source.place ? wire->source.place : wire->reader.net->connection;
+        wire->source.place || !wire->reader.net ? wire->source.place : wire->reader.net->connection;
     bool never_meet = truth_is_false(truth_and(leaves, arrives));
     if (!formulas.is_too_large && (never_meet || formulas.count == own + resets) &&
         (link_is_stated(top, hop.link) || hop.reader->votes >= VOTES_OF_TWO_WIRES))

@@ -105,7 +105,8 @@ static void record_schedule(struct comparison *c, const struct trial *trial)
             PUSH(c->arena, measured->paths,
                  (struct measured_path){input->port, output->port, input->planned.beats,
                                         output->planned.beats, .gives_alone = figure_of(fact, 2),
-                                        .latency = figure_of(fact, 1)});
+                                        .latency = figure_of(fact, 1),
+                                        .first_beat_cycle = figure_of(fact, 3)});
             path = &measured->paths.items[measured->paths.count - 1];
         } else if (path && fact->kind >= FACT_NEEDS && fact->kind <= FACT_ACCEPTS_STARVED) {
             *(fact->kind == FACT_NEEDS     ? &path->needs

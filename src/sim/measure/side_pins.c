@@ -38,7 +38,7 @@ static struct side_pin role_of(const struct side_facts *facts, const char *name,
     EACH (known, facts->clocking) {
         *is_active_low = known->is_reset && known->is_active_low;
         /* Alone, a module's clocks are tied together. */
-        if (known->pin == net)
+        if (net && known->pin == net)
             return (struct side_pin){known->is_reset ? SIDE_RESET : SIDE_CLOCK,
                                      .value = facts->instance->parent ? 0 : clocks % MOST_CLOCKS};
         clocks += !known->is_reset;
