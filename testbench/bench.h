@@ -79,7 +79,7 @@ void report(enum fact fact, const struct run *run, const struct traffic *traffic
 
 /* The waveform will be of the first run that this is called with. */
 void choose_for_waveform(struct stimulus stimulus);
-void end_of_reset(void);
+
 void count_cycle(void);
 
 /* run.c */

@@ -25,7 +25,7 @@ static FILE *report_file;
 static char **search_folders;
 static uint32_t **given;
 static int64_t cycles;
-static bool is_past_reset, is_replaying;
+static bool is_replaying;
 static struct stimulus for_waveform;
 
 /* The linker's --wrap sends every other call of fopen to the second. */
@@ -59,20 +59,19 @@ static void report_text(enum fact fact, int64_t figure, const char *text)
     fflush(report_file);
 }
 
-/* What the RTL printed last is the message of a $fatal or an $error. */
 void bench_stop(const char *file, int line, const char *message)
 {
-    char text[1024], printed[512] = "";
-    fflush(stdout);
-    FILE *output = is_past_reset ? NULL : real_fopen("printed", "r");
-    while (output && fgets(text, sizeof printed, output))
-        if (text[strspn(text, " \n")])
-            memcpy(printed, text, sizeof printed);
-    snprintf(text, sizeof text, "%s at %s:%d%s%s", message, file, line, *printed ? ": " : "",
-             printed);
+    char text[1024];
+    snprintf(text, sizeof text, "%s at %s:%d", message, file, line);
     if (!is_replaying)
-        report_text(FACT_STOPPED, is_past_reset, text);
+        report_text(FACT_STOPPED, 0, text);
     _exit(0);
+}
+
+void bench_note_failed_check(const char *file, int line)
+{
+    if (!cycles && !is_replaying)
+        report_text(FACT_CHECK_FAILED, line, file);
 }
 
 FILE *guarded_fopen(const char *path, const char *mode)
@@ -82,20 +81,13 @@ FILE *guarded_fopen(const char *path, const char *mode)
     for (char **folder = search_folders; *folder; folder++) {
         char whole[2 * PATH_MAX];
         snprintf(whole, sizeof whole, "%s/%s", *path == '/' ? "" : *folder, path + (*path == '/'));
-        if (!is_past_reset)
+        if (!cycles)
             report_text(FACT_FILE_READ, 0, whole);
         FILE *file = real_fopen(whole, "r");
         if (file)
             return file;
     }
     bench_stop(path, 0, "a memory file that is missing");
-}
-
-void end_of_reset(void)
-{
-    if (!is_past_reset && !freopen("/dev/null", "w", stdout))
-        abort();
-    is_past_reset = true;
 }
 
 void count_cycle(void)
@@ -190,7 +182,7 @@ int main(int argc, char **argv)
     given = allocate(plan->stream_count, sizeof *given);
     report_file = real_fopen("report", "w");
     /* The copy keeps the pipe open, by whose closing hwgate learns of the end. */
-    if (!report_file || dup(STDOUT_FILENO) < 0 || !freopen("printed", "w", stdout) ||
+    if (!report_file || dup(STDOUT_FILENO) < 0 || !freopen("/dev/null", "w", stdout) ||
         !freopen("/dev/null", "w", stderr))
         return 2;
     limit(RLIMIT_CPU, plan->seconds);

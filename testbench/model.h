@@ -24,6 +24,9 @@ struct model *model_create(const char *job, const char *trace);
 /* For $stop, $finish, $fatal and a model that does not settle. */
 __attribute__((noreturn)) void bench_stop(const char *file, int line, const char *message);
 
+/* For one at time 0, after which the run goes on: logic may fail a check before its reset. */
+void bench_note_failed_check(const char *file, int line);
+
 #ifdef __cplusplus
 }
 #endif

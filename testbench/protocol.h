@@ -72,6 +72,7 @@ enum fact {
     FACT_STAYS_BUSY,
     FACT_STOPPED, /* the RTL ended the run; its message follows a tab */
     /* The rest. */
+    FACT_CHECK_FAILED, /* at time 0: its line; its file follows a tab */
     FACT_NEVER_TAKEN,
     FACT_DEPENDS_ON_TIME,    /* so only the counts of beats were compared */
     FACT_DEPENDS_ON_CONTROL, /* so there are no tables */

@@ -252,7 +252,7 @@ struct run *run_start(struct stimulus stimulus, const char *trace)
     while (run->ticks < reset_ticks)
         tick(run, true);
     set_reset(run, false);
-    end_of_reset();
+
     return run;
 }
 

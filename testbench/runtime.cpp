@@ -17,7 +17,10 @@ void vl_finish(const char *file, int line, const char *)
 
 void vl_stop(const char *file, int line, const char *)
 {
-    bench_stop(file, line, "$stop");
+    if (Verilated::threadContextp()->time() == 0)
+        bench_note_failed_check(file, line);
+    else
+        bench_stop(file, line, "$stop");
 }
 
 void vl_fatal(const char *file, int line, const char *, const char *message)

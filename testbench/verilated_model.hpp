@@ -34,7 +34,7 @@ template <class Top> struct VerilatedTop : model {
         state = top.rootp->vlSymsp;
         state_size = sizeof *top.rootp->vlSymsp;
         eval = step;
-        destroy = [](model *m) { delete static_cast<VerilatedTop *>(m); };
+        destroy = [](model *m) { delete enter(m); };
 #if VM_TRACE
         if (trace) {
             top.trace(&waveform, 99);
@@ -43,11 +43,20 @@ template <class Top> struct VerilatedTop : model {
 #endif
     }
 
-    static void step(model *m)
+    /* Several models live at once, and Verilator's library works on the thread's context. */
+    static VerilatedTop *enter(model *m)
     {
         auto *self = static_cast<VerilatedTop *>(m);
         Verilated::threadContextp(&self->context);
+        return self;
+    }
+
+    static void step(model *m)
+    {
+        VerilatedTop *self = enter(m);
         self->top.eval();
+        /* Later ones may rest on what the module assumes of its input. */
+        self->context.assertOn(false);
 #if VM_TRACE
         if (self->waveform.isOpen())
             self->waveform.dump(self->context.time());

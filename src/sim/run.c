@@ -136,7 +136,7 @@ static void compile(const struct build *b, const char *optimisation)
     run_tool(b, "compiling the simulation",
              (const char *[]){make, "-s", "-j2", "-f", "Vtop.mk", search_path(b), optimisation,
                               "OPT_SLOW=-O0", "OPT_GLOBAL=-O0", "VM_PARALLEL_BUILDS=0",
-                              "USER_LDFLAGS=-s", "TMPDIR=.", NULL});
+                              "USER_LDFLAGS=-s", "TMPDIR=.", "CURDIR=.", NULL});
     for (size_t i = 0; i < COUNT_OF(runtime_objects); i++)
         if (!is_restored[i])
             keep(b, &(struct sim_design){runtime_objects[i]}, runtime_objects[i]);

@@ -41,7 +41,7 @@ static struct process verilation(const struct workshop *shop, const char *prefix
                           "--prefix",
                           prefix,
                           "--no-timing",
-                          "--no-assert",
+                          "--assert",
                           "-Wno-fatal",
                           "-Wno-lint",
                           "-Wno-style",

@@ -116,9 +116,48 @@ static void record_schedule(struct comparison *c, const struct trial *trial)
     }
 }
 
+/* Logic may fail a check before its reset. What runs once, at time 0, fails for the parameters. */
+static const struct element *initial_check_at(struct arena *arena,
+                                              const struct probe_instance *instance,
+                                              const struct reported *stop)
+{
+    struct elements modules = modules_from(arena, instance->netlist, instance->module);
+    EACH (module, modules) {
+        for (const struct element *at = (*module)->first; at;
+             at = element_after(at, *module, true)) {
+            struct rtl_place place = netlist_place(instance->netlist, at);
+            if (!element_is(at, "stop") || place.line != figure_of(stop, 0) ||
+                !str_equal(stop->text, place.file))
+                continue;
+            for (const struct element *around = at; around; around = around->parent)
+                if (element_is_any(around, "initial"))
+                    return at;
+        }
+    }
+    return NULL;
+}
+
+static bool report_initial_check(struct comparison *c, const struct trial *trial)
+{
+    const struct probe_instance *instance = c->instances[trial->nodes.items[0]->id];
+    EACH (fact, trial->facts) {
+        const struct element *check =
+            fact->kind == FACT_CHECK_FAILED ? initial_check_at(c->arena, instance, fact) : NULL;
+        if (!check)
+            continue;
+        struct finding *finding = trial_report(c, trial, RULE_RTL_ASSERTION,
+                                               "a check fails in %s at time 0", trial->title);
+        note_rtl(c, finding, netlist_place(instance->netlist, check), "the check is here");
+        finding_help(finding, "the module does not work with these parameters");
+        trial_unchecked(c, trial, CHECK_HANDSHAKE, "was not run past its first fault");
+        return true;
+    }
+    return false;
+}
+
 static void judge_node(struct comparison *c, struct trial *trial)
 {
-    if (!judge_module(c, trial))
+    if (report_initial_check(c, trial) || !judge_module(c, trial))
         return;
     if (c->instances[trial->nodes.items[0]->id]->has_black_box)
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
@@ -155,6 +194,8 @@ static void run_trials(struct comparison *c, struct trial *const *trials, size_t
         PUSH(c->arena, jobs, &trials[i]->design.job);
     }
     bench_run(c->build, jobs.items, jobs.count);
+    for (size_t i = 0; i < count; i++)
+        trials[i]->facts = facts_read(c->arena, trials[i]->design.job.report);
 }
 
 static void write_waveform(struct session *s, struct node_file trace)

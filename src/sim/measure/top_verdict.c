@@ -168,7 +168,6 @@ static const struct hwgate_simulation *figures_of(struct comparison *c, const st
 void top_run_settle(struct comparison *c, struct top_run *run)
 {
     struct trial *trial = run->trial;
-    trial->facts = facts_read(c->arena, trial->design.job.report);
     run->obstacle = run->obstacle ? run->obstacle : trial_obstacle(c->arena, trial);
     if (run->obstacle || !facts_find(trial->facts, FACT_HANDSHAKE_DONE))
         return;

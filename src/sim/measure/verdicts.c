@@ -267,7 +267,6 @@ static void judge_fact(struct comparison *c, const struct trial *trial, const st
 
 bool judge_module(struct comparison *c, struct trial *trial)
 {
-    trial->facts = facts_read(c->arena, trial->design.job.report);
     const char *obstacle = trial_obstacle(c->arena, trial);
     if (obstacle) {
         trial_unchecked(c, trial, CHECK_HANDSHAKE, obstacle);

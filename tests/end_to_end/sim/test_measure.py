@@ -169,6 +169,16 @@ class Strangers(OwnModules):
         self.assertFalse(mark.exists())
 
 
+class TimeZero(OwnModules):
+    def test_a_check_that_only_a_run_decides(self):
+        check = "initial begin int q[$]; q.push_back(3); assert (q[0] < %d) else $fatal(1); end"
+        unreset = "reg [1:0] state; always @(posedge clk) state <= 1; always @* assert (state);"
+        outcome = self.measure({"fails": [check % 3], "holds": [check % 4], "unreset": [unreset]})
+        self.assertIn(("error", "rtl-assertion", ["fails_n"]), outcome.brief)
+        self.assertEqual(list(reasons(outcome)), ["fails_n"])
+        self.assertEqual([f["nodes"] for f in outcome.findings], [["fails_n"]])
+
+
 class Flags(OwnModules):
     def test_last_ends_a_frame_or_a_row(self):
         counted = """reg [2:0] n; assign m_tlast = n == %d;
