@@ -1,0 +1,1 @@
+lists/data.sv

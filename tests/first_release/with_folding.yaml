@@ -1,0 +1,3 @@
+version: 1
+no_rtl: true
+folding: folding.json

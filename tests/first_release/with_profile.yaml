@@ -1,0 +1,4 @@
+version: 1
+no_rtl: true
+passes: [common]
+profiles: [oxfuse]
