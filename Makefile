@@ -106,7 +106,8 @@ $(BUILD)/hwgate.1: $(BUILD)/hwgate scripts/help-to-man.awk docs/hwgate.1.in
 $(TESTS): %: %.o $(TEST_SUPPORT:%.c=$(BUILD)/%.o) $(LIB_OBJECTS)
 	$(LINK) $(WRAPPED) $^ $(LIBS) $$(pkg-config --libs cmocka) -pthread -o $@
 
-$(BUILD)/tests/unit/test_out_of_memory: WRAPPED := -Wl,--wrap=arena_alloc_slowly
+$(BUILD)/tests/unit/test_out_of_memory: WRAPPED := -Wl,--wrap=arena_alloc_slowly \
+	-Wl,--wrap=archive_read_next_header2
 
 test-programs: $(TESTS)
 

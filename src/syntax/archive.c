@@ -1,6 +1,8 @@
 /* zlib undoes the gzip, since libarchive's own filter does not verify the checksum. */
 #include "syntax/archive.h"
 
+#include <errno.h>
+
 #include <archive.h>
 #include <archive_entry.h>
 #define ZLIB_CONST
@@ -61,6 +63,29 @@ static void close_archive(void *archive)
     archive_read_free(archive);
 }
 
+static void free_entry(void *entry)
+{
+    archive_entry_free(entry);
+}
+
+static _Noreturn void give_up(struct guard *guard, const char *name, struct archive *archive)
+{
+    /* It does not always record that memory ran out. */
+    if (errno == ENOMEM)
+        guard_out_of_memory(guard);
+    refuse(guard, name, archive_error_string(archive));
+}
+
+static la_ssize_t hand_over(struct archive *archive, void *context, const void **data)
+{
+    (void)archive;
+    struct bytes *rest = context;
+    la_ssize_t size = (la_ssize_t)rest->size;
+    *data = rest->data;
+    rest->size = 0;
+    return size;
+}
+
 static struct map read_tar(struct arena *arena, const char *name, const void *tar, size_t size)
 {
     struct guard *guard = arena->guard;
@@ -68,16 +93,29 @@ static struct map read_tar(struct arena *arena, const char *name, const void *ta
     if (!archive)
         guard_out_of_memory(guard);
     guard_defer(guard, close_archive, archive);
-    if (archive_read_support_format_tar(archive) || archive_read_open_memory(archive, tar, size))
-        refuse(guard, name, archive_error_string(archive));
+    /* archive_read_open_memory crashes if its own allocation fails. */
+    struct bytes rest = {tar, size};
+    errno = 0;
+    if (archive_read_support_format_tar(archive) ||
+        archive_read_set_callback_data(archive, &rest) ||
+        archive_read_set_read_callback(archive, hand_over))
+        guard_out_of_memory(guard);
+    if (archive_read_open1(archive))
+        give_up(guard, name, archive);
 
     struct map members = {.arena = arena};
-    struct archive_entry *entry;
-    for (int status; (status = archive_read_next_header(archive, &entry)) != ARCHIVE_EOF;) {
+    /* archive_read_new does not say if it had no memory for an entry of its own. */
+    struct archive_entry *entry = archive_entry_new2(archive);
+    if (!entry)
+        guard_out_of_memory(guard);
+    guard_defer(guard, free_entry, entry);
+    for (int status; (status = archive_read_next_header2(archive, entry)) != ARCHIVE_EOF;) {
         /* It only warns of a name that the locale cannot spell, and then gives its bytes. */
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-            refuse(guard, name, archive_error_string(archive));
+            give_up(guard, name, archive);
         const char *path = archive_entry_pathname(entry);
+        if (!path && errno == ENOMEM)
+            guard_out_of_memory(guard);
         if (!path || archive_entry_filetype(entry) != AE_IFREG)
             continue;
         size_t claimed = (size_t)archive_entry_size(entry);
@@ -89,9 +127,10 @@ static struct map read_tar(struct arena *arena, const char *name, const void *ta
         struct map_entry *member = map_entry(&members, path, strlen(path));
         char *data = NEW_ARRAY(arena, char, claimed + 1);
         if (archive_read_data(archive, data, claimed) != (la_ssize_t)claimed)
-            refuse(guard, name, archive_error_string(archive));
+            give_up(guard, name, archive);
         member->value = arena_copy(arena, &(struct bytes){data, claimed}, 1, sizeof(struct bytes));
     }
+    guard_release(guard);
     guard_release(guard);
     return members;
 }
