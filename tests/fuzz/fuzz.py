@@ -17,22 +17,25 @@ SOURCES = HERE.parents[1] / "src"
 
 # The sources whose string literals make each target's dictionary.
 VOCABULARY = {
-    "native": "read/native*.c ir/*.def ir/ops/*.def ir/*.c flow/*.def rules/infer*.c",
-    "fx": "read/fx*.c ir/*.def ir/ops/*.def",
-    "onnx": "read/onnx*.c read/finn*.c ir/finn* ir/ops/*.def",
-    "tflite": "read/tflite*.c",
+    "native": "read/native/*.c ir/*.def ir/ops/*.def ir/*.c infer/*.c dialects/mase/*.c",
+    "fx": "read/fx/*.c ir/*.def ir/ops/*.def",
+    "onnx": "read/onnx/*.c dialects/finn/*.def dialects/finn/layers/*.c ir/ops/*.def",
+    "tflite": "read/tflite/*.c",
     "hls4ml": "read/hls4ml/*.c dialects/hls4ml/*.c",
-    "folding": "read/finn*.c ir/finn*",
-    "project": "api/configuration.c api/options.c report/waivers*.c diag/rules/*.def",
-    "netlist": "verilator/*.c",
-    "rtl": "verilator/rtl_*.c verilator/sv_*.c verilator/top_source.c",
+    "folding": "dialects/finn/*.def dialects/finn/layers/*.c dialects/finn/folding/*.c",
+    "project": "api/configuration.c api/options.c policy/*.c diag/rules/*.def",
+    "netlist": "rtl/netlist/*.c rtl/verilator/*.c",
+    "rtl": "rtl/sources/*.c crosscheck/top/*.c",
 }
 
 
 def dictionary(target):
     words = set()
     for pattern in VOCABULARY[target].split():
-        for path in SOURCES.glob(pattern):
+        paths = list(SOURCES.glob(pattern))
+        if not paths:
+            sys.exit(f"fuzz.py: no source matches {pattern}; update VOCABULARY")
+        for path in paths:
             text = re.sub("#include.*", "", path.read_text(encoding="utf-8"))
             for literal in re.findall(r'"([\w +`$.:|=-]+)"', text, re.ASCII):
                 words.update(re.split("[ |]", literal))

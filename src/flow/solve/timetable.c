@@ -42,7 +42,8 @@ static struct slot arrival(const struct timetable *timetable, const struct chann
         const struct store *store = given_store(channel, place, scenario);
         if (!store)
             continue;
-        const struct dependence *need = cycle ? store_need(store) : store->needs[LEAST_STORAGE];
+        const struct dependence *need =
+            cycle != 0 ? store_need(store) : store->needs[LEAST_STORAGE];
         struct deviation deviation = dependence_deviation(need);
         int64_t holds = store->holds[LEAST_STORAGE];
         slot.early += slot.stall + deviation.ahead / need->in + cycle;

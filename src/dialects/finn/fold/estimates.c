@@ -189,7 +189,7 @@ static void add_threshold_memory(struct usage *usage, const struct node *node, d
 {
     double to_block = (double)layer_integer(node, "depth_trigger_bram", 0);
     double to_ultra = (double)layer_integer(node, "depth_trigger_uram", 0);
-    bool is_free = (!to_block && !to_ultra) || (depth < to_ultra && depth < to_block);
+    bool is_free = (to_block == 0 && to_ultra == 0) || (depth < to_ultra && depth < to_block);
     enum hwgate_resource forced = depth >= to_ultra ? HWGATE_URAM : HWGATE_BRAM18, chosen = forced;
     double least = INFINITY, count = 0;
     for (const struct primitive *p = primitives; p < primitives + COUNT_OF(primitives); p++) {
