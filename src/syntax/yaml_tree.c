@@ -92,7 +92,8 @@ static const char *advice(const struct parser *p, struct loc loc)
     if (strstr(text, ":\u00A0"))
         return "; a colon is followed by a no-break space, where YAML needs a plain one";
     if (str_after(text, "//") || strstr(text, "\n//") || strstr(text, " // "))
-        return "; comments start with '#', not '//'";
+        return str_ends_with(p->source->name, ".json") ? "; JSON has no comments"
+                                                       : "; comments start with '#', not '//'";
     return "";
 }
 

@@ -24,6 +24,9 @@ struct comparison {
 void note_rtl(struct comparison *c, struct finding *finding, struct rtl_place place,
               const char *message);
 
+/* Verilator takes such a character for the end of the file. NULL if the place's line has none. */
+const char *stray_character_help(const struct comparison *c, struct rtl_place place);
+
 /* Returns false if the instance's parameters are too wrong for its ports to mean anything. */
 bool compare_parameters(struct comparison *c, const struct node *node);
 void compare_ports(struct comparison *c, const struct node *node, bool compare_sizes);

@@ -162,7 +162,10 @@ static void report_rejection(struct comparison *c, const struct node *node,
         REPORT(c, RULE_RTL_ELABORATION, node, module.loc, "'%s' does not elaborate for '%s': %s",
                module.text, node->label, error->text);
     note_rtl(c, finding, error->place, "Verilator stops here");
-    if (c->build->sources->unset_variable && message_missing_name(c->arena, error))
+    const char *stray = stray_character_help(c, error->place);
+    if (stray)
+        finding_help(finding, "%s", stray);
+    else if (c->build->sources->unset_variable && message_missing_name(c->arena, error))
         finding_help(finding, "%s", c->build->sources->unset_variable);
     else
         finding_help(finding, "correct the RTL, or the parameters that lead it here%s", advice);

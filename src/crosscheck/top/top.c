@@ -37,7 +37,8 @@ static void report_error(const struct comparison *c, const struct top_elaboratio
                     "the top level does not elaborate: %s", error->text);
     if (statement && !statement->name)
         add_mentioned_nodes(c, finding, statement->text);
-    finding_help(finding, CORRECT_THE_TOP);
+    const char *stray = stray_character_help(c, error->place);
+    finding_help(finding, "%s", stray ? stray : CORRECT_THE_TOP);
 }
 
 static bool has_list_parameter(const struct node *node)
