@@ -128,21 +128,6 @@ static bool declares_interface(const struct scan *s, const struct declaration *d
            (!is_verilog_keyword(first) && (d->has_dot || file_of(s->headers, first)));
 }
 
-static void take_port(struct scan *s, const struct declaration *d, struct declaration *type)
-{
-    if (!is_bare(d))
-        *type = *d;
-    if (d->word_count && d->has_default)
-        map_add(&s->header->ports_with_default, text_of(s, d->name), s->header);
-    if (d->word_count == 0 || !declares_interface(s, type))
-        return;
-    const char *interface = text_of(s, type->words[0]);
-    PUSH(s->arena, s->header->interface_ports,
-         (struct interface_port){text_of(s, d->name),
-                                 str_equal(interface, "interface") ? NULL : interface,
-                                 d->has_unpacked_range});
-}
-
 static void take_member(struct scan *s, const struct declaration *d, struct declaration *type)
 {
     if (!is_bare(d))
@@ -152,6 +137,20 @@ static void take_member(struct scan *s, const struct declaration *d, struct decl
     struct token sizer = type->has_packed_range ? type->range[0] : type->before_name;
     if (d->word_count && sizer.size && (is_sized || !type->has_packed_range))
         map_add(&s->header->sizers, text_of(s, d->name), text_of(s, sizer));
+}
+
+static void take_port(struct scan *s, const struct declaration *d, struct declaration *type)
+{
+    take_member(s, d, type);
+    if (d->word_count && d->has_default)
+        map_add(&s->header->ports_with_default, text_of(s, d->name), s->header);
+    if (d->word_count == 0 || !declares_interface(s, type))
+        return;
+    const char *interface = text_of(s, type->words[0]);
+    PUSH(s->arena, s->header->interface_ports,
+         (struct interface_port){text_of(s, d->name),
+                                 str_equal(interface, "interface") ? NULL : interface,
+                                 d->has_unpacked_range});
 }
 
 static void read_lists(struct scan *s)

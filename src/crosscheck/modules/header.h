@@ -26,7 +26,7 @@ struct header {
     struct map parameters; /* of struct declared_parameter */
     LIST(struct interface_port) interface_ports;
     struct map ports_with_default;
-    /* Of an interface: by member, the parameter P of `[P-1:0] member` or the type in `P member`. */
+    /* By port or interface's member: the parameter P of `[P-1:0] name`, or the type in `P name`. */
     struct map sizers;
 };
 

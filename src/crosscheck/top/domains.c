@@ -199,9 +199,12 @@ static void report_crossing(struct top_context *top, struct hop hop, const struc
 void check_clock_domains(struct top_context *top)
 {
     struct map domains = {.arena = top->arena};
+    LIST(struct domain *) of_ends = {0};
     EACH (hop, top->hops) {
         struct domain *from = domain_of(top, &domains, *hop, hop->writer);
         struct domain *to = domain_of(top, &domains, *hop, hop->reader);
+        PUSH(top->arena, of_ends, from);
+        PUSH(top->arena, of_ends, to);
         if (!from || !to || from == to)
             continue;
         if (!to->pin)
@@ -210,5 +213,12 @@ void check_clock_domains(struct top_context *top)
             from->joined = to;
         else if (!same_bit(from->clock.at, to->clock.at))
             report_crossing(top, *hop, from, to);
+    }
+    for (size_t i = 0; i < of_ends.count; i++) {
+        const struct domain *domain = of_ends.items[i];
+        while (domain && domain->joined)
+            domain = domain->joined;
+        struct hop hop = top->hops.items[i / 2];
+        (i % 2 ? hop.reader : hop.writer)->domain_clock = domain ? domain->pin : NULL;
     }
 }

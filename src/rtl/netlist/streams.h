@@ -29,6 +29,7 @@ struct stream_end {
     bool is_certain;                /* someone has said which way it goes */
     bool is_inferred;               /* from its wires, since the names say nothing */
     struct net *clock;              /* the pin that is stated to clock it, or NULL */
+    struct net *domain_clock;       /* once domains are known: a clock pin in its own, or NULL */
 
     /* From link_streams: the end that most of its wires lead to, or NULL. Several readers may have
      * one writer, whose peer is then the best of them. */

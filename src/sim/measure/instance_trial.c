@@ -1,5 +1,6 @@
 /* A copy of an instance of the top level, or the top level itself, for the test bench. */
 #include "base/file.h"
+#include "crosscheck/modules/header.h"
 #include "ir/verilog_names.h"
 #include "rtl/netlist/overrides.h"
 #include "sim/measure/trial.h"
@@ -98,7 +99,10 @@ size_t instance_add_stream(struct instance_builder *b, const struct stream_end *
                 (struct wires){arena_copy(arena, (struct wire[]){part_of_net(b, slice, is_driven)},
                                           1, sizeof(struct wire)),
                                1};
-        map_add(&b->claimed, name, b);
+        /* A copy that has come out differently says nothing of the original. */
+        if (!map_add(&b->claimed, name, b) && b->instance->parent)
+            text_addf(&b->statements, "  initial if ($bits(%s) != %" PRId64 ") $finish;\n", name,
+                      slice.net->bits);
         if (role > WIRE_EXPONENT)
             stream.pins[roles[role]] =
                 (struct wire){wires.items->name, slice.bits, end->is_active_low[role]};
@@ -118,6 +122,28 @@ static void add_override(struct text *overrides, const char *name, const char *v
     text_addf(overrides, "%s.%s(%s)", overrides->size ? ",\n    " : "", name, value);
 }
 
+/* The netlist does not say what a type parameter was set to, but a pin of that type has its bits.
+ */
+static void add_type_overrides(const struct instance_builder *b, const struct instance *instance,
+                               struct text *overrides)
+{
+    struct arena *arena = b->c->arena;
+    const struct rtl_file *file =
+        rtl_build_file(b->c->build, netlist_place(b->c->top->hierarchy->netlist, instance->module));
+    const struct header *header =
+        header_of(arena, &(struct headers){0}, file, instance->module_name);
+    struct map overridden = {.arena = arena};
+    EACH (net, instance->nets) {
+        const char *type = map_get(&header->sizers, (*net)->name);
+        const struct declared_parameter *parameter =
+            type ? map_get(&header->parameters, type) : NULL;
+        if (parameter && parameter->is_type && (*net)->bits > 0 &&
+            !map_add(&overridden, type, type))
+            add_override(overrides, verilog_spelling(arena, type),
+                         str_format(arena, "logic [%" PRId64 ":0]", (*net)->bits - 1));
+    }
+}
+
 static void write_copy(struct instance_builder *b, const struct instance *instance,
                        const char *name, const char *connections)
 {
@@ -129,13 +155,8 @@ static void write_copy(struct instance_builder *b, const struct instance *instan
     EACH (value, values)
         add_override(&overrides, verilog_spelling(arena, value->name),
                      override_literal(arena, value->value));
-    /* A type is as many plain bits. */
-    EACH_CHILD (type, instance->module)
-        if (instance->parent && element_is(type, "paramtypedtype") &&
-            layout_bits(type_layout(netlist, type)) > 0)
-            add_override(&overrides, verilog_spelling(arena, element_name(type)),
-                         str_format(arena, "logic [%" PRId64 ":0]",
-                                    layout_bits(type_layout(netlist, type)) - 1));
+    if (instance->parent)
+        add_type_overrides(b, instance, &overrides);
     EACH (option, b->c->build->sources->top_parameters) {
         const char *setting = str_after(*option, "-G"),
                    *value = setting ? strchr(setting, '=') : NULL;
@@ -228,9 +249,8 @@ struct trial *trial_of_buffer(struct comparison *c, const struct top_link *link,
     trial->loc = link->input->from.loc;
     PUSH(c->arena, trial->nodes, link->input->node);
     /* Its frames are the edge's only where it is as wide. */
-    int64_t bits = link->reader->wires[WIRE_DATA].bits;
-    bool is_as_wide =
-        buffer->in->wires[WIRE_DATA].bits == bits && buffer->out->wires[WIRE_DATA].bits == bits;
+    int64_t bits = buffer->in->wires[WIRE_DATA].bits, read = link->reader->wires[WIRE_DATA].bits;
+    bool is_as_wide = buffer->out->wires[WIRE_DATA].bits == bits && (!read || read == bits);
     instance_add_stream(&b, buffer->in, STREAM_INPUT, is_as_wide ? link->input : NULL);
     instance_add_stream(&b, buffer->out, STREAM_OUTPUT, is_as_wide ? link->input : NULL);
     struct planned_stream *in = &trial->design.streams.items[0].planned,

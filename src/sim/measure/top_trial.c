@@ -16,13 +16,13 @@ struct builder {
     struct map outer; /* the valid pins of the ports that have a stream, with their lowest bit */
 };
 
-/* The number of the top level's clock that an end inside it runs on, or UNKNOWN. */
+/* The number of the top level's clock that an end runs on, or UNKNOWN. */
 static int64_t clock_of(const struct top_level *top, const struct stream_end *end)
 {
     const struct net *source = NULL;
-    if (end && end->clock) {
-        struct source_bit bit = trace_deep(top->hierarchy, net_bit(end->clock, 0));
-        source = bit.kind == SOURCE_PIN ? bit.at.net : end->clock;
+    if (end && end->domain_clock) {
+        struct source_bit bit = trace_deep(top->hierarchy, net_bit(end->domain_clock, 0));
+        source = bit.kind == SOURCE_PIN ? bit.at.net : end->domain_clock;
     }
     int64_t clocks = 0;
     EACH (known, top->clocking) {
@@ -58,13 +58,7 @@ static void add_port(struct builder *b, const struct top_link *link, const struc
                                                      : STREAM_INPUT,
                                         port);
     struct bench_stream *stream = &b->run->trial->design.streams.items[number];
-    const struct top_buffer *buffer =
-        link->buffers.count ? &link->buffers.items[end->writes ? link->buffers.count - 1 : 0]
-                            : NULL;
-    const struct stream_end *inner = buffer        ? (end->writes ? buffer->in : buffer->out)
-                                     : end->writes ? link->reader
-                                                   : link->writer;
-    stream->planned.clock = clock_of(b->top, inner);
+    stream->planned.clock = clock_of(b->top, end);
     stream->terminal = end->writes ? (origin ? origin->node : NULL) : link->input->node;
     if (!end->wires[WIRE_EXPONENT].net)
         stream->planned.bits = port_width(port);
@@ -120,10 +114,9 @@ static void add_ports(struct builder *b)
     }
 }
 
-static int64_t watch(struct builder *b, const struct top_link *link, const struct stream_end *end,
-                     const struct stream_end *other)
+static int64_t watch(struct builder *b, const struct top_link *link, const struct stream_end *end)
 {
-    int64_t clock = clock_of(b->top, end && end->clock ? end : other);
+    int64_t clock = clock_of(b->top, end);
     if (!end || !end->wires[WIRE_VALID].net || end->owner->is_opaque || clock == UNKNOWN)
         return -1;
     size_t number = instance_add_stream(&b->wrapper, end, STREAM_WATCHED, link->input);
@@ -146,8 +139,8 @@ static void watch_links(struct builder *b, bool watches)
                 "has a stream with no ready, which may need gaps between its beats";
         struct watched_link watched = {link, -1, -1};
         if (watches)
-            watched = (struct watched_link){link, watch(b, link, link->writer, link->reader),
-                                            watch(b, link, link->reader, link->writer)};
+            watched = (struct watched_link){link, watch(b, link, link->writer),
+                                            watch(b, link, link->reader)};
         struct bench_stream *streams = b->run->trial->design.streams.items;
         if (watched.reader >= 0 && link->buffers.count)
             streams[watched.reader].planned.buffer_input = watched.writer;

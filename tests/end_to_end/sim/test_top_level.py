@@ -126,3 +126,43 @@ class Frames(TopTest):
             self.assertRegex(outcome.stderr, "bad.npy: ")
             self.assertIn(cause, outcome.stderr)
         self.assertIn("give --input", self.run_on("sim", design, "--expect=y=y.npy").stderr)
+
+
+CROSSING = """
+module handover #(parameter type word = logic) (input s_clk, m_clk, rst,
+    input word s_tdata, input s_tvalid, output s_tready,
+    output var word m_tdata, output m_tvalid, input m_tready);
+  reg put, got;
+  reg [1:0] put_seen, got_seen;
+  assign s_tready = put == got_seen[1], m_tvalid = got != put_seen[1];
+  always @(posedge s_clk) begin
+    if (s_tvalid && s_tready) m_tdata <= s_tdata;
+    {put, got_seen} <= rst ? 0 : {put ^ (s_tvalid && s_tready), got_seen[0], got};
+  end
+  always @(posedge m_clk)
+    {got, put_seen} <= rst ? 0 : {got ^ (m_tvalid && m_tready), put_seen[0], put};
+endmodule
+"""
+
+
+class Clocks(TopTest):
+    def test_a_crossing_whose_word_is_a_type_parameter(self):
+        design = Design()
+        first = design.add("first", "stage", design.input("x", BEATS))
+        first.queue = {"SIZE": 1}
+        design.outputs["y"] = design.add("second", "stage", first)
+        changes = {
+            "input clk,": "input clk, input slow_clk,",
+            "queue #(.SIZE(1))": "handover #(.word(logic [7:0]))",
+            "first_0_fifo (.clk(clk)": "first_0_fifo (.s_clk(clk), .m_clk(slow_clk)",
+            "second_inst (.clk(clk)": "second_inst (.clk(slow_clk)",
+        }
+
+        def edit(text):
+            for old, new in changes.items():
+                text = text.replace(old, new)
+            return text + CROSSING
+
+        outcome = self.run_on("check", design, edit=edit)
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked, [])
