@@ -35,7 +35,7 @@ struct bounds bounds_uniform(struct arena *arena, struct range range, int fracti
 
 static inline struct range bounds_channel(const struct bounds *bounds, size_t channel)
 {
-    return bounds->channels[channel % bounds->count];
+    return bounds->channels[bounds->count > 1 ? channel % bounds->count : 0];
 }
 
 /* With a count of channels that divides this one, and this run. Channels are merged if need be. */

@@ -92,7 +92,7 @@ class Installation(unittest.TestCase):
             modes = {member.name: member.mode for member in tarball}
         self.assertEqual({name.split("/")[0] for name in modes}, {f"hwgate-{VERSION}"})
         self.assertEqual(modes[f"hwgate-{VERSION}/scripts/bootstrap.sh"], 0o755)
-        self.assertEqual(modes[f"hwgate-{VERSION}/tests/end_to_end/harness.py"], 0o644)
+        self.assertEqual(modes[f"hwgate-{VERSION}/tests/end_to_end/support/harness.py"], 0o644)
         self.assertEqual([name for name in modes if re.search(r"/build/|\.pyc$", name)], [])
 
     def test_destdir_gets_every_file_readable_by_all(self):

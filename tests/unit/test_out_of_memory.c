@@ -234,7 +234,7 @@ static void fail_each_allocation(struct scenario s)
         doomed_allocation = doomed;
         char *answer = answer_to(&s);
         doomed_allocation = 0;
-        if (answer ? strcmp(answer, usual) != 0 : !strstr(trouble, "memory"))
+        if (answer ? !usual || strcmp(answer, usual) != 0 : !strstr(trouble, "memory"))
             fail_msg("allocation %zu of %zu: %s", doomed, count, answer ? answer : trouble);
         refusals += !answer;
         free(answer);

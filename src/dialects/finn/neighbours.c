@@ -59,12 +59,12 @@ bool unit_relabels(const struct node *node, const char *key)
            str_in_words(layer_word(node, key, ""), "BINARY UINT1");
 }
 
-static bool is_bipolar(const struct node *node, const char *key)
+bool unit_is_bipolar(const struct node *node, const char *key)
 {
     return unit_relabels(node, key) || str_equal(layer_word(node, key, ""), "BIPOLAR");
 }
 
 bool unit_counts_matches(const struct node *node)
 {
-    return is_bipolar(node, "inputDataType") && is_bipolar(node, "weightDataType");
+    return unit_is_bipolar(node, "inputDataType") && unit_is_bipolar(node, "weightDataType");
 }

@@ -13,6 +13,9 @@ int64_t unit_multiplications(const struct node *node);
 /* XNOR mode makes a BINARY operand stand for a bipolar one, and leaves any other type as it is. */
 bool unit_relabels(const struct node *node, const char *key);
 
+/* Whether the operand with this type attribute is BIPOLAR, or is relabelled so. */
+bool unit_is_bipolar(const struct node *node, const char *key);
+
 /* Two bipolar operands are multiplied by XNOR, and the matches are counted. */
 bool unit_counts_matches(const struct node *node);
 

@@ -56,11 +56,14 @@ void expect_integer(struct code *code, const struct code_file *file, const char 
  * or only the start of an expression. */
 bool read_integer(const char *text, int64_t *integer);
 
+/* The start of the C++ type, or NULL. One bit is signed in some places and not in others. */
+const char *hls_spelling(struct arena *arena, const struct format *type);
+
 /* The rest, by what they compare. */
 void check_wrappers(struct code *code);
 void check_hls_sources(struct code *code);
 void check_hls_settings(struct code *code, const struct code_file *file);
-void check_hls_signs(struct code *code, const struct code_file *file);
+void check_hls_types(struct code *code, const struct code_file *file);
 void check_memories(struct code *code);
 void check_streamer(struct code *code);
 

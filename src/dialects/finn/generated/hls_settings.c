@@ -62,20 +62,6 @@ static void check_macros(struct code *code, const struct code_file *file)
         expect_integer(code, file, "ActVal1", layer_integer(node, "ActVal", 0));
 }
 
-/* A type may have changed its sign and kept its width. */
-static void check_sign(struct code *code, const struct code_file *file, const struct port *port)
-{
-    const struct format *type = &port->format;
-    if (!port->derivation || type->kind != FORMAT_FIXED || type->fraction || type->width < 2)
-        return;
-    const char *word = layer_is(code->node, LAYER_ELEMENTWISE) ? "Type = " : "Slice<";
-    const char *signs[] = {str_format(code->arena, "%sap_uint<%d>", word, type->width),
-                           str_format(code->arena, "%sap_int<%d>", word, type->width)};
-    if (!strstr(file->text, signs[type->is_signed]) && strstr(file->text, signs[!type->is_signed]))
-        code_report(code, file->name, "has %s elements on %s, but the model gives %s",
-                    type->is_signed ? "unsigned" : "signed", port->name, type->name);
-}
-
 /* The macros that give an image's size or a margin along one axis. */
 static void check_geometry(struct code *code, const struct code_file *file)
 {
@@ -184,13 +170,16 @@ static void check_frame(struct code *code, const struct code_file *file)
             expect_loops(code, &header, count_ceil_div(beats, batch));
         }
         break;
+    case LAYER_POOL:
+        if (str_equal(layer_word(node, "Function", ""), "QuantAvgPool"))
+            EXPECT_ARGUMENTS("QuantAvgPoolFunction<", layer_integer(node, "Size", UNKNOWN));
+        break;
     case LAYER_MVAU:
     case LAYER_VVAU:
     case LAYER_THRESHOLDING:
     case LAYER_WINDOW:
     case LAYER_PADDING:
     case LAYER_PIXEL_PADDING:
-    case LAYER_POOL:
     case LAYER_MAX_POOL:
     case LAYER_LOOKUP:
     case LAYER_CONVERTER:
@@ -274,12 +263,4 @@ void check_hls_settings(struct code *code, const struct code_file *file)
     for (const struct choice *choice = choices; choice < choices + COUNT_OF(choices); choice++)
         if (layer_is(code->node, choice->kind))
             check_choice(code, file, choice);
-}
-
-void check_hls_signs(struct code *code, const struct code_file *file)
-{
-    const struct node *node = code->node;
-    EACH_PORT (port, node)
-        if (!layer_has_weights(node) || port != &node->inputs.items[WEIGHTS])
-            check_sign(code, file, port);
 }

@@ -136,6 +136,21 @@ static bool is_stream(const struct port *port)
            !(layer_is(port->node, LAYER_DMA) && port->is_output == writes_memory);
 }
 
+static void check_constant_streams(struct code *code, const struct code_file *file,
+                                   const struct map *arguments)
+{
+    static const char *const names[] = {"in0_V", "in1_V"};
+    const struct node *node = code->node;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        bool has_stream = map_get(arguments, names[i]) != NULL;
+        if (!node->inputs.items[i].derivation && !layer_integer(node, "mlo_max_iter", 0) &&
+            has_stream != layer_streams_weights(node))
+            code_report(code, file->name,
+                        "has %s stream for its constant, but its mem_mode is '%s'",
+                        has_stream ? "a" : "no", layer_word(node, "mem_mode", "internal_embedded"));
+    }
+}
+
 static void check_streams(struct code *code, const struct code_file *file)
 {
     const struct node *node = code->node;
@@ -151,6 +166,8 @@ static void check_streams(struct code *code, const struct code_file *file)
                                      : "weights_V",
                      bits_on(port));
     }
+    if (layer_is(node, LAYER_ELEMENTWISE))
+        check_constant_streams(code, file, &arguments);
     if (!layer_has_weights(node) && !layer_is(node, LAYER_THRESHOLDING))
         return;
     bool has_stream = map_get(&arguments, "in1_V") || map_get(&arguments, "weights_V");
@@ -190,6 +207,6 @@ void check_hls_sources(struct code *code)
     check_hls_settings(code, &file);
     if (!layer_is(node, LAYER_ATTENTION)) /* whose streams have the types of its library */
         check_streams(code, &file);
-    check_hls_signs(code, &file);
+    check_hls_types(code, &file);
     check_script(code);
 }

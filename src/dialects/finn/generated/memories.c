@@ -79,9 +79,10 @@ struct memory_size memory_size_of(struct arena *arena, const struct node *node)
 static void compare_header(struct code *code, const char *name, const struct constant *constant,
                            const struct layout *layout)
 {
-    const char *text = code_read(code, name).text;
-    if (text)
-        compare_initialiser(code, name, text, constant, layout);
+    struct code_file file = code_read(code, name);
+    check_hls_types(code, &file);
+    if (file.text)
+        compare_initialiser(code, name, file.text, constant, layout);
 }
 
 static void check_weights(struct code *code)
@@ -126,13 +127,12 @@ static struct layout by_lane(const struct rows *rows)
         0, {{rows->pe, rows->stride}, {rows->folds, rows->pe * rows->stride}, {rows->size, 1}}, 1};
 }
 
-/* Whether the C++ at text may be that type. Only integer types are told apart. */
+/* Whether the C++ at text may be that type. */
 static bool may_spell(struct arena *arena, const char *text, const char *type_name)
 {
     struct format type = finn_type_named(arena, type_name ? type_name : "");
-    return type.kind != FORMAT_FIXED || type.fraction ||
-           str_after(text,
-                     str_format(arena, "ap_%sint<%d>", type.is_signed ? "" : "u", type.width));
+    const char *spelling = hls_spelling(arena, &type);
+    return !spelling || str_after(text, spelling);
 }
 
 /* A unit compares in its accDataType in v0.10, and since then in its thresholds' annotation. */
@@ -252,8 +252,9 @@ static void check_channelwise(struct code *code)
     struct rows rows;
     if (!load_rows(code, &parameters, 1, 1, &rows))
         return;
-    const char *text = code_read(code, "params.h").text;
-    const char *function = layer_word(code->node, "Func", "cmp_le");
+    struct code_file file = code_read(code, "params.h");
+    check_hls_types(code, &file);
+    const char *text = file.text, *function = layer_word(code->node, "Func", "cmp_le");
     const char *word = str_equal(function, "cmp_le")   ? "less_equal"
                        : str_equal(function, "cmp_ge") ? "greater_equal"
                                                        : function;
@@ -280,8 +281,8 @@ static void check_embeddings(struct code *code)
 static void check_operand(struct code *code, size_t input, const char *side)
 {
     const struct node *node = code->node;
-    if (node->inputs.items[input].derivation)
-        return;
+    if (node->inputs.items[input].derivation || (input == 0 && layer_streams_weights(node)))
+        return; /* check_hls_elementwise refuses the latter */
     const char *shape = str_format(code->arena, "%s_shape", side);
     int64_t count = layer_product(node, shape), pe = layer_integer(node, "PE", UNKNOWN);
     struct constant operand = {

@@ -126,6 +126,8 @@ static void check_thresholding(struct code *code, const struct code_file *file)
     expect_setting(code, file, "DEPTH_TRIGGER_BRAM", "depth_trigger_bram", 0);
     expect_setting(code, file, "DEPTH_TRIGGER_URAM", "depth_trigger_uram", 0);
     bool counts_bits = str_ends_with(file->name, "_axi_wrapper.v"); /* as v0.10 does */
+    if (!counts_bits)
+        expect_if_defined(code, file, "FPARG", input.kind == FORMAT_FLOAT);
     expect_count(code, file, "N", counts_bits ? bits_of_format(&output) : steps);
     expect_integer(code, file, "BIAS",
                    bias - (counts_bits && bias > INT64_MIN && lacks_a_step(steps, &output)));

@@ -320,6 +320,14 @@ static void check_rtl_elementwise(struct limits *l, const struct node *node)
     check_float_core(l, node);
 }
 
+/* FINN writes a memory only for the right operand, and wires it to that one's port. */
+static void check_hls_elementwise(struct checker *c, const struct node *node)
+{
+    if (layer_streams_weights(node) && str_equal(layer_word(node, "lhs_style", ""), "const"))
+        finding_help(report_limit(c, node, "mem_mode", "cannot stream a constant on the left"),
+                     "use 'internal_embedded'");
+}
+
 static void check_rtl_norm(struct limits *l, const struct node *node)
 {
     int64_t beats = count_ceil_div(layer_axis(node, "ifm_dim", 1), layer_integer(node, "SIMD", 1));
@@ -378,6 +386,8 @@ static void check_layer(struct limits *l, const struct node *node)
         check_requant(c, node);
     else if (is_rtl && layer_is(node, LAYER_ELEMENTWISE))
         check_rtl_elementwise(l, node);
+    else if (layer_form(node) == FORM_HLS && layer_is(node, LAYER_ELEMENTWISE))
+        check_hls_elementwise(c, node);
     else if (is_rtl && layer_is(node, LAYER_LAYER_NORM))
         check_rtl_norm(l, node);
     else if (layer_form(node) == FORM_HLS && node_input(node))

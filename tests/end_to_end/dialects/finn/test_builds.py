@@ -52,6 +52,17 @@ class CodeGeneration(FinnTest):
                 ),
                 "internal_decoupled",
             ),
+            (
+                layer(
+                    "ElementwiseAdd_hls",
+                    "add",
+                    [Stored([8])],
+                    lhs_style="const",
+                    mem_mode="internal_decoupled",
+                    **floats,
+                ),
+                "constant on the left",
+            ),
             (window(parallel_window=1, dynamic_mode=1), "dynamic_mode"),
             (window(parallel_window=1, M=2), "one window"),
             (

@@ -63,7 +63,8 @@ TOP = """#define MW1 8
 #define PE1 2
 using Out = hls::vector<ap_int<2>, PE1>;
 void fc(hls::stream<ap_uint<SIMD1*4>> &in0_V, %s hls::stream<Out> &out0_V) {
-    Slice<ap_int<4>> ap_resource_dflt() }
+    Matrix_Vector_Activate_Stream_Batch<Slice<ap_int<4>>, Slice<ap_int<2>>, Identity, ap_int<4> >
+    (ap_resource_dflt()); }
 """
 HLS_UNIT = {
     "top_fc.cpp": TOP % "hls::stream<ap_uint<32> > &in1_V,",
@@ -87,6 +88,8 @@ EMBEDDED = {
     )
     + "}};",
 }
+RECAST = {**HLS_UNIT, "top_fc.cpp": HLS_UNIT["top_fc.cpp"].replace("Identity", "Recast<Binary>")}
+BIASED = {**HLS_UNIT, "thresh.h": HLS_UNIT["thresh.h"].replace(",-2,comp", ",0,comp")}
 RTL_UNIT = {
     "fc_wrapper.v": parameters(
         VERSION=2,
@@ -144,10 +147,12 @@ def levels(values=LEVELS, **changes):
 
 ADDER = {
     "top_add.cpp": "void add(hls::stream<ap_uint<16>> &in0_V, hls::stream<ap_uint<16>> &in1_V,"
-    " hls::stream<ap_uint<20>> &out_V) { AddStreams_Batch<4, ap_int<4>, ap_int<5>, 12>(in0_V); }"
+    " hls::stream<ap_uint<20>> &out_V) {"
+    " AddStreams_Batch<4, ap_int<4>, ap_int<4>, ap_int<5>, 12>(in0_V); }"
 }
 SCALE = {
-    "top_mul.cpp": "using S = hls::stream<ap_uint<64>>;\nvoid mul (S &in0_V, S &out0_V) {"
+    "top_mul.cpp": "using RhsType = float; using S = hls::stream<ap_uint<64>>;\n"
+    "void mul (S &in0_V, S &out0_V) {"
     " for (i0 = 0; i0 < 3; ++i0) for (i1 = 0; i1 < 1; ++i1) for (pe = 0; pe < 2; ++pe) }",
     "params.hpp": "float rhs[1][1][2] = {{{0.5, 2.5e-1}}};",
 }
@@ -196,7 +201,13 @@ class Generated(FinnTest):
         for node, files, text in [
             (unit(PE=4), HLS_UNIT, "top_fc.cpp of 'fc' has PE1 = 2, but the model gives 4"),
             (unit(inputDataType="INT3"), HLS_UNIT, "16 bits on in0_V, but the model gives 12"),
-            (unit(inputDataType="UINT4"), HLS_UNIT, "signed elements on in0_V"),
+            (unit(inputDataType="UINT4"), HLS_UNIT, "ap_int<4> for in0_V, but the model gives UINT4"),
+            (unit(outputDataType="UINT2", ActVal=0), HLS_UNIT, "ap_int<2> for its output"),
+            (unit(weightDataType="UINT4", weights=[1]), HLS_UNIT, "ap_int<4> for weightDataType"),
+            (unit(), RECAST, "which operands are bipolar"),
+            (adder(inputDataType="UINT4"), ADDER, "ap_int<4> for in0_V"),
+            (scale((1, 2), rhs_dtype="INT32"), SCALE, "float for rhs_dtype"),
+            (scale(mem_mode="internal_decoupled"), SCALE, "no stream for its constant"),
             (unit(weightDataType="INT5"), HLS_UNIT, "32 bits on in1_V"),
             (unit(mem_mode="internal_embedded"), HLS_UNIT, "a stream of weights"),
             (unit(ram_style="block"), HLS_UNIT, "RAM_STYLE"),
@@ -213,7 +224,7 @@ class Generated(FinnTest):
             (unit(weights=other), HLS_UNIT, "memblock.dat of 'fc' holds"),
             (unit(weights=other, mem_mode="internal_embedded"), EMBEDDED, "in word 7"),
             (unit(levels=higher), HLS_UNIT, "thresh.h of 'fc' holds"),
-            (unit(ActVal=0, outputDataType="UINT2"), HLS_UNIT, "ActVal = 0"),
+            (unit(), BIASED, "ActVal = -2"),
             (unit("MVAU_rtl", SIMD=8), RTL_UNIT, "SIMD = 4"),
             (unit("MVAU_rtl", accDataType="INT11"), RTL_UNIT, "ACCU_WIDTH = 12"),
             (levels(higher), RTL_THRESHOLDS, "act_threshs_1_1.dat"),
