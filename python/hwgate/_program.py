@@ -111,7 +111,10 @@ def check(file: PathName, **options: "Unpack[Options]") -> Result:
 
 def verify(file: PathName, **options: "Unpack[Options]") -> Result:
     """As `check`, but raise GraphError if there are errors, and otherwise log the warnings."""
-    result = check(file, **options)
+    return accept(check(file, **options))
+
+
+def accept(result: Result) -> Result:
     if result.summary.errors:
         raise GraphError(result)
     for finding in result.findings:

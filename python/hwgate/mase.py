@@ -1,8 +1,7 @@
 """Drop-in forms of MASE's four verification passes, and the dump that they check.
 
-Each pass returns `(graph, {})` or raises GraphError. `pass_args` may hold `program`, `rtl`,
-`top`, `profile`, `no_rtl` and `arguments`, as for `hwgate.check`, and `dump`, the file to write
-the graph to.
+Each pass returns `(graph, {})` or raises GraphError. `pass_args` may hold the options of
+`hwgate.check`, and `dump`, the file to write the graph to.
 """
 
 import difflib
@@ -13,8 +12,7 @@ from typing import Any, TypeVar
 
 from hwgate._errors import CannotCheckError, GraphError
 from hwgate._mase_dump import dump
-from hwgate._program import Options, PathName, verify
-from hwgate._result import Result
+from hwgate._program import Options, PathName, accept, check
 
 __all__ = [
     "dump",
@@ -82,15 +80,15 @@ def _run(graph: object, pass_args: _PassArgs, passes: list[str]) -> None:
         _verify_dump(graph, pass_args["dump"], options)
 
 
-def _verify_dump(graph: object, file: PathName, options: dict[str, Any]) -> Result:
+def _verify_dump(graph: object, file: PathName, options: dict[str, Any]) -> None:
     dump(graph, file)
-    result = verify(file, **options)
+    result = check(file, **options)
     if "hardware" in options["passes"] and not result.summary.has_hardware:
         raise CannotCheckError(
             "the graph has no hardware metadata: run add_hardware_metadata_analysis_pass first",
             result.findings,
         )
-    return result
+    accept(result)
 
 
 def _verify_temporary_dump(graph: object, options: dict[str, Any]) -> None:

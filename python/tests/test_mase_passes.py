@@ -36,7 +36,7 @@ def test_a_clean_graph_comes_back_and_leaves_no_file(run, caplog):
     [
         (common_pass, {"fc1"}),
         (software_pass, {"act"}),
-        (hardware_pass, {"fc2"}),
+        (hardware_pass, {"fc1", "fc2"}),
         (all_passes, {"fc1", "act", "fc2"}),
     ],
 )
@@ -103,8 +103,8 @@ def test_the_summary_says_whether_the_rtl_was_checked(caplog):
     hardware_pass(Graph(hardware=True))
     hardware_pass(Graph(hardware=True), {"no_rtl": True})
     checked, skipped = caplog.messages
-    assert "RTL: 3 checked, 0 skipped" in checked
-    assert "RTL: 0 checked, 3 skipped" in skipped
+    assert "RTL: 3 checked;" in checked
+    assert "RTL: 0 checked; unchecked: rtl" in skipped
 
 
 def test_the_users_rtl_is_held_against_the_graph():
