@@ -222,12 +222,12 @@ struct graph {
 #define EACH_IN(type, item, first, end)                                                            \
     for (type * (item) = (first); (item) && (item) < (end); (item)++)
 
+/* It visits the nodes that the graph has when the loop starts. */
 #define EACH_NODE(node_, graph_)                                                                   \
-    for (CONST_LIKE(graph_, struct graph, struct node) *node_ =                                    \
-             (graph_)->nodes.count ? (graph_)->nodes.items[0] : NULL;                              \
-         node_;                                                                                    \
-         node_ = node_->id + 1 < (graph_)->nodes.count ? (graph_)->nodes.items[node_->id + 1]      \
-                                                       : NULL)
+    for (CONST_LIKE(graph_, struct graph, struct node) * node_,                                    \
+             *const *node_##_at = (void *)(graph_)->nodes.items,                                   \
+                    *const *node_##_end = node_##_at ? node_##_at + (graph_)->nodes.count : NULL;  \
+         node_##_at != node_##_end && (node_ = *node_##_at); node_##_at++)
 #define EACH_PORT_OF(port_, node_, first, last)                                                    \
     EACH_IN(CONST_LIKE(node_, struct node, struct port), port_, (node_)->first.items,              \
             (node_)->last.items + (node_)->last.count)

@@ -2,6 +2,8 @@
 
 #include "ir/verilog_names.h"
 
+const struct interface usual_interface = {.pins = (const struct word[PIN_ROLE_COUNT]){{0}}};
+
 const char *const pin_role_names[PIN_ROLE_COUNT] = {"data", "exponent", "valid", "ready", "last",
                                                     "keep", "user",     "id",    "dest",  "clock"};
 

@@ -43,13 +43,17 @@ struct interface {
     const struct setting *lanes; /* may be NULL */
 
     enum protocol protocol; /* with one, pins[PIN_DATA] is the prefix of all the pins */
-    /* As written: see pin_path. The text is NULL where the graph names no pin, or says 'none'. */
-    struct word pins[PIN_ROLE_COUNT];
+    /* By role, as written: see pin_path. The text is NULL where the graph names no pin, or says
+     * 'none'. */
+    const struct word *pins;
     bool lacks[PIN_ROLE_COUNT];         /* it says 'none' */
     bool is_active_low[PIN_ROLE_COUNT]; /* it wrote ~ before a valid or a ready, which is dropped */
     /* The parameters of the SystemVerilog interface that the port is. */
     struct settings parameters;
 };
+
+/* That of a port of which the graph says nothing. Start any other from it. */
+extern const struct interface usual_interface;
 
 enum depth_unit {
     DEPTH_BEATS,

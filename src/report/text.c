@@ -156,23 +156,28 @@ static void add_unchecked_list(struct text *out, const struct palette *palette,
 /* What a verdict must be read with: the checks that it lacks, and the settings behind it. */
 static void add_conditions(struct text *out, const char *separator, const hwgate_result *result)
 {
-    size_t listed = 0;
+    size_t listed = 0, all_nodes = hwgate_result_summary(result)->nodes;
     for (const char *const *check = check_kind_names; *check; check++) {
-        struct map nodes = {.arena = out->arena};
-        bool has_entry = false;
+        bool has_entry = false, *is_named = NEW_ARRAY(out->arena, bool, all_nodes);
+        size_t nodes = 0;
         EACH_UNCHECKED(entry, result)
         {
             if (!str_equal(entry->check, *check))
                 continue;
             has_entry = true;
-            for (size_t i = 0; i < entry->node_count; i++)
-                map_entry(&nodes, (const char *)&entry->node_ids[i], sizeof(size_t));
+            for (size_t i = 0; i < entry->node_count; i++) {
+                size_t id = entry->node_ids[i];
+                if (id < all_nodes && !is_named[id]) {
+                    is_named[id] = true;
+                    nodes++;
+                }
+            }
         }
         if (has_entry)
             text_addf(out, "%s%s%s", listed ? ", " : separator,
                       listed ? "" : "unchecked: ", *check);
-        if (nodes.count)
-            add_count(out, " of ", nodes.count, "node");
+        if (nodes)
+            add_count(out, " of ", nodes, "node");
         listed += has_entry;
     }
     const char *configuration = hwgate_result_summary(result)->configuration;

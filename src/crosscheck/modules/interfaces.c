@@ -71,9 +71,8 @@ static void add_parameter(struct text *text, const char *name, const char *liter
 static const char *parameters_for(struct arena *arena, const struct header *interface,
                                   const struct use_of_port *use)
 {
-    static const struct interface usual;
     const struct port *port = use->first;
-    const struct interface *stated = port->interface ? port->interface : &usual;
+    const struct interface *stated = port->interface ? port->interface : &usual_interface;
     struct text text = {.arena = arena};
     EACH (setting, stated->parameters)
         if (can_be_escaped(setting->name))

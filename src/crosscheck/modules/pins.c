@@ -394,8 +394,7 @@ static void find_data(struct search *s, struct stream_pins *pins)
 static struct search begin_search(struct arena *arena, const struct module_view *view,
                                   const struct interface *stated, bool is_output)
 {
-    static const struct interface usual;
-    return (struct search){arena, view, stated ? stated : &usual, .is_output = is_output,
+    return (struct search){arena, view, stated ? stated : &usual_interface, .is_output = is_output,
                            .index = UNKNOWN};
 }
 

@@ -59,8 +59,7 @@ static void derive_ports(struct arena *arena, struct node *node, bool has_stream
         input->stream = producer->stream;
         input->derivation = NEW(arena, struct derivation);
         struct interface *interface = NEW(arena, struct interface);
-        if (input->interface)
-            *interface = *input->interface;
+        *interface = input->interface ? *input->interface : usual_interface;
         const struct port *aliased =
             hls_kind_of(producer->node) == HLS_ALIAS ? node_input(producer->node) : NULL;
         if (!interface->fifo_depth &&

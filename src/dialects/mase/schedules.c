@@ -84,7 +84,7 @@ static const struct row {
     {"fixed_linear", {SINGLE, multiplying, {2, 1}, {24, 3}}, true},
     /* The need is measured. Its RTL ignores a stall, so the storage is read from source. */
     {"fixed_softmax",
-     {SINGLE, access_by_rows, {0, 1}, {8, 2}, .if_stalled = "loses or changes beats"}},
+     {SINGLE, access_by_rows, {0, 1}, {8, 2}, .axis = -1, .if_stalled = "loses or changes beats"}},
     /* The rest are assumed. */
     {"fixed_linear mxint_linear", {SINGLE, access_multiplying, {0}, {32, 3}}},
     {"norm fixed_gqa_wrapper", {SINGLE, normalising, {0}, {32, 3}}},
@@ -99,10 +99,13 @@ void mase_derive_schedule(struct arena *arena, struct node *node)
         if (!str_in_words(hardware->library->name, row->modules) ||
             (row->is_of_2024 && hardware->naming == &naming_2023))
             continue;
-        struct library_schedule schedule = row->schedule;
+        hardware->schedule = &row->schedule;
         const struct setting *axis = settings_find(&node->attributes, "dim");
-        schedule.axis = axis && value_is_number(&axis->value) ? axis->value.integer : -1;
-        hardware->schedule = arena_copy(arena, &schedule, 1, sizeof schedule);
+        if (axis && value_is_number(&axis->value)) {
+            struct library_schedule along = row->schedule;
+            along.axis = axis->value.integer;
+            hardware->schedule = arena_copy(arena, &along, 1, sizeof along);
+        }
         return;
     }
 }

@@ -15,22 +15,27 @@ static void read_pins(struct native_reader *r, const struct tree *fields,
     interface->protocol =
         (enum protocol)(field_choice(r, field_find(r, fields, "protocol", NULL), protocols) + 1);
 
+    struct word pins[PIN_ROLE_COUNT];
+    bool names_any = false;
     for (enum pin_role role = 0; role < PIN_ROLE_COUNT; role++) {
         const struct tree_pair *field =
             field_find(r, fields, role == PIN_DATA ? "port" : pin_role_names[role], NULL);
-        interface->pins[role] = field_word(r, field);
-        const char *inverted = str_after(interface->pins[role].text, "~");
+        pins[role] = field_word(r, field);
+        names_any |= field != NULL;
+        const char *inverted = str_after(pins[role].text, "~");
         if (inverted && (role == PIN_VALID || role == PIN_READY)) {
-            interface->pins[role].text = inverted;
+            pins[role].text = inverted;
             interface->is_active_low[role] = true;
         }
-        if (inverted || !str_equal(interface->pins[role].text, "none"))
+        if (inverted || !str_equal(pins[role].text, "none"))
             continue;
-        interface->pins[role].text = NULL;
+        pins[role].text = NULL;
         interface->lacks[role] = role != PIN_VALID;
         if (role == PIN_VALID)
             field_report_invalid(r, field, "the name of a pin, since every stream has a valid");
     }
+    if (names_any)
+        interface->pins = arena_copy(r->arena, pins, PIN_ROLE_COUNT, sizeof *pins);
     if (interface->protocol && interface->lacks[PIN_DATA])
         field_report_invalid(r, tree_find(fields, "port"), "the prefix of the protocol's pins");
 }
@@ -38,7 +43,7 @@ static void read_pins(struct native_reader *r, const struct tree *fields,
 struct interface *native_read_interface_entry(struct native_reader *r, const struct tree *fields)
 {
     fields_allow_only(r, fields, interface_keys);
-    struct interface *interface = NEW(r->arena, struct interface);
+    struct interface *interface = arena_copy(r->arena, &usual_interface, 1, sizeof *interface);
     size_t reported = r->findings->list.count;
     interface->storage = field_word(r, field_find(r, fields, "storage", NULL));
     read_pins(r, fields, interface);
