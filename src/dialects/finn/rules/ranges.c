@@ -161,17 +161,12 @@ static void check_unit(struct checker *c, const struct node *node, enum sizing s
     struct finding *finding = check_holds(c, node, noun, sums, "accDataType", &accumulator);
     if (finding)
         weigh_overflow(c, node, finding, &accumulator);
-    bool is_output = format_compare(&output, &accumulator) == FORMATS_AGREE;
-    if (finding && !is_output && node->inputs.count <= UNIT_THRESHOLDS) {
-        finding->severity = SEVERITY_WARNING;
-        finding_help(finding, "with no activation, only FINN's estimates use this type; %s",
-                     finding->help);
-    }
     if (holds_off(c->doubts, finding, CHECK_RANGES, node))
         return;
     if (node->inputs.count > UNIT_THRESHOLDS)
         check_unit_thresholds(c, node, sizing, &accumulator, sums);
-    else if (!(finding && is_output) && (finding = check_output_holds(c, node, noun, sums)))
+    else if (!(finding && format_compare(&output, &accumulator) == FORMATS_AGREE) &&
+             (finding = check_output_holds(c, node, noun, sums)))
         weigh_overflow(c, node, finding, &output);
 }
 

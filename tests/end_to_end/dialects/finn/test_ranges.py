@@ -26,12 +26,6 @@ class Ranges(FinnTest):
         self.assert_only(summed("UINT16"), "accumulator-overflow", "fc")
         self.assert_clean(summed("INT9"))
 
-    def test_a_unit_with_no_activation_sums_in_its_output_type(self):
-        sizes = {"MW": 8, "weights": (1, -2), "accDataType": "INT8"}
-        outcome = self.check(mvau(**sizes, outputDataType="INT9"))
-        self.assert_only(outcome, "accumulator-overflow", "fc", "estimates", **WARNING)
-        self.assertEqual(self.check(mvau(**sizes, outputDataType="INT7")).status, 1)
-
     def test_the_sums_follow_an_input_type_that_a_folding_sets(self):
         # Three columns, each of which is the extreme under some input type.
         columns = [(7, 7, 7, 0), (-8, -8, -4, 0), (7, 7, -8, -8), (1, 0, 0, 0)]
