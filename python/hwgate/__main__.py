@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from hwgate._program import OWN_PROGRAM
+from hwgate._program import OWN_PROGRAM, environment
 
 
 def main() -> None:
@@ -12,7 +12,7 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     try:
-        os.execv(OWN_PROGRAM, ["hwgate", *sys.argv[1:]])
+        os.execve(OWN_PROGRAM, ["hwgate", *sys.argv[1:]], environment())
     except OSError as error:
         print(f"hwgate: cannot run {OWN_PROGRAM}: {error.strerror}", file=sys.stderr)
         sys.exit(2)

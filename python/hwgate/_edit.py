@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hwgate._errors import CannotCheckError
-from hwgate._program import Options, PathName, command_for
+from hwgate._program import Options, PathName, command_for, environment
 from hwgate._result import Result, result_from_json
 
 if TYPE_CHECKING:
@@ -21,7 +21,9 @@ class Graph:
         command = command_for("session", file, **options)
         pipe = subprocess.PIPE
         try:
-            self._process = subprocess.Popen(command, 0, stdin=pipe, stdout=pipe, stderr=pipe)
+            self._process = subprocess.Popen(
+                command, 0, stdin=pipe, stdout=pipe, stderr=pipe, env=environment()
+            )
         except OSError as error:
             raise CannotCheckError(f"cannot run '{command[0]}': {error.strerror}") from error
         self._ask()

@@ -146,6 +146,11 @@ def find_program(program: PathName | None) -> str:
     )
 
 
+def environment() -> dict[str, str]:
+    """Where /proc is not mounted, the loader needs this to find the libraries of a wheel."""
+    return {**os.environ, "LD_ORIGIN_PATH": os.path.dirname(OWN_PROGRAM)}
+
+
 def run_program(command: list[str]) -> tuple[Result, dict[str, Any]]:
     """Returns the result, and the whole report that it came from."""
     program = command[0]
@@ -156,6 +161,7 @@ def run_program(command: list[str]) -> tuple[Result, dict[str, Any]]:
             capture_output=True,
             encoding="utf-8",
             errors="replace",
+            env=environment(),
         )
     except OSError as error:
         raise CannotCheckError(f"cannot run '{program}': {error.strerror}") from error

@@ -201,7 +201,11 @@ class Generated(FinnTest):
         for node, files, text in [
             (unit(PE=4), HLS_UNIT, "top_fc.cpp of 'fc' has PE1 = 2, but the model gives 4"),
             (unit(inputDataType="INT3"), HLS_UNIT, "16 bits on in0_V, but the model gives 12"),
-            (unit(inputDataType="UINT4"), HLS_UNIT, "ap_int<4> for in0_V, but the model gives UINT4"),
+            (
+                unit(inputDataType="UINT4"),
+                HLS_UNIT,
+                "ap_int<4> for in0_V, but the model gives UINT4",
+            ),
             (unit(outputDataType="UINT2", ActVal=0), HLS_UNIT, "ap_int<2> for its output"),
             (unit(weightDataType="UINT4", weights=[1]), HLS_UNIT, "ap_int<4> for weightDataType"),
             (unit(), RECAST, "which operands are bipolar"),
