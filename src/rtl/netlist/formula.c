@@ -67,10 +67,27 @@ static struct truth truth_of_variable(size_t number)
     return truth;
 }
 
+/* Such as state == RUN, written once beside the valid and once beside the ready. */
+static bool is_same_comparison(struct operand a, struct operand b)
+{
+    if (a.net || b.net || a.scope != b.scope || a.turn != b.turn || a.bit != b.bit ||
+        !element_is_any(a.expression, "eq neq lt lte gt gte lts ltes gts gtes"))
+        return false;
+    const struct element *x = a.expression, *y = b.expression;
+    for (; x && y;
+         x = element_after(x, a.expression, true), y = element_after(y, b.expression, true))
+        if (!str_equal(x->fields[FIELD_KIND], y->fields[FIELD_KIND]) ||
+            !str_equal(element_name(x), element_name(y)) || element_is(x, "varxref") ||
+            x->fields[FIELD_WIDTH] != y->fields[FIELD_WIDTH] || !x->first != !y->first)
+            return false;
+    return !x && !y;
+}
+
 static size_t variable_for(struct formulas *formulas, struct source_bit source)
 {
     for (size_t i = 0; i < formulas->count; i++)
-        if (same_bit(formulas->variables[i].at, source.at))
+        if (same_bit(formulas->variables[i].at, source.at) ||
+            is_same_comparison(formulas->variables[i].at, source.at))
             return i;
     if (formulas->count == MOST_VARIABLES) {
         formulas->is_too_large = true;

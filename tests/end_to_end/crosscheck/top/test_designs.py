@@ -32,6 +32,12 @@ endmodule"""
             "paused", a={"m_tready": "@_tready && enable"}, b={"s_tvalid": "enable & @_tvalid"}
         )
         self.lane("quiet", b={"s_tvalid": "@_tvalid && !rst"})
+        self.lane(
+            "compared",
+            "wire [2:0] @_n = {enable, other_clk, rst};",
+            a={"m_tready": "@_tready && @_n == 5"},
+            b={"s_tvalid": "@_tvalid && @_n == 5"},
+        )
         self.lane("gated", "wire @_clk = clk & enable;", b={"clk": "@_clk"})
         self.lane(
             "looped",
