@@ -46,6 +46,7 @@ struct traffic {
     bool was_refused;
     int64_t withdrawn_at; /* or 0 */
     int64_t pause, peak;
+    uint32_t checksum; /* of a watched stream's data */
 };
 
 struct run {
@@ -125,6 +126,9 @@ void run_settle(struct run *run, int64_t patience);
 struct run *run_whole(struct stimulus stimulus, const struct run *reference, const char *trace);
 /* Long enough to see what one more beat leads to, going by an undisturbed run. */
 int64_t run_patience(const struct run *run);
+/* How many bytes of the model change in a short run under pauses. 0 if no beat comes out, or if the
+ * model is large. */
+int64_t run_activity(struct stimulus stimulus);
 void run_free(struct run *run);
 
 /* reference.c. Finds how the module wants to be driven, and returns an undisturbed run with the

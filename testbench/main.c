@@ -1,5 +1,5 @@
 /* bench JOB FOLDER...: follows the plan in the working folder, and writes a report there. The
- * folders are where a $readmemh with a relative path looks. */
+ * folders are where a $readmemh or $fopen with a relative path looks. */
 
 #include <inttypes.h>
 #include <limits.h>
@@ -7,12 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "bench.h"
 
 enum {
     MOST_CYCLES_PER_SECOND = 1000000,
+    MOST_FILES = 4096,
     MOST_MEMORY_MIB = 4096,
     MOST_OUTPUT_MIB = 256,
     MOST_WAVEFORM_MIB = 2048
@@ -62,7 +64,7 @@ static void report_text(enum fact fact, int64_t figure, const char *text)
 void bench_stop(const char *file, int line, const char *message)
 {
     char text[1024];
-    snprintf(text, sizeof text, "%s at %s:%d", message, file, line);
+    snprintf(text, sizeof text, line ? "%s at %s:%d" : "%s %s", message, file, line);
     if (!is_replaying)
         report_text(FACT_STOPPED, 0, text);
     _exit(0);
@@ -74,20 +76,37 @@ void bench_note_failed_check(const char *file, int line)
         report_text(FACT_CHECK_FAILED, line, file);
 }
 
+/* The cache and the depfile need each path, however late in a run it is sought. */
+static void note_sought(const char *path)
+{
+    static char *sought[MOST_FILES];
+    for (char **known = sought; known < sought + MOST_FILES; known++) {
+        if (!*known) {
+            *known = strdup(path);
+            report_text(FACT_FILE_READ, 0, path);
+        }
+        if (*known && strcmp(*known, path) == 0)
+            return;
+    }
+    bench_stop(path, 0, "too many files read, the last being");
+}
+
 FILE *guarded_fopen(const char *path, const char *mode)
 {
-    if (strcmp(mode, "r") != 0)
-        bench_stop(path, 0, "an attempt to write a file");
+    if (strcmp(mode, "r") != 0 && strcmp(mode, "rb") != 0)
+        bench_stop(path, 0, "an attempt to write");
     for (char **folder = search_folders; *folder; folder++) {
         char whole[2 * PATH_MAX];
         snprintf(whole, sizeof whole, "%s/%s", *path == '/' ? "" : *folder, path + (*path == '/'));
-        if (!cycles)
-            report_text(FACT_FILE_READ, 0, whole);
+        struct stat status;
+        if (stat(whole, &status) == 0 && !S_ISREG(status.st_mode))
+            bench_stop(path, 0, "an attempt to read a pipe, a device or a folder,");
+        note_sought(whole);
         FILE *file = real_fopen(whole, "r");
         if (file)
             return file;
     }
-    bench_stop(path, 0, "a memory file that is missing");
+    bench_stop(path, 0, "an attempt to read the missing file");
 }
 
 void count_cycle(void)

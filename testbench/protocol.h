@@ -68,6 +68,7 @@ enum fact {
     FACT_NO_COPY,  /* the first beat that differs */
     /* Why nothing can be said. */
     FACT_DEPENDS_ON_DATA,
+    FACT_NEEDS_CONTROL, /* pauses harm it with its control pins low, and not with them high */
     FACT_GIVES_NOTHING,
     FACT_STAYS_BUSY,
     FACT_STOPPED, /* the RTL ended the run; its message follows a tab */
@@ -84,7 +85,7 @@ enum fact {
     FACT_HANDSHAKE_DONE,
     FACT_CYCLES,   /* per frame; in all */
     FACT_STATE,    /* at the end of a run: beats moved, valid, ready, peak */
-    FACT_PEAK,     /* beats in the buffer */
+    FACT_PEAK,     /* beats in the buffer; a checksum of the data; beats moved */
     FACT_BEAT,     /* its words */
     FACT_CAPACITY, /* beats taken while nothing leaves, or -1 for no limit; latency */
     FACT_PATH,     /* the output's number, latency, beats given alone, its first beat's cycle. Its

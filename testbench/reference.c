@@ -8,7 +8,9 @@ enum {
     MOST_FRAMES = 300, /* past where a counter of 8 bits wraps */
     LONG_RUN_CYCLES = 20000,
     REFERENCE_BEATS = 256,
-    BEATS_TO_PROVOKE_OUTPUT = 8192
+    BEATS_TO_PROVOKE_OUTPUT = 8192,
+    LONGEST_START = 300000, /* cycles */
+    ASSUMED_START = 70000   /* past where a counter of 16 bits wraps */
 };
 
 static int64_t total(const struct run *run, enum stream_kind kind, bool due)
@@ -159,6 +161,26 @@ static struct run *best_way(int64_t frames)
     return best;
 }
 
+static struct run *replace_if_right(struct run *run, struct stimulus stimulus)
+{
+    struct run *other = run_whole(stimulus, NULL, NULL);
+    bool is_better = is_right(other);
+    run_free(is_better ? run : other);
+    return is_better ? other : run;
+}
+
+/* A module whose handshake is wires gives the right beats even while it is held in reset. Its
+ * registers then stand still. */
+static struct run *out_of_reset(struct run *run)
+{
+    struct stimulus inverted = run->stimulus;
+    inverted.reset_is_inverted = !inverted.reset_is_inverted;
+    int64_t activity = plan->has_reset && is_right(run) ? run_activity(inverted) : 0;
+    if (!activity || activity <= run_activity(run->stimulus))
+        return run;
+    return replace_if_right(run, inverted);
+}
+
 static struct run *again_with(struct run *run, int64_t frames)
 {
     struct stimulus stimulus = run->stimulus;
@@ -191,7 +213,7 @@ static void report_cycles(const struct run *run)
 static void report_peaks(const struct run *run)
 {
     EACH_OF_KIND(watched, run, STREAM_WATCHED)
-    report(FACT_PEAK, run, watched, 0, FIGURES(watched->peak));
+    report(FACT_PEAK, run, watched, 0, FIGURES(watched->peak, watched->checksum, watched->moved));
 }
 
 static bool uses_given_data(void)
@@ -202,9 +224,25 @@ static bool uses_given_data(void)
     return true;
 }
 
+/* How long it stays busy after the reset when it is sent nothing. */
+static int64_t start_up_cycles(struct stimulus stimulus)
+{
+    stimulus.frames = 0;
+    struct run *run = run_start(stimulus, NULL);
+    run_settle(run, LONGEST_START);
+    int64_t cycles = run->is_at_rest ? run->cycle : ASSUMED_START;
+    run_free(run);
+    return cycles;
+}
+
 static struct run *top_level_reference(void)
 {
     struct run *run = best_way(plan->frames);
+    /* It may stretch its reset or make its own, and its blocks lose the beats that come before. */
+    struct stimulus later = run->stimulus;
+    later.delay = is_right(run) ? 0 : start_up_cycles(later);
+    if (later.delay)
+        run = replace_if_right(run, later);
     if (is_right(run)) {
         report_cycles(run);
         report_peaks(run);
@@ -219,7 +257,7 @@ struct run *find_reference(void)
 {
     if (plan->subject == SUBJECT_TOP_LEVEL)
         return top_level_reference();
-    struct run *run = best_way(LEAST_FRAMES);
+    struct run *run = out_of_reset(best_way(LEAST_FRAMES));
     int64_t beats =
         larger(total(run, STREAM_INPUT, true), total(run, STREAM_OUTPUT, true)) / LEAST_FRAMES;
     beats = larger(beats, 1);

@@ -10,7 +10,9 @@ enum {
     LEAST_PATIENCE = 64,
     HANG_CYCLES = 200000,
     STATE_BYTES_PER_CYCLE = 2048, /* comparing so many costs less than one cycle does */
-    LONGEST_PAUSE = 40
+    LONGEST_PAUSE = 40,
+    ACTIVITY_CYCLES = 256,
+    MOST_ACTIVITY_BYTES = 1 << 16
 };
 
 /* In ticks. Several clocks get periods that have little in common. */
@@ -171,6 +173,9 @@ static bool sample(struct run *run, struct traffic *traffic)
     bool is_outer = stream->kind == STREAM_INPUT || stream->kind == STREAM_OUTPUT;
     if (is_outer)
         record(run, traffic, seen);
+    for (int64_t word = 0; stream->kind == STREAM_WATCHED && word < words_of(stream); word++)
+        traffic->checksum = (uint32_t)scrambled((uint64_t)traffic->checksum << WORD_BITS |
+                                                (seen[1 + word] & mask_of(stream, word)));
     traffic->moved++;
     return is_outer;
 }
@@ -252,7 +257,6 @@ struct run *run_start(struct stimulus stimulus, const char *trace)
     while (run->ticks < reset_ticks)
         tick(run, true);
     set_reset(run, false);
-
     return run;
 }
 
@@ -341,6 +345,33 @@ struct run *run_whole(struct stimulus stimulus, const struct run *reference, con
     if (is_complete(run) && !run->is_at_rest)
         run_settle(run, run_patience(reference ? reference : run) + 4 * (int64_t)LONGEST_PAUSE);
     return run;
+}
+
+int64_t run_activity(struct stimulus stimulus)
+{
+    stimulus.disturbance = DISTURB_BOTH;
+    struct run *run = run_start(stimulus, NULL);
+    size_t size = run->model->state_size <= MOST_ACTIVITY_BYTES ? run->model->state_size : 0;
+    const unsigned char *state = run->model->state;
+    unsigned char *first = allocate(1, size + 1);
+    bool *has_changed = allocate((int64_t)size, sizeof(bool));
+    int64_t changed = 0, beats = 0;
+    while (run->cycle < 0)
+        tick(run, false);
+    memcpy(first, state, size);
+    while (size && run->cycle < ACTIVITY_CYCLES) {
+        tick(run, false);
+        for (size_t i = 0; i < size; i++) {
+            changed += !has_changed[i] && state[i] != first[i];
+            has_changed[i] |= state[i] != first[i];
+        }
+    }
+    EACH_OF_KIND(output, run, STREAM_OUTPUT)
+    beats += output->moved;
+    free(has_changed);
+    free(first);
+    run_free(run);
+    return beats ? changed : 0;
 }
 
 void run_free(struct run *run)

@@ -20,7 +20,7 @@ void vl_stop(const char *file, int line, const char *)
     if (Verilated::threadContextp()->time() == 0)
         bench_note_failed_check(file, line);
     else
-        bench_stop(file, line, "$stop");
+        bench_stop(file, line, "$error, $fatal or $stop");
 }
 
 void vl_fatal(const char *file, int line, const char *, const char *message)

@@ -170,12 +170,11 @@ static const char *unmentioned_part(const struct port_check *check, const struct
     if (!variable_is_port(variable) || !str_equal(variable->fields[FIELD_ROLE], "input") ||
         has_default)
         return NULL;
+    int64_t bits = layout_bits(type_layout(check->view.netlist, type));
     if (share)
-        return *share < layout_bits(type_layout(check->view.netlist, type))
-                   ? "more bits of the input"
-                   : NULL;
-    return is_named_like_clock(name) || is_named_like_reset(name) ||
-                   is_switched_off(check->node, name)
+        return *share < bits ? "more bits of the input" : NULL;
+    return seems_clock(check->view.module, name, bits) ||
+                   seems_reset(check->view.module, name, bits) || is_switched_off(check->node, name)
                ? NULL
                : "an input";
 }

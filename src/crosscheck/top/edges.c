@@ -57,6 +57,7 @@ static bool stops(struct top_context *top, struct top_link *link, struct finding
         finding->severity = SEVERITY_WARNING;
     const struct node *node = link->input ? link->input->node : NULL;
     link->is_sound &= !finding;
+    link->is_unfollowed |= finding && finding->rule == RULE_NOT_CHECKED;
     return finding && (finding->rule == RULE_NOT_CHECKED ||
                        holds_off(top->c->doubts, finding, CHECK_WIRING, node));
 }

@@ -23,6 +23,7 @@ struct top_link {
     LIST(struct top_buffer) buffers;    /* from the reader back */
     bool may_be_astray;                 /* there is a warning on its handshake */
     bool is_sound;                      /* every wire was followed, and is right */
+    bool is_unfollowed;                 /* a wire could not be followed */
 };
 
 struct top_level {

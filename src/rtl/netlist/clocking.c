@@ -65,6 +65,41 @@ bool is_named_active_low(const char *name)
     return false;
 }
 
+static bool has_input_named(const struct element *module, bool (*is_named)(const char *))
+{
+    EACH_CHILD (variable, module)
+        if (str_equal(variable->fields[FIELD_ROLE], "input") && is_named(element_name(variable)))
+            return true;
+    return false;
+}
+
+/* Whether the rest of a name gives a domain, and not a signal about the clock or the reset. */
+static bool names_a_domain(const char *rest)
+{
+    static const char *const others[] = {"_en",  "_ce",   "_div",  "_sel", "_gate", "_lock",
+                                         "_val", "_done", "_busy", "_req", "_cnt",  "_count"};
+    for (size_t i = 0; rest && i < COUNT_OF(others); i++)
+        if (strcasestr(rest, others[i]))
+            return false;
+    return rest && rest[strspn(rest, "0123456789nN")] == '_';
+}
+
+bool seems_clock(const struct element *module, const char *input, int64_t bits)
+{
+    const char *start;
+    return is_named_like_clock(input) ||
+           (module && bits == 1 && names_a_domain(after_word(input, "clk", "clock", &start)) &&
+            !has_input_named(module, is_named_like_clock));
+}
+
+bool seems_reset(const struct element *module, const char *input, int64_t bits)
+{
+    const char *start;
+    return is_named_like_reset(input) ||
+           (module && bits == 1 && names_a_domain(after_reset(input, &start)) &&
+            !has_input_named(module, is_named_like_reset));
+}
+
 /* Of one input pin. */
 struct evidence {
     bool clocks, resets_at_once;
@@ -266,7 +301,8 @@ struct clocking clocking_of(struct hierarchy *hierarchy, struct instance *block)
         if (evidence->clocks || (goes_by_name && is_named_like_clock(pin->name)))
             PUSH(hierarchy->arena, clocking,
                  (struct clocking_pin){pin, .is_evident = evidence->clocks});
-        else if (evidence->resets_at_once || is_named_like_reset(pin->name))
+        else if (evidence->resets_at_once || is_named_like_reset(pin->name) ||
+                 (is_settled && seems_reset(block->module, pin->name, pin->bits)))
             PUSH(hierarchy->arena, clocking,
                  (struct clocking_pin){pin, true,
                                        is_settled ? low > high : is_named_active_low(pin->name),

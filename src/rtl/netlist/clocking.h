@@ -32,4 +32,9 @@ bool is_named_like_clock(const char *name);
 bool is_named_like_reset(const char *name);
 bool is_named_active_low(const char *name);
 
+/* The same, but clk_sys or rst_pixel_n counts too, if it is one bit and no other input of the
+ * module has such a plain name. */
+bool seems_clock(const struct element *module, const char *input, int64_t bits);
+bool seems_reset(const struct element *module, const char *input, int64_t bits);
+
 #endif

@@ -15,7 +15,6 @@ static const struct {
     {"`systemc", "has embedded C++ (`systemc)"},
     {"VL_SYSTEM_", "would run a command ($system)"},
     {"__Vdpiimwrap", "would call C (DPI)"},
-    {"VL_FOPEN_", "would open a file ($fopen)"},
     {"VL_WRITEMEM_", "would write a file ($writemem)"},
     {"->dumpfile(", "would write a file ($dumpfile)"},
     {"_traceDumpOpen();", "would write a file ($dumpvars)"},
@@ -105,16 +104,43 @@ static const char *refusal_of(const struct workshop *shop, struct task *task,
                       output_complaint(arena, (struct bytes){output, strlen(output)}));
 }
 
+/* The mode is the call's last argument. The bench refuses any other again as the module runs. */
+static bool opens_only_to_read(struct arena *arena, const char *code)
+{
+    static const char *const endings[] = {",std::string{\"r\"}", ",std::string{\"rb\"}", ",\"r\"s",
+                                          ",\"rb\"s"};
+    for (const char *at = code; (at = strstr(at, "VL_FOPEN_"));) {
+        const char *end = strstr(at, ");\n");
+        struct text call = {.arena = arena};
+        for (; end && at < end; at++)
+            if (*at != ' ' && *at != '\n')
+                text_add_bytes(&call, at, 1);
+        const char *arguments = str_after(text_string(&call), "VL_FOPEN_NN(");
+        bool reads = false;
+        for (size_t i = 0; arguments && i < COUNT_OF(endings); i++)
+            reads |= str_ends_with(arguments, endings[i]);
+        if (!reads || strstr(arguments, "VL_FOPEN_"))
+            return false;
+    }
+    return true;
+}
+
+static const char *hazard_in(struct arena *arena, const char *code)
+{
+    for (size_t i = 0; i < COUNT_OF(hazards); i++)
+        if (strstr(code, hazards[i].mark))
+            return hazards[i].refusal;
+    return opens_only_to_read(arena, code) ? NULL : "may write a file ($fopen)";
+}
+
 static struct bytes take_code(const struct workshop *shop, struct task *task)
 {
     const char *code =
         generated_code(shop->arena, task->stage.folder, task->name, &task->cpp_files);
-    for (size_t i = 0; i < COUNT_OF(hazards); i++) {
-        if (strstr(code, hazards[i].mark)) {
-            task->job->refusal = hazards[i].refusal;
-            task->is_settled = true;
-            return (struct bytes){0};
-        }
+    task->job->refusal = hazard_in(shop->arena, code);
+    if (task->job->refusal) {
+        task->is_settled = true;
+        return (struct bytes){0};
     }
     code = stage_restore_paths(&task->stage, shop->arena, code);
     return (struct bytes){code, strlen(code)};

@@ -95,7 +95,7 @@ static void connect_stream(struct text *text, const struct bench_stream *stream)
     connect_flag(text, stream, PIN_LAST, FLAG_LAST);
     connect_flag(text, stream, PIN_USER, FLAG_USER);
     EACH (wire, stream->data) {
-        if (kind == STREAM_OUTPUT)
+        if (kind == STREAM_OUTPUT || kind == STREAM_WATCHED)
             text_addf(text, "  assign seen[%" PRId64 "+:%" PRId64 "] = %s;\n", bit, wire->bits,
                       wire->name);
         else

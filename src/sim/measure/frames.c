@@ -178,4 +178,7 @@ void frames_compare(struct comparison *c, const struct frames *expected, const s
                  "%" PRId64 " of %" PRId64 " elements differ; this one comes at cycle %" PRId64
                  " after reset, and --trace FILE.vcd writes the waveform",
                  wrong, position, cycle);
+    if (trial->control_pin)
+        finding_help(finding, "the run had to guess the control pin '%s', so %s; %s",
+                     trial->control_pin, trial_tie_advice(trial), finding->help);
 }

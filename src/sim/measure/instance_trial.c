@@ -1,6 +1,7 @@
 /* A copy of an instance of the top level, or the top level itself, for the test bench. */
 #include "base/file.h"
 #include "crosscheck/modules/header.h"
+#include "flow/model/schedule.h"
 #include "ir/verilog_names.h"
 #include "rtl/netlist/overrides.h"
 #include "sim/measure/trial.h"
@@ -88,7 +89,8 @@ size_t instance_add_stream(struct instance_builder *b, const struct stream_end *
     struct bench_stream stream = {{kind}};
     for (enum wire_role role = 0; role < WIRE_COUNT; role++) {
         struct slice slice = end->wires[role];
-        if (!slice.net || (kind == STREAM_WATCHED && role != WIRE_VALID && role != WIRE_READY))
+        bool is_watched = role == WIRE_VALID || role == WIRE_READY || (role == WIRE_DATA && port);
+        if (!slice.net || (kind == STREAM_WATCHED && !is_watched))
             continue;
         const char *name = name_in_wrapper(b, slice.net);
         bool is_whole = slice.bits == slice.net->bits,
@@ -220,10 +222,13 @@ static bool has_opaque_part(struct arena *arena, const struct instance *root)
     return false;
 }
 
-struct trial *instance_builder_end(struct instance_builder *b, const struct settings *tied)
+struct trial *instance_builder_end(struct instance_builder *b)
 {
     struct trial *trial = b->trial;
-    struct side_facts facts = side_facts_of(b->c, tied, b->instance);
+    const struct module_description *described =
+        map_get(&b->c->graph->model->modules, b->instance->module_name);
+    struct side_facts facts = side_facts_of(b->c, described ? &described->facts.tied : NULL,
+                                            b->instance->module, b->instance);
     if (has_opaque_part(b->c->arena, b->instance))
         trial->excuse = "has a black box, or a module with only ports";
     EACH (each, b->instance->pins) {
@@ -235,6 +240,12 @@ struct trial *instance_builder_end(struct instance_builder *b, const struct sett
     }
     trial->design.instance = b->statements.data;
     return trial;
+}
+
+const struct port *link_port(const struct top_link *link)
+{
+    const struct port *input = link->input;
+    return port_beats(input) == UNKNOWN && input->origin ? input->origin : input;
 }
 
 struct trial *trial_of_buffer(struct comparison *c, const struct top_link *link,
@@ -251,15 +262,16 @@ struct trial *trial_of_buffer(struct comparison *c, const struct top_link *link,
     /* Its frames are the edge's only where it is as wide. */
     int64_t bits = buffer->in->wires[WIRE_DATA].bits, read = link->reader->wires[WIRE_DATA].bits;
     bool is_as_wide = buffer->out->wires[WIRE_DATA].bits == bits && (!read || read == bits);
-    instance_add_stream(&b, buffer->in, STREAM_INPUT, is_as_wide ? link->input : NULL);
-    instance_add_stream(&b, buffer->out, STREAM_OUTPUT, is_as_wide ? link->input : NULL);
+    const struct port *port = link_port(link);
+    instance_add_stream(&b, buffer->in, STREAM_INPUT, is_as_wide ? port : NULL);
+    instance_add_stream(&b, buffer->out, STREAM_OUTPUT, is_as_wide ? port : NULL);
     struct planned_stream *in = &trial->design.streams.items[0].planned,
                           *out = &trial->design.streams.items[1].planned;
     if (is_as_wide)
         out->beats = in->beats;
     trial->design.knows_frames = is_as_wide;
+    if (port_beats(port) == UNKNOWN)
+        trial->excuse = "may not take frames as long as the bench's, whose length is a guess";
     trial->design.subject = SUBJECT_COPIER;
-    const struct module_description *described =
-        map_get(&c->graph->model->modules, instance->module_name);
-    return instance_builder_end(&b, described ? &described->facts.tied : NULL);
+    return instance_builder_end(&b);
 }

@@ -189,7 +189,6 @@ static void run_trials(struct comparison *c, struct trial *const *trials, size_t
 {
     LIST(struct bench_job *) jobs = {0};
     for (size_t i = 0; i < count; i++) {
-
         wrap_design(c->arena, &trials[i]->design, false);
         PUSH(c->arena, jobs, &trials[i]->design.job);
     }

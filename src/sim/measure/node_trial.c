@@ -3,7 +3,6 @@
 #include "crosscheck/modules/port_names.h"
 #include "flow/model/schedule.h"
 #include "ir/verilog_names.h"
-
 #include "sim/measure/trial.h"
 
 struct builder {
@@ -99,7 +98,6 @@ static bool add_stream(struct builder *b, const struct port *port)
     b->trial->design.knows_frames &= is_stored || port_beats(port) != UNKNOWN;
     if (!port->is_output && !stream.pins[PIN_READY].name)
         b->trial->excuse = "has an input with no ready, which may need gaps between its beats";
-
     PUSH(b->arena, b->trial->design.streams, stream);
     return true;
 }
@@ -170,8 +168,8 @@ struct trial *trial_of_node(struct comparison *c, const struct node *node)
         trial_unchecked(c, trial, CHECK_HANDSHAKE, obstacle);
         return NULL;
     }
-    struct side_facts facts =
-        side_facts_of(c, &node->hardware.facts.tied, c->top ? c->top->instances[node->id] : NULL);
+    struct side_facts facts = side_facts_of(c, &node->hardware.facts.tied, instance->module,
+                                            c->top ? c->top->instances[node->id] : NULL);
     add_side_pins(&b, &facts);
 
     struct text statements = {.arena = arena};

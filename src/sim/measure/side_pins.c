@@ -7,9 +7,9 @@ enum {
 };
 
 struct side_facts side_facts_of(const struct comparison *c, const struct settings *tied,
-                                struct instance *instance)
+                                const struct element *module, struct instance *instance)
 {
-    struct side_facts facts = {tied, instance ? c->top->hierarchy : NULL, instance};
+    struct side_facts facts = {tied, module, instance ? c->top->hierarchy : NULL, instance};
     if (instance)
         facts.clocking =
             instance->parent ? clocking_of(facts.hierarchy, instance) : c->top->clocking;
@@ -29,7 +29,7 @@ static int64_t constant_on(const struct side_facts *facts, struct net *pin)
     return value;
 }
 
-static struct side_pin role_of(const struct side_facts *facts, const char *name,
+static struct side_pin role_of(const struct side_facts *facts, const char *name, int64_t bits,
                                bool *is_active_low)
 {
     struct net *net =
@@ -49,24 +49,28 @@ static struct side_pin role_of(const struct side_facts *facts, const char *name,
     if (constant != UNKNOWN || (tied && value_is_number(&tied->value)))
         return (struct side_pin){SIDE_TIED,
                                  .value = constant != UNKNOWN ? constant : tied->value.integer};
-    if (is_named_like_clock(name))
+    if (seems_clock(facts->module, name, bits))
         return (struct side_pin){SIDE_CLOCK};
     if (str_ends_with(name, "strb") || str_ends_with(name, "STRB"))
         return (struct side_pin){SIDE_TIED, .value = -1};
-    *is_active_low = is_named_like_reset(name) && is_named_active_low(name);
-    return (struct side_pin){is_named_like_reset(name) ? SIDE_RESET : SIDE_CONTROL};
+    bool is_reset = seems_reset(facts->module, name, bits);
+    *is_active_low = is_reset && is_named_active_low(name);
+    return (struct side_pin){is_reset ? SIDE_RESET : SIDE_CONTROL};
 }
 
 void trial_add_side_pin(struct arena *arena, struct trial *trial, const struct side_facts *facts,
                         const char *name, struct wires wires)
 {
     bool is_active_low;
-    struct side_pin pin = role_of(facts, name, &is_active_low);
+    struct side_pin pin =
+        role_of(facts, name, wires.count == 1 ? wires.items->bits : UNKNOWN, &is_active_low);
     pin.wires = wires;
     EACH (wire, wires)
         wire->is_active_low = is_active_low;
+    if (pin.kind == SIDE_CONTROL && !trial->control_pin)
+        trial->control_pin = name;
     if (pin.kind == SIDE_CONTROL && !trial->excuse)
-        trial->excuse = str_format(arena, "may wait for its control pin '%s'%s", name,
-                                   trial->name ? "; give its value under 'tied'" : "");
+        trial->excuse = str_format(arena, "may wait for its control pin '%s'; %s", name,
+                                   trial_tie_advice(trial));
     PUSH(arena, trial->design.side_pins, pin);
 }

@@ -114,13 +114,27 @@ static void add_ports(struct builder *b)
     }
 }
 
+/* Logic that could not be followed may change the data, which no count of beats would show. */
+static bool can_compare_data(const struct top_link *link)
+{
+    if (!link->is_unfollowed || !link->writer || !link->reader || port_closes_loop(link->input))
+        return false;
+    struct slice from = link->writer->wires[WIRE_DATA], to = link->reader->wires[WIRE_DATA];
+    return from.net && to.net && from.bits == to.bits &&
+           (from.net->layout.lanes_ascend && !from.net->layout.is_unpacked) ==
+               (to.net->layout.lanes_ascend && !to.net->layout.is_unpacked);
+}
+
 static int64_t watch(struct builder *b, const struct top_link *link, const struct stream_end *end)
 {
     int64_t clock = clock_of(b->top, end);
     if (!end || !end->wires[WIRE_VALID].net || end->owner->is_opaque || clock == UNKNOWN)
         return -1;
-    size_t number = instance_add_stream(&b->wrapper, end, STREAM_WATCHED, link->input);
-    b->run->trial->design.streams.items[number].planned.clock = clock;
+    size_t number = instance_add_stream(&b->wrapper, end, STREAM_WATCHED,
+                                        can_compare_data(link) ? link_port(link) : NULL);
+    struct planned_stream *planned = &b->run->trial->design.streams.items[number].planned;
+    planned->clock = clock;
+    planned->bits = port_width(link_port(link));
     return (int64_t)number;
 }
 
@@ -248,7 +262,7 @@ struct top_run *top_run_prepare(struct comparison *c, const struct measure_reque
     if (!trial->design.streams.count)
         run->obstacle = "has no stream among its ports";
     watch_links(&b, watches);
-    instance_builder_end(&b.wrapper, NULL);
+    instance_builder_end(&b.wrapper);
     if (!run->obstacle)
         take_users_frames(c, run, request);
     return run;

@@ -8,6 +8,7 @@
 struct stream_state {
     int64_t moved, peak;
     bool is_known, is_valid, is_ready;
+    int64_t checksum;
 };
 
 /* With a state that is not known at index -1. */
@@ -22,8 +23,11 @@ static const struct stream_state *read_states(struct arena *arena, const struct 
         if (fact->kind == FACT_STATE)
             *state = (struct stream_state){figure_of(fact, 0), figure_of(fact, 3), true,
                                            figure_of(fact, 1), figure_of(fact, 2)};
-        else if (fact->kind == FACT_PEAK)
+        if (fact->kind == FACT_PEAK) {
             state->peak = figure_of(fact, 0);
+            state->checksum = figure_of(fact, 1);
+            state->moved = figure_of(fact, 2);
+        }
     }
     return states;
 }
@@ -111,6 +115,28 @@ static void locate_fault(struct comparison *c, const struct top_run *run,
     EACH (stream, run->trial->design.streams)
         if (!finding->subjects.count && stream->planned.kind == STREAM_OUTPUT)
             finding_add_node(finding, stream->terminal);
+}
+
+/* A warning, since the logic may be meant to compute. */
+static void report_changed_data(struct comparison *c, const struct top_run *run,
+                                const struct stream_state *states)
+{
+    EACH (watched, run->links) {
+        const struct port *input = watched->link->input;
+        if (watched->writer < 0 || watched->reader < 0 ||
+            states[watched->writer].moved != states[watched->reader].moved ||
+            states[watched->writer].checksum == states[watched->reader].checksum)
+            continue;
+        struct finding *finding =
+            REPORT(c, RULE_TOP_MISWIRED, input->node, input->from.loc,
+                   "the top level's logic changes the data on the edge from %s",
+                   edge_text(c->arena, input));
+        finding_add_node(finding, input->origin->node);
+        finding_mark_edge(finding, input);
+        finding_help(finding, "pass every bit on, or give the logic a module and a node of its "
+                              "own; --trace FILE.vcd writes the waveform");
+        finding->severity = SEVERITY_WARNING;
+    }
 }
 
 static const struct hwgate_edge *edge_of(struct comparison *c, const struct port *input)
@@ -205,6 +231,8 @@ const struct hwgate_simulation *conclude_top_run(struct comparison *c, struct to
                         "does not deliver its frames, which the errors may explain");
     else if (has_failed)
         locate_fault(c, run, states, report_fault(c, trial));
+    else
+        report_changed_data(c, run, states);
     if (facts_find(trial->facts, FACT_DEPENDS_ON_TIME))
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         "gives data that depends on the time, so only its beats were counted");

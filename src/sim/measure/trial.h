@@ -22,6 +22,7 @@ struct trial {
     struct rtl_place place;
     /* Why a hang or a wrong count may be the stimulus's fault, to follow "it"; or NULL. */
     const char *excuse;
+    const char *control_pin; /* the first input whose value is not known */
     struct facts facts;
 };
 
@@ -36,6 +37,12 @@ static inline bool node_routes_frames(const struct node *node)
            (node->hardware.stream->routes || node->hardware.stream->selects);
 }
 
+static inline const char *trial_tie_advice(const struct trial *trial)
+{
+    return trial->name ? "give its value under 'tied'"
+                       : "give its value under 'tied', in an entry of 'modules' for the top module";
+}
+
 /* node_trial.c. NULL for a node that cannot be driven, which is then listed as unchecked. */
 struct trial *trial_of_node(struct comparison *c, const struct node *node);
 
@@ -47,13 +54,14 @@ void stream_take_frames(struct bench_stream *stream, const struct port *port);
 /* What is known of the inputs of a module that belong to no stream. Any of it may be absent. */
 struct side_facts {
     const struct settings *tied;
+    const struct element *module;
     struct hierarchy *hierarchy;
     struct instance *instance; /* in the top level */
     struct clocking clocking;  /* of that */
 };
 
 struct side_facts side_facts_of(const struct comparison *c, const struct settings *tied,
-                                struct instance *instance);
+                                const struct element *module, struct instance *instance);
 void trial_add_side_pin(struct arena *arena, struct trial *trial, const struct side_facts *facts,
                         const char *name, struct wires wires);
 
@@ -68,10 +76,13 @@ struct instance_builder {
 };
 
 struct instance_builder instance_builder_begin(struct comparison *c, struct instance *instance);
-/* Returns the stream's number. */
+/* Returns the stream's number. Of a watched stream with no port, only the handshake is read. */
 size_t instance_add_stream(struct instance_builder *b, const struct stream_end *end,
                            enum stream_kind kind, const struct port *port);
-struct trial *instance_builder_end(struct instance_builder *b, const struct settings *tied);
+struct trial *instance_builder_end(struct instance_builder *b);
+
+/* The end of the edge that gives its frames, since only a hardware node's port has lanes. */
+const struct port *link_port(const struct top_link *link);
 
 struct trial *trial_of_buffer(struct comparison *c, const struct top_link *link,
                               const struct top_buffer *buffer);

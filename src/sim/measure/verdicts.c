@@ -67,6 +67,9 @@ const char *trial_obstacle(struct arena *arena, const struct trial *trial)
         return NULL;
     if (facts_find(trial->facts, FACT_DEPENDS_ON_DATA))
         return "has a timing that depends on its data";
+    if (facts_find(trial->facts, FACT_NEEDS_CONTROL))
+        return str_format(arena, "survives stalls only with its control pin '%s' high; %s",
+                          trial->control_pin, trial_tie_advice(trial));
     if ((fact = facts_find(trial->facts, FACT_STOPPED)))
         return str_format(arena, "ended its run with %s", fact->text);
     if (facts_find(trial->facts, FACT_OUT_OF_TIME))
@@ -79,8 +82,9 @@ const char *trial_obstacle(struct arena *arena, const struct trial *trial)
                           "was still busy after %" PRId64
                           " cycles with no beat; if it is that slow, state its 'cycles'",
                           fact->cycle);
-    return facts_find(trial->facts, FACT_GIVES_NOTHING) ? "gives nothing for generic frames"
-                                                        : "crashed in simulation";
+    return facts_find(trial->facts, FACT_GIVES_NOTHING)
+               ? "gives nothing for generic frames"
+               : "crashed in simulation, or ran out of memory";
 }
 
 static struct finding *report_count(struct comparison *c, const struct trial *trial,
@@ -186,10 +190,41 @@ static bool is_packet_length(const struct bench_stream *stream, int64_t beats)
     return frame && beats == frame;
 }
 
+/* Libraries tie off the flags that a parameter disables. Whether a reader needs one is for the
+ * graph or the top level to say. */
+static void judge_dropped_flag(struct comparison *c, const struct trial *trial,
+                               const struct reported *fact, const char *flag, bool is_stated)
+{
+    const char *stream = stream_of(trial, fact)->name;
+    if (is_stated)
+        with_help(trial_report(c, trial, RULE_RTL_NOT_A_COPY, "%s loses the '%s' flag on %s",
+                               trial->title, flag, stream),
+                  trial, fact,
+                  str_format(c->arena, "pass the flag on with its beat, or say '%s: none'", flag));
+    else if (!c->top)
+        trial_unchecked(
+            c, trial, CHECK_HANDSHAKE,
+            str_format(c->arena, "does not pass '%s' on to %s; say '%s: none' if nothing needs it",
+                       flag, stream, flag));
+}
+
+static bool takes_last(const struct trial *trial)
+{
+    EACH (stream, trial->design.streams)
+        if (stream->planned.kind == STREAM_INPUT && stream->planned.has_last)
+            return true;
+    return false;
+}
+
 static void judge_last(struct comparison *c, const struct trial *trial, const struct reported *fact)
 {
     const struct bench_stream *stream = stream_of(trial, fact);
     int64_t beat = figure_of(fact, 1), frame = stream->planned.beats;
+    bool is_constant = beat < 0 || (figure_of(fact, 0) == 1 && frame != 1);
+    if (is_constant && trial->design.subject == SUBJECT_COPIER && takes_last(trial)) {
+        judge_dropped_flag(c, trial, fact, "last", stream->states_last);
+        return;
+    }
     if (is_packet_length(stream, figure_of(fact, 0)) || (beat < 0 && !stream->states_last))
         return;
     if (!frame || (trial->excuse && beat >= 0)) {
@@ -218,8 +253,12 @@ static void judge_user(struct comparison *c, const struct trial *trial, const st
 {
     const struct bench_stream *stream = stream_of(trial, fact);
     bool on_first = figure_of(fact, 0), on_last = figure_of(fact, 1), shows = figure_of(fact, 2);
-    if (on_first || (!shows && !stream->states_user))
+    if (on_first)
         return;
+    if (!shows) {
+        judge_dropped_flag(c, trial, fact, "user", stream->states_user);
+        return;
+    }
     if (on_last && stream->planned.has_last && !stream->states_user) {
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         "keeps 'user' from a packet's last beat but not from its first; name the "

@@ -101,11 +101,11 @@ class Handshakes(GateTest):
         self.assertIn("waits_n, split or pick", outcome.stderr)
 
 
-def passing(name, body="", ports=""):
-    return f"""module {name}(input clk, input rst,
+def passing(name, body="", ports="", clocking="input clk, input rst"):
+    return f"""module {name}({clocking},
         input [7:0] s_tdata, input s_tvalid, output s_tready,
         output [7:0] m_tdata, output m_tvalid, input m_tready{ports});
-      {"" if name == "empty" else "assign m_tdata = s_tdata;"}
+      {"" if name == "empty" or "m_tdata =" in body else "assign m_tdata = s_tdata;"}
       {body if "m_tvalid =" in body else "assign m_tvalid = s_tvalid, s_tready = m_tready; " + body}
     endmodule
     """
@@ -113,7 +113,13 @@ def passing(name, body="", ports=""):
 
 class OwnModules(GateTest):
     def measure(self, modules, *args, **keywords):
-        design = side_by_side({name: (name, {}, None) for name in modules})
+        """A module whose name ends in fifo is one in the graph."""
+        design = side_by_side(
+            {
+                name: (name, {"op": "fifo"} if name.endswith("fifo") else {}, None)
+                for name in modules
+            }
+        )
         self.write("rtl.sv", "".join(passing(name, *parts) for name, parts in modules.items()))
         self.write("g.json", design.graph())
         return check("--rtl=rtl.sv", "g.json", *args, cwd=self.folder, measures=True, **keywords)
@@ -136,6 +142,7 @@ class Strangers(OwnModules):
                 f'integer f; initial begin f = $fopen("{mark}", "w"); $fwrite(f, "x"); end',
                 "$fopen",
             ),
+            "appends": (f'integer f; initial f = $fopen("{mark}", "r+");', "$fopen"),
             "dumps": (f'reg [7:0] m[2]; initial $writememh("{mark}", m);', "$writemem"),
             "ends": ("always @(posedge clk) if (s_tvalid) $finish;", "$finish"),
             "spins": (
@@ -151,6 +158,11 @@ class Strangers(OwnModules):
             name: [body, ", input [3:0] mode" * (name == "idle")]
             for name, (body, _) in hazards.items()
         }
+        self.write("k.txt", "3")
+        modules["reads"] = [
+            'integer f, k, n; initial begin f = $fopen("k.txt", "r");'
+            ' n = $fscanf(f, "%d", k); if (n != 1 || k != 3) $finish; $fclose(f); end'
+        ]
         modules["talks"] = ['always @(posedge clk) $display("%0d", s_tdata);']
         modules["enabled"] = [
             "assign m_tvalid = s_tvalid && on, s_tready = m_tready && on;",
@@ -165,7 +177,7 @@ class Strangers(OwnModules):
         )
         for name, (_, word) in hazards.items():
             self.assertIn(word, reasons(outcome)[f"{name}_n"])
-        self.assertFalse({"talks_n", "enabled_n"} & reasons(outcome).keys())
+        self.assertFalse({"talks_n", "enabled_n", "reads_n"} & reasons(outcome).keys())
         self.assertFalse(mark.exists())
 
 
@@ -189,15 +201,47 @@ class Flags(OwnModules):
                 "right": [counted % 7, last],
                 "early": [counted % 6, last],
                 "unused": ["assign m_tlast = 1;", last],
+                "lastless_fifo": ["assign m_tlast = 1;", ", input s_tlast" + last],
                 "passed": ["assign m_tlast = s_tlast;", ", input s_tlast" + last],
             }
         )
         self.assert_only(outcome, "rtl-misplaced-last", "early_n", "beat 7 of frame 1")
+        self.assertEqual(list(reasons(outcome)), ["lastless_fifo_n"])
+        self.assertIn("does not pass 'last' on", reasons(outcome)["lastless_fifo_n"])
+
+    def test_a_frames_first_beat_keeps_its_user_flag(self):
+        stage = """reg full, flag; assign m_tvalid = full, s_tready = !full || m_tready;
+            reg [7:0] word; assign m_tdata = word + 1, m_tuser = flag;
+            always @(posedge clk) begin
+              if (s_tready) {full, word} <= {s_tvalid && !rst, s_tdata};
+              if (%s) flag <= s_tuser;
+            end"""
+        user = ", input s_tuser, output m_tuser"
+        outcome = self.measure({"held": [stage % "s_tready", user], "strays": [stage % "1", user]})
+        self.assert_only(outcome, CORRUPTS, "strays_n")
+
+
+class SidePins(OwnModules):
+    def test_a_module_is_not_judged_while_it_is_held_in_reset(self):
+        # Held in reset, it passes beats through, and loses those that are stalled.
+        skid = """reg full; reg [7:0] word; assign m_tdata = full ? word : s_tdata;
+            assign m_tvalid = full || s_tvalid, s_tready = !full;
+            always @(posedge {0}) begin
+              full <= {1} && m_tvalid && !m_tready;
+              word <= m_tdata;
+            end"""
+        names = {"domain": ("clk_sys", "rst_sys_n"), "low": ("clk", "reset"), "odd": ("clk", "run")}
+        outcome = self.measure(
+            {n: [skid.format(*p), "", "input {}, input {}".format(*p)] for n, p in names.items()}
+        )
+        self.assertEqual(outcome.brief, [("warning", "rtl-unmentioned-port", ["odd_n"])])
+        self.assertEqual(list(reasons(outcome)), ["odd_n"])
+        self.assertIn("only with its control pin 'run' high", reasons(outcome)["odd_n"])
 
 
 class Cache(OwnModules):
     def test_a_repeat_builds_nothing_and_a_memory_file_counts(self):
-        body = """reg m[1]; initial $readmemb("on.mem", m);
+        body = """reg m[1]; always @(posedge clk) if (rst) $readmemb("on.mem", m);
             assign m_tvalid = s_tvalid, s_tready = m_tready | m[0];"""
         self.write("on.mem", "0\n")
         with tempfile.TemporaryDirectory(prefix="hwgate test ") as spaced:

@@ -4,7 +4,7 @@ import json
 import struct
 
 from support.harness import GateTest, hwgate
-from support.real_designs import BLOCKS, Design
+from support.real_designs import BLOCKS, Design, assigned, instance
 
 BEATS = 8
 
@@ -29,8 +29,8 @@ def npy(values, shape, kind="<f4", is_fortran=False):
 
 
 class TopTest(GateTest):
-    def run_on(self, command, design, *args, edit=lambda text: text):
-        self.write("g.json", design.graph())
+    def run_on(self, command, design, *args, edit=lambda text: text, modules=None):
+        self.write("g.json", json.dumps(json.loads(design.graph()) | {"modules": modules or {}}))
         self.write("top.v", edit(design.top()))
         return hwgate(
             command,
@@ -54,6 +54,15 @@ class Check(TopTest):
         short.blocks[-1].inputs["b"].stated_depth = 6
         self.assert_only(self.run_on("check", short), "deadlock", "sum", "by 1 beat")
 
+    def test_a_buffer_at_an_output_is_sent_the_frames_of_its_edge(self):
+        design = Design()
+        design.outputs["y"] = design.add("first", "stage", design.input("x", 32))
+        wires = "\n".join(assigned("y", "first_0"))
+        buffer = instance("queue", {"SIZE": 32, "GATHER": 32}, "whole", s="first_0", m="y")
+        outcome = self.run_on("check", design, edit=lambda text: text.replace(wires, buffer))
+        self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked, [])
+
     def test_the_run_judges_logic_on_a_stream(self):
         def paused(ready):
             return lambda text: text.replace(
@@ -63,10 +72,26 @@ class Check(TopTest):
             )
 
         sound = self.run_on("check", residual(SIZE=8), edit=paused("y_tready && turn"))
-        self.assertEqual((sound.status, sound.unchecked_nodes("wiring")), (0, []), sound.stdout)
+        self.assert_clean(sound)
+        self.assertEqual(sound.unchecked, [])
         self.assertEqual(
             self.run_on("check", residual(SIZE=8), edit=paused("y_tready || !turn")).status, 1
         )
+
+    def test_a_late_reset_is_awaited_and_data_is_compared_across_logic(self):
+        def edit(text):
+            logic = """reg [9:0] age = 0; wire rst = !age[9];
+                always @(posedge clk) age <= age + rst;
+                reg full; reg [3:0] word; assign y_tdata = word, y_tvalid = full;
+                assign sum_0_tready = !full || y_tready;
+                always @(posedge clk)
+                  if (rst) full <= 0;
+                  else if (sum_0_tready) {full, word} <= {sum_0_tvalid, sum_0_tdata[3:0]};"""
+            return text.replace("input rst, ", "").replace("\n".join(assigned("y", "sum_0")), logic)
+
+        outcome = self.run_on("check", residual(SIZE=8), edit=edit)
+        self.assertEqual(outcome.brief, [("warning", "top-miswired", ["y", "sum"])])
+        self.assertIn("changes the data", outcome.findings[0]["message"])
 
 
 class Sim(TopTest):
@@ -109,6 +134,19 @@ class Frames(TopTest):
         outcome = self.run_on("sim", design, "--input=x.npy", "--expect=y.npy")
         self.assert_only(
             outcome, "wrong-result", "y", "element [0, 3] of frame 1 of 'y' is 42, but y.npy has 7"
+        )
+
+        def with_offset(text):
+            return text.replace("input clk,", "input clk, input [7:0] offset,").replace(
+                "y_tdata = sum_0_tdata", "y_tdata = sum_0_tdata ^ (offset - 5)"
+            )
+
+        tied = {"top": {"tied": {"offset": 5}}}
+        self.write("y.npy", npy(doubled, (2, BEATS)))
+        self.assert_clean(
+            self.run_on(
+                "sim", design, "--input=x.npy", "--expect=y.npy", edit=with_offset, modules=tied
+            )
         )
 
         for content, cause in [
