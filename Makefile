@@ -32,7 +32,10 @@ SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -iquote . $(shell pkg-con
 COMPILE = $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) $(WARNINGS) $(SANITIZERS) -fPIC -fvisibility=hidden \
 	$(CFLAGS) -MMD -MP
 LINK = $(CC) $(SANITIZERS) $(CFLAGS) $(LDFLAGS)
-LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lprotobuf-nanopb -lm
+# In a conda environment, iconv.h is that of a separate library.
+ICONV := $(shell $(CC) $(SOURCE_FLAGS) $(CPPFLAGS) -dM -E -include iconv.h -xc /dev/null 2>/dev/null | \
+	grep -q _LIBICONV_VERSION && echo -liconv)
+LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) $(ICONV) -lprotobuf-nanopb -lm
 
 CLI_SOURCES := $(wildcard src/cli/*.c)
 LIB_SOURCES := $(filter-out $(CLI_SOURCES),$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c))

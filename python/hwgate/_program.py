@@ -157,7 +157,7 @@ def run_program(command: list[str]) -> tuple[Result, dict[str, Any]]:
     try:
         run = subprocess.run(
             command,
-            stdin=subprocess.DEVNULL,
+            input="",
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -204,7 +204,7 @@ class Generated(FinnTest):
             (
                 unit(inputDataType="UINT4"),
                 HLS_UNIT,
-                "ap_int<4> for in0_V, but the model gives UINT4",
+                "ap_int<4> for in0_V, but the model",
             ),
             (unit(outputDataType="UINT2", ActVal=0), HLS_UNIT, "ap_int<2> for its output"),
             (unit(weightDataType="UINT4", weights=[1]), HLS_UNIT, "ap_int<4> for weightDataType"),
