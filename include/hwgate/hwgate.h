@@ -138,6 +138,9 @@ HWGATE_API hwgate_result *hwgate_check_top(const hwgate_options *options);
 HWGATE_API void hwgate_check_files(const char *const *paths, size_t count,
                                    const hwgate_options *options, hwgate_result **results);
 
+/* A result for a graph that could not be checked, so that hwgate_render can report the cause. */
+HWGATE_API hwgate_result *hwgate_result_of_trouble(const char *graph, const char *cause);
+
 HWGATE_API void hwgate_result_free(hwgate_result *result);
 
 HWGATE_API enum hwgate_status hwgate_result_status(const hwgate_result *result);

@@ -192,7 +192,7 @@ static hwgate_result *run_session(void (*body)(void *), const char *path,
         s->options = *options;
     if (!guard_try(&s->guard, body, s)) {
         hwgate_result_free(s->result);
-        s->result = result_in_trouble(path, s->guard.message);
+        s->result = hwgate_result_of_trouble(path, s->guard.message);
     }
     hwgate_result *result = s->result;
     if (result) {

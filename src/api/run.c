@@ -49,7 +49,7 @@ static hwgate_result *check_next(struct batch *batch)
     struct guard *guard = &batch->workspace->guard;
     if (guard_try(guard, settle_request, batch))
         return check_graph(&batch->request);
-    return result_in_trouble(batch->request.name, guard->message);
+    return hwgate_result_of_trouble(batch->request.name, guard->message);
 }
 
 static void check_graphs(const char *const *names, size_t count, struct check_request request,

@@ -53,7 +53,7 @@ static size_t draft_format(struct draft *draft, struct arena *arena, const char 
     return (size_t)size;
 }
 
-void text_vaddf(struct text *text, const char *format, va_list args)
+PRINTF_LIKE(2, 0) static void text_vaddf(struct text *text, const char *format, va_list args)
 {
     struct draft draft;
     size_t size = draft_format(&draft, text->arena, format, args);

@@ -25,7 +25,6 @@ struct text {
 void text_add_bytes(struct text *text, const void *bytes, size_t size);
 void text_add(struct text *text, const char *string);
 void text_addf(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-void text_vaddf(struct text *text, const char *format, va_list args) PRINTF_LIKE(2, 0);
 
 /* The string so far; never NULL. */
 const char *text_string(const struct text *text);

@@ -135,6 +135,9 @@ bool complain_of(char *trouble);
 /* Prints and frees what an API call rendered. Returns false if it did not all get out. */
 bool print_rendered(char *text);
 
+/* A program that asked for JSON gets a document even if the command stopped before a check. */
+void print_refusal(const struct command_line *line);
+
 /* Says what went wrong, the first time that standard output has failed. */
 bool flush_output(void);
 

@@ -85,6 +85,8 @@ static enum hwgate_status run_command(const struct command *command, char **argu
             print_command_help(command);
         status = line.wants_help ? HWGATE_PASSED : command->run(&line);
     }
+    if (status == HWGATE_UNCHECKED && command->flags & FLAGS_COLOR)
+        print_refusal(&line);
     command_line_free(&line);
     return status;
 }

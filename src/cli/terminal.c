@@ -8,6 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+static char first_complaint[1024];
+static bool has_rendered;
+
 bool complain(const char *format, ...)
 {
     char *message;
@@ -18,6 +21,9 @@ bool complain(const char *format, ...)
     va_end(args);
     char *printable = message ? hwgate_printable(message) : NULL;
     fprintf(stderr, "hwgate: %s\n", printable ? printable : "out of memory");
+    if (!*first_complaint)
+        snprintf(first_complaint, sizeof first_complaint, "%s",
+                 message ? message : "out of memory");
     free(printable);
     free(message);
     return false;
@@ -43,9 +49,20 @@ bool print_rendered(char *text)
 {
     if (!text)
         return complain("out of memory");
+    has_rendered = true;
     fputs(text, stdout);
     free(text);
     return flush_output();
+}
+
+void print_refusal(const struct command_line *line)
+{
+    if (has_rendered || line->format != HWGATE_FORMAT_JSON)
+        return;
+    hwgate_result *result =
+        hwgate_result_of_trouble(line->operand_count ? line->operands[0] : "", first_complaint);
+    print_rendered(hwgate_render((const hwgate_result *[]){result}, 1, line->format));
+    hwgate_result_free(result);
 }
 
 bool takes_escapes(int descriptor)

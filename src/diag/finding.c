@@ -103,14 +103,6 @@ bool finding_stands(const struct findings *findings, const struct finding *findi
              findings->policy.accepts(findings->policy.context, finding));
 }
 
-bool findings_have_errors(const struct findings *findings)
-{
-    EACH (finding, findings->list)
-        if ((*finding)->severity == SEVERITY_ERROR)
-            return true;
-    return false;
-}
-
 void finding_involve(struct finding *finding, struct subject subject)
 {
     size_t count = finding->subjects.count;

@@ -121,8 +121,6 @@ void findings_import(struct findings *findings, const struct findings *read);
 /* Whether it is an error that will fail the run. No other finding may hold off a check. */
 bool finding_stands(const struct findings *findings, const struct finding *finding);
 
-bool findings_have_errors(const struct findings *findings);
-
 /* Puts them in file order. */
 void findings_sort(struct findings *findings);
 

@@ -34,7 +34,7 @@ static void refuse(void *context)
     guard_fail(&result->guard, "%s", refusal->cause);
 }
 
-hwgate_result *result_in_trouble(const char *graph, const char *cause)
+hwgate_result *hwgate_result_of_trouble(const char *graph, const char *cause)
 {
     hwgate_result *result = result_new();
     if (result)

@@ -51,9 +51,6 @@ struct hwgate_result {
 /* An empty result; NULL if memory runs out. */
 hwgate_result *result_new(void);
 
-/* One that says only why the graph could not be checked; NULL if memory runs out. */
-hwgate_result *result_in_trouble(const char *graph, const char *cause);
-
 const struct hwgate_edit *publish_edit(struct sources *sources, const struct edit *edit);
 
 /* Sorts and counts the findings, and hands them and the unchecked list to the result. */

@@ -15,7 +15,7 @@ static void file_under(struct scene *scene, const void *address, void *value)
     map_entry(&scene->by_address, (const char *)&address, sizeof address)->value = value;
 }
 
-struct box *scene_box(const struct scene *scene, const struct node *node)
+static struct box *scene_box(const struct scene *scene, const struct node *node)
 {
     return at_address(scene, node);
 }

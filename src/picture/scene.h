@@ -66,7 +66,6 @@ struct scene {
 const struct scene *scene_of(struct arena *arena, const hwgate_result *result, bool may_part);
 
 /* Each returns NULL for what is not drawn. */
-struct box *scene_box(const struct scene *scene, const struct node *node);
 struct box *scene_box_at(const struct scene *scene, size_t position);
 struct link *scene_link(const struct scene *scene, const struct port *input);
 

@@ -37,7 +37,7 @@ struct fx_object fx_node_object(struct fx_reader *r, const struct node *node,
                               node->name.loc};
 }
 
-void fx_report_missing(struct fx_reader *r, const struct fx_object *object, const char *key)
+static void report_missing(struct fx_reader *r, const struct fx_object *object, const char *key)
 {
     finding_help(node_report(r->findings, RULE_MISSING_FIELD, object->node, object->loc,
                              "%s has no '%s'", object->subject, key),
@@ -71,7 +71,7 @@ const struct tree *fx_required(struct fx_reader *r, const struct fx_object *obje
                                enum json_kind kind)
 {
     if (!json_find(object->fields, key))
-        fx_report_missing(r, object, key);
+        report_missing(r, object, key);
     return fx_optional(r, object, key, kind);
 }
 

@@ -56,7 +56,6 @@ struct fx_object {
 struct fx_object fx_node_object(struct fx_reader *r, const struct node *node,
                                 const struct tree *fields);
 
-void fx_report_missing(struct fx_reader *r, const struct fx_object *object, const char *key);
 void fx_report_invalid(struct fx_reader *r, const struct fx_object *object, const char *key,
                        const struct tree *value, const char *expected);
 

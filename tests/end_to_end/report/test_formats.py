@@ -162,6 +162,17 @@ class Formats(GateTest):
         (trouble,) = json.loads(self.run_as("json", "absent").stdout)["trouble"]
         self.assertIn("absent", trouble)
 
+    def test_json_is_printed_when_the_command_is_refused(self):
+        for options, cause in [
+            (["--waivers", "absent.yaml"], "absent.yaml"),
+            (["--config", "faulty.yaml"], "faulty.yaml"),
+            (["--nonesuch"], "--nonesuch"),
+        ]:
+            outcome = hwgate("check", "--format=json", "clean.yaml", *options, cwd=self.folder)
+            (trouble,) = json.loads(outcome.stdout)["trouble"]
+            self.assertEqual(outcome.status, 2)
+            self.assertIn(cause, trouble)
+
     def test_junit_counts_its_cases(self):
         root = ET.fromstring(self.run_as("junit", "clean.yaml", "faulty.yaml", "absent").stdout)
         counts = [
