@@ -126,8 +126,8 @@ void run_settle(struct run *run, int64_t patience);
 struct run *run_whole(struct stimulus stimulus, const struct run *reference, const char *trace);
 /* Long enough to see what one more beat leads to, going by an undisturbed run. */
 int64_t run_patience(const struct run *run);
-/* How many bytes of the model change in a short run under pauses. 0 if no beat comes out, or if the
- * model is large. */
+/* How many bytes of the model change in a short run under pauses. 0 if few beats come out, or if
+ * the model is large. */
 int64_t run_activity(struct stimulus stimulus);
 void run_free(struct run *run);
 

@@ -39,6 +39,7 @@ struct planned_stream {
     int64_t buffer_input; /* of a watched stream that leaves a buffer: the one that enters; or -1 */
     int64_t given_frames; /* of the user's, in the file that is named by the stream's number */
     int64_t is_dumped;
+    int64_t is_endless; /* an output that no input feeds */
 };
 
 enum subject_kind {

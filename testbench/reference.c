@@ -176,9 +176,8 @@ static struct run *out_of_reset(struct run *run)
     struct stimulus inverted = run->stimulus;
     inverted.reset_is_inverted = !inverted.reset_is_inverted;
     int64_t activity = plan->has_reset && is_right(run) ? run_activity(inverted) : 0;
-    if (!activity || activity <= run_activity(run->stimulus))
-        return run;
-    return replace_if_right(run, inverted);
+    int64_t so_far = activity ? run_activity(run->stimulus) : 0;
+    return so_far && activity > so_far ? replace_if_right(run, inverted) : run;
 }
 
 static struct run *again_with(struct run *run, int64_t frames)

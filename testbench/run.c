@@ -235,9 +235,6 @@ struct run *run_start(struct stimulus stimulus, const char *trace)
         stimulus, model_create(job, trace), allocate(plan->stream_count, sizeof(struct traffic)),
         .cycle = -reset_ticks - CYCLES_AFTER_RESET * longest_period() - stimulus.delay,
         .random = stimulus.seed << 40};
-    bool has_input = false;
-    for (int64_t i = 0; i < plan->stream_count; i++)
-        has_input |= plan->streams[i].kind == STREAM_INPUT;
     int64_t most_due = 0;
     EACH_TRAFFIC(traffic, run)
     {
@@ -251,8 +248,9 @@ struct run *run_start(struct stimulus stimulus, const char *trace)
     input->allowed = input->due;
     /* A source never ends, and any other module that goes on like one is cut off. */
     EACH_OF_KIND(output, run, STREAM_OUTPUT)
-    output->allowed =
-        !has_input ? output->due : 4 * (output->due ? output->due : 16 * most_due) + 64;
+    output->allowed = output->stream->is_endless
+                          ? output->due
+                          : 4 * (output->due ? output->due : 16 * most_due) + 64;
     set_reset(run, true);
     while (run->ticks < reset_ticks)
         tick(run, true);
@@ -291,7 +289,13 @@ static void advance(struct run *run, int64_t patience, bool ends_when_complete)
 {
     run->idle = 0;
     run->is_at_rest = false;
-    /* The caller may have changed what is allowed. The first tick drives that. */
+    /* The caller may have changed what is allowed. The first tick drives that, which is too late
+     * for an output that is to be stalled and has a beat already. */
+    EACH_OF_KIND(output, run, STREAM_OUTPUT)
+    if (output->moved >= output->allowed && run->model->driven[output->stream->word]) {
+        drive(run, output);
+        pulse(run, 0);
+    }
     for (int64_t i = 0; i < longest_period(); i++)
         tick(run, false);
     run->idle = 0;
@@ -350,6 +354,7 @@ struct run *run_whole(struct stimulus stimulus, const struct run *reference, con
 int64_t run_activity(struct stimulus stimulus)
 {
     stimulus.disturbance = DISTURB_BOTH;
+    stimulus.frames = ACTIVITY_CYCLES;
     struct run *run = run_start(stimulus, NULL);
     size_t size = run->model->state_size <= MOST_ACTIVITY_BYTES ? run->model->state_size : 0;
     const unsigned char *state = run->model->state;
@@ -371,7 +376,7 @@ int64_t run_activity(struct stimulus stimulus)
     free(has_changed);
     free(first);
     run_free(run);
-    return beats ? changed : 0;
+    return beats >= ACTIVITY_CYCLES / 16 ? changed : 0;
 }
 
 void run_free(struct run *run)

@@ -98,7 +98,9 @@ static void record_schedule(struct comparison *c, const struct trial *trial)
     struct measured_path *path = NULL;
     EACH (fact, trial->facts) {
         if (fact->kind == FACT_CYCLES) {
-            measured->cycles = figure_of(fact, 0);
+            /* The real value of a control pin may slow it down, as a rate limiter's does. */
+            measured->cycles =
+                larger_of(figure_of(fact, 0), trial->control_pin ? trial->design.stated_cycles : 0);
         } else if (fact->kind == FACT_PATH) {
             const struct bench_stream *input = &streams[fact->stream],
                                       *output = &streams[figure_of(fact, 0)];

@@ -59,6 +59,14 @@ void stream_take_frames(struct bench_stream *stream, const struct port *port)
     stream->planned.buffer_input = -1;
 }
 
+static size_t count_streams(const struct trial *trial, enum stream_kind kind)
+{
+    size_t count = 0;
+    EACH (stream, trial->design.streams)
+        count += stream->planned.kind == kind;
+    return count;
+}
+
 /* Returns false if it lacks a pin that the bench needs. */
 static bool add_stream(struct builder *b, const struct port *port)
 {
@@ -94,6 +102,7 @@ static bool add_stream(struct builder *b, const struct port *port)
         PUSH(b->arena, b->trial->design.side_pins, clock);
     }
     stream_take_frames(&stream, port);
+    stream.planned.is_endless = port->is_output && !count_streams(b->trial, STREAM_INPUT);
     stream.planned.bits = pins.pads_to_bytes ? port_width(port) : 0;
     b->trial->design.knows_frames &= is_stored || port_beats(port) != UNKNOWN;
     if (!port->is_output && !stream.pins[PIN_READY].name)
@@ -121,14 +130,6 @@ static void add_side_pins(struct builder *b, const struct side_facts *facts)
         else
             trial_add_side_pin(b->arena, b->trial, facts, name, wires);
     }
-}
-
-static size_t count_streams(const struct trial *trial, enum stream_kind kind)
-{
-    size_t count = 0;
-    EACH (stream, trial->design.streams)
-        count += stream->planned.kind == kind;
-    return count;
 }
 
 /* NULL if generic frames are a fair test of it. */

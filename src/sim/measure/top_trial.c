@@ -14,6 +14,7 @@ struct builder {
     struct top_run *run;
     const struct top_level *top;
     struct map outer; /* the valid pins of the ports that have a stream, with their lowest bit */
+    bool *is_fed;     /* by node id: one of the graph's inputs leads to it */
 };
 
 /* The number of the top level's clock that an end runs on, or UNKNOWN. */
@@ -44,6 +45,22 @@ static const char *key_of(const struct builder *b, const struct stream_end *end)
     return str_format(b->outer.arena, "%s %" PRId64, valid.net->name, valid.low);
 }
 
+static bool *nodes_fed_by_inputs(const struct comparison *c)
+{
+    bool *is_fed = NEW_ARRAY(c->arena, bool, c->graph->nodes.count);
+    for (bool has_grown = true; has_grown;) { /* again for the edges that close loops */
+        has_grown = false;
+        EACH_NODE (node, c->graph) {
+            bool is_reached = node_is(node, OP_PLACEHOLDER);
+            EACH_INPUT (input, node)
+                is_reached |= input->origin && is_fed[input->origin->node->id];
+            has_grown |= is_reached && !is_fed[node->id];
+            is_fed[node->id] = is_reached;
+        }
+    }
+    return is_fed;
+}
+
 static void add_port(struct builder *b, const struct top_link *link, const struct stream_end *end)
 {
     if (map_add(&b->outer, key_of(b, end), end))
@@ -59,6 +76,7 @@ static void add_port(struct builder *b, const struct top_link *link, const struc
                                         port);
     struct bench_stream *stream = &b->run->trial->design.streams.items[number];
     stream->planned.clock = clock_of(b->top, end);
+    stream->planned.is_endless = !b->is_fed[link->input->node->id];
     stream->terminal = end->writes ? (origin ? origin->node : NULL) : link->input->node;
     if (!end->wires[WIRE_EXPONENT].net)
         stream->planned.bits = port_width(port);
@@ -242,8 +260,11 @@ struct top_run *top_run_prepare(struct comparison *c, const struct measure_reque
                                 bool watches)
 {
     struct top_run *run = NEW(c->arena, struct top_run);
-    struct builder b = {
-        instance_builder_begin(c, c->top->hierarchy->top), run, c->top, {.arena = c->arena}};
+    struct builder b = {instance_builder_begin(c, c->top->hierarchy->top),
+                        run,
+                        c->top,
+                        {.arena = c->arena},
+                        nodes_fed_by_inputs(c)};
     struct trial *trial = run->trial = b.wrapper.trial;
     run->is_asked_for = request->frames;
     trial->title = "the top level";

@@ -109,6 +109,20 @@ static struct finding *report_count(struct comparison *c, const struct trial *tr
                      trial, fact, "make the module's sizes and the graph's shapes agree");
 }
 
+static const char *advice_for(const struct trial *trial, const struct reported *fact)
+{
+    int64_t inputs = 0, beats = 0;
+    EACH (stream, trial->design.streams) {
+        inputs += stream->planned.kind == STREAM_INPUT;
+        beats += stream->planned.kind == STREAM_INPUT ? stream->planned.beats : 0;
+    }
+    if (fact->kind == FACT_CHANGED && inputs > 1 && beats == stream_of(trial, fact)->planned.beats)
+        return "take the inputs in a fixed order, or for an arbiter say 'inputs: one_of' under "
+               "'stream'";
+    return fact->disturbance == DISTURB_GAPS ? "take a beat only when valid and ready are both high"
+                                             : "hold each beat until it is taken";
+}
+
 struct finding *report_fault(struct comparison *c, const struct trial *trial)
 {
     const struct reported *fact = fault_of(trial);
@@ -135,11 +149,7 @@ struct finding *report_fault(struct comparison *c, const struct trial *trial)
                                   : fact->kind == FACT_LOST ? "loses"
                                                             : "adds",
                                   stream, circumstances[fact->disturbance]),
-                     trial, fact,
-                     str_format(c->arena, "%s: %s", extent,
-                                fact->disturbance == DISTURB_GAPS
-                                    ? "take a beat only when valid and ready are both high"
-                                    : "hold each beat until it is taken"));
+                     trial, fact, str_format(c->arena, "%s: %s", extent, advice_for(trial, fact)));
 }
 
 /* The fork that an input's beats come from by way of single streams, or NULL. */

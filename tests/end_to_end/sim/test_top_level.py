@@ -4,9 +4,14 @@ import json
 import struct
 
 from support.harness import GateTest, hwgate
-from support.real_designs import BLOCKS, Design, assigned, instance
+from support.real_designs import BLOCKS, Design, Stream, assigned, instance
 
 BEATS = 8
+RAMP = """module ramp(input clk, rst, output reg [7:0] m_tdata, output m_tvalid, input m_tready);
+  assign m_tvalid = !rst;
+  always @(posedge clk) m_tdata <= rst ? 0 : m_tdata + m_tready;
+endmodule
+"""
 
 
 def residual(**queue):
@@ -54,12 +59,17 @@ class Check(TopTest):
         short.blocks[-1].inputs["b"].stated_depth = 6
         self.assert_only(self.run_on("check", short), "deadlock", "sum", "by 1 beat")
 
-    def test_a_buffer_at_an_output_is_sent_the_frames_of_its_edge(self):
+    def test_an_endless_source_and_a_buffer_of_whole_frames_at_an_output(self):
+        self.write("ramp.v", RAMP)
         design = Design()
+        design.outputs["z"] = design.add("ramp", "ramp", Stream("none", 0, BEATS))
+        design.blocks[0].inputs = {}
         design.outputs["y"] = design.add("first", "stage", design.input("x", 32))
         wires = "\n".join(assigned("y", "first_0"))
         buffer = instance("queue", {"SIZE": 32, "GATHER": 32}, "whole", s="first_0", m="y")
-        outcome = self.run_on("check", design, edit=lambda text: text.replace(wires, buffer))
+        outcome = self.run_on(
+            "check", design, "--rtl=ramp.v", edit=lambda text: text.replace(wires, buffer)
+        )
         self.assert_clean(outcome)
         self.assertEqual(outcome.unchecked, [])
 
