@@ -38,9 +38,8 @@ static bool match(const struct lines *old, size_t i, const struct lines *new, si
 {
     if (i >= old->count || k >= new->count)
         return i == old->count && k == new->count;
-    return old->items[i].size ==
-           new->items[k].size &&memcmp(old->items[i].data, new->items[k].data,
-                                       old->items[i].size) == 0;
+    struct bytes a = old->items[i], b = new->items[k];
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
 /* Moves on to the nearest pair of lines that match, or else by one line. */
@@ -98,6 +97,8 @@ const char *unified_diff(struct arena *arena, const char *name, struct bytes bef
 {
     struct rows rows = compare(arena, lines_of(arena, before), lines_of(arena, after));
     struct text out = {.arena = arena};
+    /* patch ends a name at the first space, unless a tab follows it. */
+    const char *heading = strchr(name, ' ') ? str_format(arena, "%s\t", name) : name;
     for (size_t at = 0; at < rows.count; at++) {
         if (rows.items[at].sign == ' ')
             continue;
@@ -106,7 +107,7 @@ const char *unified_diff(struct arena *arena, const char *name, struct bytes bef
             at = rows.items[next].sign == ' ' ? at : next;
         at = at + CONTEXT < rows.count ? at + CONTEXT : rows.count - 1;
         if (!out.size)
-            text_addf(&out, "--- %s\n+++ %s\n", before.data ? name : "/dev/null", name);
+            text_addf(&out, "--- %s\n+++ %s\n", before.data ? heading : "/dev/null", heading);
         add_hunk(&out, &rows.items[first], &rows.items[at]);
     }
     return text_string(&out);

@@ -211,11 +211,11 @@ class Command(FixTest):
         self.fixed, _ = self.fix(self.faulty)
 
     def test_the_diff_and_in_place_give_the_same_file(self):
-        outcome = hwgate("fix", "--no-rtl", "graph.yaml", cwd=self.folder)
-        subprocess.run(
-            ["patch", "-sp0"], input=outcome.stdout, text=True, cwd=self.folder, check=True
-        )
-        self.assertEqual((self.folder / "graph.yaml").read_text(), self.fixed)
+        for name in "graph.yaml", "my graph.yaml":
+            path = self.write(name, self.faulty)
+            diff = hwgate("fix", "--no-rtl", name, cwd=self.folder).stdout
+            subprocess.run(["patch", "-stp0"], input=diff, text=True, cwd=self.folder, check=True)
+            self.assertEqual(path.read_text(), self.fixed)
         path = self.write("graph.yaml", self.faulty)
         self.assertEqual(hwgate("fix", "--no-rtl", "--in-place", path).status, 0)
         self.assertEqual(path.read_text(), self.fixed)
