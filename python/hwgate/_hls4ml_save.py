@@ -1,8 +1,10 @@
 """Writes what `ModelGraph.save` would, with the FIFO depths and the dilations that it loses.
 
-`save` itself raises on layers whose attributes hold arrays inside tuples, as HGQ's do.
+`save` itself raises on layers whose attributes hold arrays inside tuples, as HGQ's do, and on
+TimeDistributed.
 """
 
+import importlib
 import io
 import json
 import tarfile
@@ -11,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 ModelGraph: TypeAlias = Any  # hls4ml has no type annotations, and need not be installed
+Layer: TypeAlias = Any
 
 
 def stream_variables(model: ModelGraph) -> dict[tuple[str, int], Any]:
@@ -45,6 +48,21 @@ def _dilations(model: ModelGraph) -> dict[str, int]:
     return found
 
 
+def _serialized(layer: Layer) -> dict[str, Any]:
+    """Leaves out generated code, which can run to gigabytes, and other layers, which refer back."""
+    left_out = (
+        importlib.import_module("hls4ml.model.types").Source,
+        importlib.import_module("hls4ml.model.layers").Layer,
+    )
+    attributes = {
+        key: value.serialize() if hasattr(value, "serialize_state") else value
+        for key, value in layer.attributes.items()
+        if not isinstance(value, left_out)
+    }
+    state = {"inputs": layer.inputs, "outputs": layer.outputs, "attributes": attributes}
+    return {"class_name": layer.serialize_class_name(), "state": state}
+
+
 def save(model: ModelGraph, folder: Path) -> Path:
     import numpy as np  # type: ignore[import-not-found,unused-ignore]
 
@@ -60,7 +78,7 @@ def save(model: ModelGraph, folder: Path) -> Path:
         members[name] = content.getvalue()
         return f"@ndarray:{name}"
 
-    layers = {name: layer.serialize() for name, layer in model.graph.items()}
+    layers = {name: _serialized(layer) for name, layer in model.graph.items()}
     for name, rate in _dilations(model).items():
         if name in layers:
             layers[name]["state"]["attributes"]["dropped_dilation"] = rate

@@ -3,15 +3,18 @@
 import re
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from hls4ml.model import ModelGraph
+from hls4ml.model.types import Source
 from hls4ml.utils.config import create_config
 
 import hwgate
+from hwgate._hls4ml_save import save
 
 
 def convert(layers, io_type="io_parallel", backend="Vitis", **entries):
@@ -125,3 +128,17 @@ def test_the_configuration_beside_the_project_applies():
     Path("hwgate.yaml").write_text("version: 1\nrules: {constant-out-of-range: warning}\n")
     result = hwgate.hls4ml.verify(convert([source(2), dense([[40], [1]])]))
     assert ("warning", "constant-out-of-range") in rules(result)
+
+
+def test_generated_code_is_not_saved(tmp_path):
+    model = convert([source(1), dense([[1]])])
+    model.graph["fc"].set_attr("line_buffer_codegen", Source("fill_buffer"))
+    with tarfile.open(save(model, tmp_path)) as archive:
+        assert b"fill_buffer" not in archive.extractfile("model_arch.json").read()
+
+
+def test_layers_that_refer_to_each_other():
+    model = convert([source(1), dense([[1]])])
+    model.graph["x"].set_attr("end_node", model.graph["fc"])
+    model.graph["fc"].set_attr("start_node", model.graph["x"])
+    assert rules(hwgate.hls4ml.check(model)) == []
