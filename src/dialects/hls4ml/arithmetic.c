@@ -118,12 +118,15 @@ static void describe_products(struct arena *arena, struct arithmetic *a, const s
         !a->accumulator.held.is_known || hls_word_is(node, "strategy", "DISTRIBUTED_ARITHMETIC");
 }
 
-/* hls4ml gives every input the model's default type, so that says nothing of its range. */
+/* hls4ml gives every input the model's default type, so that says nothing of its range. Nor does
+ * a type from its bit-exact pass: HGQ fits each type to the data, and its model wraps as the
+ * hardware does. */
 static bool has_own_precision(const struct graph *graph, const struct node *input,
                               const struct number_type *type)
 {
     struct number_type usual = hls_type_named(hls_word(graph_node(graph, 0), "DefaultPrecision"));
     return hls_type(input, "Precision").held.is_known &&
+           !hls_count(input, "bit_exact_transformed", 0) &&
            (usual.width != type->width || usual.fraction != type->fraction ||
             usual.is_signed != type->is_signed);
 }

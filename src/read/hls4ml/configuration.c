@@ -85,7 +85,33 @@ static void add_namesake(struct fml_reader *r, const char *layer)
         fml_add_setting(r, "ConflictsWith", value_of_string(first));
 }
 
-/* hls4ml's own entries have Trace, and many of them are for layers that it then fuses. */
+/* How hls4ml's optimisers name a layer that they make from another, whose entry they copy. */
+static const struct affixes {
+    const char *prefix, *suffix;
+} derived_names[] = {{"", "_depthwise"},       {"", "_pointwise"},      {"", "_act"},
+                     {"", "_scale"},           {"", "_rescale"},        {"bn_", ""},
+                     {"Dense_", ""},           {"Conv1D_", ""},         {"Conv2D_", ""},
+                     {"DepthwiseConv1D_", ""}, {"DepthwiseConv2D_", ""}};
+
+/* Whether the entry was copied to a layer that took the place of its own. */
+static bool was_passed_on(const struct fml_reader *r, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(derived_names); i++)
+        if (map_get(&r->entries, str_format(r->arena, "LayerName=%s%s%s", derived_names[i].prefix,
+                                            name, derived_names[i].suffix)))
+            return true;
+    return false;
+}
+
+/* hls4ml fuses many of the layers that it has written entries for. Those from config_from_* have
+ * Trace, and an optimiser's are empty or ask for nothing but 'auto'. */
+static bool is_generated(const struct tree *entry)
+{
+    bool is_auto = str_equal(fml_text(fml_field(entry, "Precision")), "auto");
+    return tree_find(entry, "Trace") ||
+           (entry->kind == TREE_MAPPING && entry->count / 2 == (is_auto ? 1 : 0));
+}
+
 static void add_unused_entries(struct fml_reader *r)
 {
     const struct tree *entries = section(r, "LayerName");
@@ -93,8 +119,9 @@ static void add_unused_entries(struct fml_reader *r)
     if (!entries)
         return;
     EACH_PAIR (entry, entries)
-        if (!tree_find(&entry->value, "Trace") &&
-            !map_get(&r->layers_by_key, str_upper(r->arena, entry->key.text)))
+        if (!is_generated(&entry->value) &&
+            !map_get(&r->layers_by_key, str_upper(r->arena, entry->key.text)) &&
+            !was_passed_on(r, entry->key.text))
             PUSH(r->arena, names, value_of_string(entry->key.text));
     if (names.count)
         fml_add_setting(r, "UnusedEntries", fml_list(r->arena, names.items, names.count));
@@ -104,7 +131,8 @@ void fml_add_requests(struct fml_reader *r, const char *layer, const char *kind,
 {
     static const char *const keys[] = {"ReuseFactor", "Strategy", "ParallelizationFactor"};
     if (is_first) {
-        add_scalar(r, "Backend", fml_field(r->config, "Backend"));
+        const char *backend = fml_text(fml_field(r->config, "Backend"));
+        fml_add_setting(r, "Backend", value_of_string(backend ? backend : "Vivado"));
         add_scalar(r, "IOType", fml_field(r->config, "IOType"));
         add_scalar(r, "MaximumSize", fml_field(r->config, "MaximumSize"));
         add_scalar(r, "DefaultPrecision",

@@ -113,8 +113,8 @@ static void take_configuration(void *reader, const struct tree *root)
 {
     struct fml_reader *r = reader;
     r->config = fml_field(root, "config");
-    if (!fml_text(fml_field(r->config, "Backend")) || !fml_text(fml_field(r->config, "IOType")))
-        fml_refuse(r, "config.json gives no Backend or no IOType");
+    if (!fml_text(fml_field(r->config, "IOType")))
+        fml_refuse(r, "config.json gives no IOType");
     parse_member(r, "model_arch.json", take_layers);
     r->config = NULL;
 }

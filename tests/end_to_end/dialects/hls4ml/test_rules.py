@@ -42,6 +42,11 @@ class Numbers(ModelTest):
         self.assert_clean(self.check(model))
         self.assert_only(self.check(model, "--input-range=x=0,7"), "accumulator-overflow", "fc")
 
+    def test_a_type_that_was_fitted_to_data_gives_a_warning(self):
+        model = dense([[3], [2]], accum_t="fixed<16,3>")
+        model.layers["x"]["state"]["attributes"]["bit_exact_transformed"] = True
+        self.assert_only(self.check(model), "accumulator-overflow", "fc", "", "warning")
+
     def test_a_stated_range_that_the_input_cannot_hold(self):
         outcome = self.check(dense([[1]]), "--input-range=x=0,1")
         self.assert_only(outcome, "accumulator-overflow", "x", "ufixed<9,1>", "warning")
@@ -292,3 +297,17 @@ class Streams(ModelTest):
             model.add("Concatenate", "cat", operands[:: -1 if skip_is_first else 1], [73], axis=-1)
             expected = [] if skip_is_first else [("error", "deadlock", ["clone", "cat"])]
             self.assertEqual(self.check(model).brief, expected)
+
+
+class Configuration(ModelTest):
+    def test_the_default_backend_is_vivado(self):
+        model = dense([[0.25] * 65] * 64)
+        del model.config["Backend"]
+        self.assert_only(self.check(model), "synthesis-limit", "fc", "4160")
+
+    def test_entries_that_an_optimiser_wrote_or_copied(self):
+        model = dense([[1]], name="Dense_product")
+        model.entries.update(product={"ReuseFactor": 1}, bn_sum={}, fc_alpha={"Precision": "auto"})
+        self.assert_only(self.check(model), "setting-ignored", None, "['product']", "warning")
+        model.entries["Dense_product"] = model.entries["product"]
+        self.assert_clean(self.check(model))
