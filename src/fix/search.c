@@ -36,8 +36,7 @@ struct score {
     size_t edits;
 };
 
-/* A folding file is to have the depths and widths that the design may need, certain or not.
- */
+/* A folding file is to have every depth and width that the design may need. */
 static bool needs_repair(const struct search *s, const struct finding *finding)
 {
     return finding->severity == SEVERITY_ERROR ||

@@ -11,8 +11,7 @@ struct examiner {
     void *context;
 };
 
-/* Leaves the changes in the draft. The examiner's last check is a whole one, of the draft's text.
- */
+/* Leaves the changes in the draft. The examiner's last check is a full one, of its text. */
 void search_repair(struct draft *draft, struct examiner examiner);
 
 #endif

@@ -53,9 +53,6 @@ struct bounds bounds_in_footprint(struct arena *arena, struct bounds bounds,
 /* A channel for each value. Unknown if the values are. */
 struct bounds bounds_of_stored(struct arena *arena, const struct stored_tensor *stored);
 
-/* transfers_sums.c: the levels that the node's thresholds make of these values. */
-struct bounds bounds_thresholded(struct transfer_step *step, struct bounds values);
-
 /* plain_arithmetic.c: of a node that no dialect describes. */
 struct arithmetic plain_arithmetic(const struct node *node);
 

@@ -104,6 +104,43 @@ static struct bounds sums_of_products(struct transfer_step *step)
     return accumulate(step, like, sums, outputs);
 }
 
+/* The levels that the node's thresholds make of these values. */
+static struct bounds bounds_thresholded(struct transfer_step *step, struct bounds values)
+{
+    const struct arithmetic *a = step->arithmetic;
+    struct stored_tensor stored = a->thresholds;
+    stored.type = number_type_fixed(WIDEST_RANGE - 2, values.fraction, true);
+    stored.type.rounding = ROUND_UP;
+    const wide_integer *thresholds = values.channels && a->steps > 0 && stored.count % a->steps == 0
+                                         ? stored_steps(step->scratch, &stored, NULL)
+                                         : NULL;
+    struct range first = range_of(a->first_level, a->first_level);
+    if (!thresholds)
+        return bounds_uniform(
+            step->scratch, range_sum(first, range_times(range_of(0, a->level_step), a->steps)), 0);
+
+    size_t rows = (size_t)larger_of(stored.count / a->steps, 1);
+    if (rows > 1 || count_mul((int64_t)values.count, a->steps) > MOST_COMPARISONS)
+        values = bounds_by_channel(step->scratch, values, (int64_t)rows, 1);
+    size_t count = rows > values.count ? rows : values.count;
+    struct range *levels = NEW_ARRAY(step->scratch, struct range, count);
+    for (size_t i = 0; i < count; i++) {
+        struct range value = bounds_channel(&values, i), passed = range_of(0, 0);
+        for (int64_t k = 0; k < a->steps; k++) {
+            wide_integer threshold = thresholds[(i % rows * (size_t)a->steps) + (size_t)k];
+            passed.low += threshold <= value.low;
+            passed.high += threshold <= value.high;
+        }
+        step->ranges->thresholds += a->steps;
+        step->ranges->thresholds_uncrossed += a->steps - (int64_t)(passed.high - passed.low);
+        levels[i] = range_sum(first, range_times(passed, a->level_step));
+    }
+    if (values.border.pads || (values.reach == REACH_ENDS && values.count < count))
+        values.reach = REACH_UNKNOWN;
+    values.fraction = 0;
+    return bounds_with(values, levels, count);
+}
+
 struct bounds transfer_products(struct transfer_step *step)
 {
     struct bounds sums = sums_of_products(step);
@@ -164,42 +201,6 @@ struct bounds transfer_average(struct transfer_step *step)
                 : range_of((held.low - divisor + 1) / divisor, (held.high + divisor - 1) / divisor);
     elements.reach = REACH_UNKNOWN;
     return bounds_with(elements, channels, elements.count);
-}
-
-struct bounds bounds_thresholded(struct transfer_step *step, struct bounds values)
-{
-    const struct arithmetic *a = step->arithmetic;
-    struct stored_tensor stored = a->thresholds;
-    stored.type = number_type_fixed(WIDEST_RANGE - 2, values.fraction, true);
-    stored.type.rounding = ROUND_UP;
-    const wide_integer *thresholds = values.channels && a->steps > 0 && stored.count % a->steps == 0
-                                         ? stored_steps(step->scratch, &stored, NULL)
-                                         : NULL;
-    struct range first = range_of(a->first_level, a->first_level);
-    if (!thresholds)
-        return bounds_uniform(
-            step->scratch, range_sum(first, range_times(range_of(0, a->level_step), a->steps)), 0);
-
-    size_t rows = (size_t)larger_of(stored.count / a->steps, 1);
-    if (rows > 1 || count_mul((int64_t)values.count, a->steps) > MOST_COMPARISONS)
-        values = bounds_by_channel(step->scratch, values, (int64_t)rows, 1);
-    size_t count = rows > values.count ? rows : values.count;
-    struct range *levels = NEW_ARRAY(step->scratch, struct range, count);
-    for (size_t i = 0; i < count; i++) {
-        struct range value = bounds_channel(&values, i), passed = range_of(0, 0);
-        for (int64_t k = 0; k < a->steps; k++) {
-            wide_integer threshold = thresholds[(i % rows * (size_t)a->steps) + (size_t)k];
-            passed.low += threshold <= value.low;
-            passed.high += threshold <= value.high;
-        }
-        step->ranges->thresholds += a->steps;
-        step->ranges->thresholds_uncrossed += a->steps - (int64_t)(passed.high - passed.low);
-        levels[i] = range_sum(first, range_times(passed, a->level_step));
-    }
-    if (values.border.pads || (values.reach == REACH_ENDS && values.count < count))
-        values.reach = REACH_UNKNOWN;
-    values.fraction = 0;
-    return bounds_with(values, levels, count);
 }
 
 struct bounds transfer_threshold(struct transfer_step *step)

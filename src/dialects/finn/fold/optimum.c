@@ -225,7 +225,6 @@ static struct solution solve(const struct problem *given)
 static struct problem problem_of(struct arena *arena, const struct design *design, double scale)
 {
     struct problem p = {arena, design, INT64_MAX,
-
                         .pinned = NEW_ARRAY(arena, const int64_t *, design->units.count),
                         .conversions = NEW_ARRAY(arena, enum conversion, design->links.count)};
     for (size_t r = 0; r < HWGATE_RESOURCE_COUNT; r++)

@@ -1,5 +1,4 @@
-/* The widest words that the vendor's tools take. A limit that some release lifts gives a warning.
- */
+/* The widest words that the vendor's tools take. A limit that a release lifts is a warning. */
 #include "dialects/finn/rules/limits.h"
 
 enum {
