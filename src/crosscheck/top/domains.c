@@ -189,6 +189,13 @@ static void report_crossing(struct top_context *top, struct hop hop, const struc
                     clock_text(top->arena, from), clock_text(top->arena, to));
     finding_note(finding, top_loc(top, from->pin->connection),
                  "the writer's clock is connected here");
+    const struct instance *between = from->pin->owner != hop.writer->owner ? hop.writer->owner
+                                     : to->pin->owner != hop.reader->owner ? hop.reader->owner
+                                                                           : NULL;
+    if (between)
+        finding_note(finding, top_loc(top, between->element),
+                     "their streams meet at %s, which has no clock of its own",
+                     instance_text(top->arena, between));
     finding_help(finding, "give both one clock, or put an asynchronous FIFO between them");
     /* Two clocks that the design makes from one may be in step. */
     struct operand one = input_behind(top, from->clock), other = input_behind(top, to->clock);
