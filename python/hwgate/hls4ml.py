@@ -84,7 +84,8 @@ def _sizing(model: ModelGraph, program: PathName | None) -> list[dict[str, Any]]
         command = [_program.find_program(program), "fifo", "--format=json", "--no-config"]
         run = subprocess.run(
             [*command, str(save(model, Path(folder)))],
-            stdin=subprocess.DEVNULL,
+            input="",
+            env=_program.environment(),
             capture_output=True,
             encoding="utf-8",
             errors="replace",

@@ -142,8 +142,10 @@ void run_flow_tasks(hwgate_result *result, const struct run *run, const struct g
     struct top_run *top_run = run_rtl(result, options, rtl);
     analyse_flow(result, run, graph, options);
     const struct hwgate_simulation *figures = top_run ? conclude_top_run(rtl, top_run) : NULL;
-    if (figures && options->simulates)
+    if (figures && options->simulates) {
         result->simulation = figures;
+        run->findings->checks_run |= CHECK_BIT(CHECK_SCHEDULE) | CHECK_BIT(CHECK_DEPTH);
+    }
     const struct flow_target *target = target_of(run->arena, options);
     if (target && options->skips_deadlocks && result->simulation &&
         result->simulation->cycles_per_frame > target->cycles)

@@ -133,9 +133,11 @@ void text_add_throughput(struct text *out, const struct hwgate_sizing *sizing)
         text_add(out, "'; ");
     }
     text_addf(out, "at its stated depths the design %s", verdicts[sizing->verdict]);
-    if (sizing->verdict != HWGATE_RUNS || sizing->cycles_at_depths == HWGATE_UNKNOWN)
+    if (sizing->verdict != HWGATE_RUNS)
         return;
-    if (sizing->cycles_at_depths == sizing->cycles_per_frame)
+    if (sizing->cycles_at_depths == HWGATE_UNKNOWN)
+        text_add(out, ", at a rate that is not known");
+    else if (sizing->cycles_at_depths == sizing->cycles_per_frame)
         text_add(out, " at that rate");
     else
         text_addf(out, " at %" PRId64 " cycles per frame", sizing->cycles_at_depths);

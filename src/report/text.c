@@ -134,7 +134,10 @@ void text_add_unchecked(struct text *out, const struct hwgate_unchecked *entry)
     text_addf(out, "unchecked %s", entry->check);
     for (size_t i = 0; i < entry->node_count; i++) {
         text_add(out, i ? ", '" : " of '");
-        text_add_escaped(out, entry->nodes[i]);
+        if (*entry->nodes[i])
+            text_add_escaped(out, entry->nodes[i]);
+        else
+            text_addf(out, "#%zu", entry->node_ids[i]);
         text_add(out, "'");
     }
     text_add(out, ": ");

@@ -17,6 +17,11 @@ class Text(GateTest):
         self.write(name, graph)
         return hwgate("check", "--no-rtl", name, cwd=self.folder).stdout
 
+    def test_a_node_with_no_name_is_listed_by_its_position(self):
+        self.write("g.yaml", CLEAN.replace("name: fc2", "name: ''"))
+        outcome = hwgate("check", "--no-rtl", "--verbose", "g.yaml", cwd=self.folder)
+        self.assertIn("unchecked rtl of 'fc1', 'relu1', '#3'", outcome.stdout)
+
     def test_golden(self):
         outcome = hwgate("check", "--no-rtl", "clean.yaml", "faulty.yaml", cwd=EXAMPLES)
         self.assertEqual(outcome.stdout, (ROOT / "tests" / "golden" / "examples.txt").read_text())

@@ -108,6 +108,7 @@ class Sim(TopTest):
     def test_figures_and_a_waveform(self):
         outcome = self.run_on("sim", residual(SIZE=12), "--frames=6", "--trace=top.vcd")
         self.assert_clean(outcome)
+        self.assertEqual(outcome.unchecked, [])
         figures = json.loads(outcome.stdout)
         self.assertEqual((figures["frames"], figures["cycles_per_frame"]), (6, 2 * BEATS))
         self.assertEqual(
