@@ -403,6 +403,11 @@ static void top_levels_and_measurements(void **state)
     draft.expected = "module: relay";
     fail_each_allocation(draft);
 
+    struct scenario simulation = s;
+    simulation.flow_tasks = HWGATE_SIMULATE;
+    simulation.expected = "3 frames in";
+    fail_each_allocation(simulation);
+
     s.top = NULL;
     s.measures = true;
     s.flow_tasks = HWGATE_SIZE_FIFOS;

@@ -19,8 +19,11 @@ static void read_unit_arithmetic(struct layer_reader *r)
     if (attribute_is_given(r, "accDataType"))
         attribute_type(r, "accDataType");
     int64_t is_bare = attribute_count_or(r, "noActivation", 0, 0);
-    expect_ports(r, is_bare == UNKNOWN ? UNKNOWN : 3 - is_bare, UNKNOWN,
-                 is_bare ? "noActivation = 1" : "noActivation = 0");
+    if (is_bare != UNKNOWN)
+        expect_ports(r, is_bare ? 2 : 3, UNKNOWN,
+                     is_bare ? "noActivation = 1" : "noActivation = 0");
+    else if (r->node->inputs.count <= WEIGHTS)
+        expect_ports(r, 2, UNKNOWN, NULL);
 }
 
 /* All the weights pass once for each vector. A DMA has one copy of them, and repeats it. */

@@ -249,6 +249,19 @@ class Layers(FinnTest):
         outcome, _ = self.check_many(designs)
         self.assertEqual(outcome.status, 1)
 
+    def test_missing_operands_beside_a_bad_attribute_are_survived(self):
+        designs = []
+        for row in ROWS:
+            for name in row.layer.attributes:
+                for value in (4, "text"):
+                    design = between_fifos(row, row.names.split()[0], **{name: value})
+                    it = next(each for each in design if each.name == "it")
+                    designs.append([replace(it, stored=[], reads=None, outputs=1)])
+        outcome, _ = self.check_many(designs)
+        self.assertEqual(outcome.status, 1)
+        bare = replace(mvau(noActivation="text"), stored=[])
+        self.assertIn(("error", "operand-count", ["fc"]), self.check(bare).brief)
+
 
 class Attributes(FinnTest):
     def test_a_depth_for_each_of_many_ports(self):
