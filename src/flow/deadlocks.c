@@ -48,6 +48,14 @@ static const char *remedy(struct arena *arena, const struct graph *graph,
     return text_string(&help);
 }
 
+/* No depth makes up for beats that a loop lacks. */
+static void offer_depth(struct finding *finding, const struct shortfall *shortfall)
+{
+    const struct channel *channel = shortfall->channel;
+    if (!channel->unread && !channel->is_tie)
+        edit_depth(finding, channel->to, shortfall->depth - channel->depth);
+}
+
 static void report_loop(const struct flow_checker *c, const struct shortfall *shortfall)
 {
     const struct channel *channel = shortfall->channel;
@@ -64,6 +72,7 @@ static void report_loop(const struct flow_checker *c, const struct shortfall *sh
     finding_add_node(finding, channel->from->node);
     finding_mark_edge(finding, channel->to);
     finding_help(finding, "%s", remedy(c->scratch, c->graph, c->network, shortfall));
+    offer_depth(finding, shortfall);
 }
 
 static void report_shortfall(struct findings *findings, const struct graph *graph,
@@ -94,8 +103,8 @@ static void report_shortfall(struct findings *findings, const struct graph *grap
     }
     finding_add_node(finding, join);
     finding_mark_edge(finding, channel->to);
-    if (graph->stage == STAGE_FINISHED && !channel->unread)
-        edit_depth(finding, channel->to, more);
+    if (graph->stage == STAGE_FINISHED)
+        offer_depth(finding, shortfall);
     finding_note(finding, fork->name.loc, "the stream forks at '%s'", fork->label);
 }
 
@@ -212,8 +221,7 @@ static void report_gap(const struct flow_checker *c, const struct gap *gap)
     EACH (each, gap->shortfalls) {
         finding_add_node(entry, each->channel->to->node);
         finding_mark_edge(entry, each->channel->to);
-        if (!each->channel->unread)
-            edit_depth(entry, each->channel->to, each->depth - each->channel->depth);
+        offer_depth(entry, each);
     }
 }
 

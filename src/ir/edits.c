@@ -116,7 +116,8 @@ struct finding *edit_depth(struct finding *finding, const struct port *input, in
 {
     int64_t stated = input->interface ? input->interface->fifo_depth : 0;
     if (more <= 0 ||
-        (!stated && input->origin && deepen_fifo(finding, input->origin->node, more)) ||
+        (!stated && input->origin && !port_closes_loop(input) &&
+         deepen_fifo(finding, input->origin->node, more)) ||
         (input->node->hardware.is_generated && !stated) || count_add(stated, more) == UNKNOWN)
         return finding;
     return edit_port(finding, input, EDIT_INTERFACE, "fifo_depth",

@@ -88,11 +88,15 @@ static struct arm arm_to_buffer(struct sizer *s, const struct channel *channel)
     return arm;
 }
 
+/* Where there is no buffer, a register is taken to hold the first of the initial beats. */
+static bool has_register(const struct sizer *s, const struct channel *channel)
+{
+    return channel->initial && !given_depth(channel, s->scenario) && !s->sizes[channel->id].depth;
+}
+
 static int64_t hidden_depth(const struct sizer *s, const struct channel *channel)
 {
-    /* Where no buffer is stated, a register is taken to hold the first of the initial beats. */
-    bool has_register = channel->initial && !given_depth(channel, s->scenario);
-    return has_register + (s->scenario.storage == MOST_STORAGE ? channel->hidden : 0) +
+    return has_register(s, channel) + (s->scenario.storage == MOST_STORAGE ? channel->hidden : 0) +
            (s->scenario.unknown == MOST_STORAGE ? channel->unstated : 0);
 }
 
@@ -131,6 +135,9 @@ static void size_join(struct sizer *s, struct block inputs, const struct arm *ar
                                        source->is_fork ? source->actor : NO_ACTOR);
         struct wait loop = then(s, room_at_waiting_join(s, channel), around);
         int64_t depth = wait_depth_needed(&s->budget, loop) - hidden_depth(s, channel);
+        /* A buffer takes the register's place, and must hold all of the initial beats. */
+        if (depth > 0 && has_register(s, channel))
+            depth = larger_of(smaller_of(depth, MAX_BEATS) + 1, channel->initial);
         s->sizes[channel->id] =
             (struct size){larger_of(depth, 0), larger_of(-depth, 0),
                           around.fork == NO_ACTOR ? s->sites[source->actor].fork : around.fork};

@@ -31,6 +31,13 @@ class Loops(StreamTest):
         self.assert_clean(self.check(accumulator(4, 4)))
         self.assert_clean(self.check(accumulator(1, 0)))
 
+    def test_the_depth_in_the_help_and_the_edit_is_enough(self):
+        for depth in 0, 2:
+            finding = self.assert_only(
+                self.check(accumulator(5, depth)), "deadlock", "sum", "'fifo_depth: 5'"
+            )
+            self.assertEqual([edit["value"] for edit in finding["edits"]], ["5"])
+
     def test_a_loop_limits_the_rate(self):
         """A beat takes three cycles to go round: one in each block, and one in the FIFO."""
         for initial, cycles in (1, 192), (2, 96), (3, 64):
@@ -72,9 +79,12 @@ class Loops(StreamTest):
         self.assertIn("1 initial beat", picture.read_text())
 
     def test_a_delay_line_on_one_arm_needs_room_for_its_beats_and_one_more(self):
-        for depth, status in (10, 1), (11, 0):
+        for depth, status in (0, 1), (10, 1), (11, 0):
             design = Design()
             now, earlier = design.fork(design.source(64), "split")
             design.add("add", [now, earlier], [((1, 64), 1)], "sum", "fixed_adder")
             design.feed_back(earlier, "sum", "data_in_1", 10, depth)
-            self.assertEqual(self.check(design).status, status)
+            outcome = self.check(design)
+            self.assertEqual(outcome.status, status)
+            if status:
+                self.assertIn("'fifo_depth: 11'", outcome.findings[0]["help"])
