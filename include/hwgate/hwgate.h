@@ -57,7 +57,8 @@ enum hwgate_option {
     HWGATE_INPUT_RANGE,        /* NAME=LOW,HIGH: the real values of an input; repeatable */
     HWGATE_INPUT_FRAMES,       /* [NODE=]FILE.npy, for a simulation of the top level; repeatable */
     HWGATE_EXPECTED_FRAMES,    /* the same, for what must come out */
-    HWGATE_TRACE /* [NODE=]FILE.vcd, the waveform to write of a module's run or the top level's */
+    HWGATE_TRACE,              /* [NODE=]FILE.vcd, the waveform of a module or the top level */
+    HWGATE_OUTPUT_NAME         /* what findings call the text that fix or fold produces */
 };
 
 /* Returns NULL if memory runs out. */

@@ -9,7 +9,6 @@
 #include "ir/folding.h"
 
 static const char empty_folding[] = "{\n  \"Defaults\": {}\n}\n";
-static const char new_folding_name[] = "folding.json";
 
 /* The last result borrows from it, and so comes to own it. */
 struct session {
@@ -32,13 +31,23 @@ static void free_session(void *context)
     free(s);
 }
 
+static const char *output_name(const struct session *s, const char *otherwise)
+{
+    return s->options.output_name ? s->options.output_name : otherwise;
+}
+
+static const char *new_folding_name(const struct session *s)
+{
+    return output_name(s, "folding.json");
+}
+
 /* The text is that of the graph or of its folding. With no data, the files are checked as given. */
 static const hwgate_result *check_text(void *context, struct bytes text, bool is_trial)
 {
     struct session *s = context;
     struct check_request request = {.name = s->path, .is_trial = is_trial};
     if (text.data && !s->edits_folding) {
-        request.name = name_shown(s->path, NULL);
+        request.name = output_name(s, name_shown(s->path, NULL));
         request.content = &text;
     } else {
         request.loaded = s->graph;
@@ -105,7 +114,8 @@ static void run_fix(void *context)
     struct bytes text = sources_file(&s->result->sources, 0)->text;
     s->edits_folding = given || (can_fold(model) && !model->is_native);
     if (s->edits_folding) {
-        name = s->options.folding_file = given ? given : new_folding_name;
+        name = given ? given : new_folding_name(s);
+        s->options.folding_file = output_name(s, name);
         text = given ? sources_named(&s->result->sources, given)->text
                      : (struct bytes){empty_folding, strlen(empty_folding)};
         original = given ? copy_of(arena, text) : (struct bytes){0};
@@ -173,7 +183,7 @@ static void run_fold(void *context)
         s->result->summary.errors = 1;
         s->result->summary.warnings = 0;
     } else {
-        s->options.folding_file = new_folding_name;
+        s->options.folding_file = new_folding_name(s);
         s->edits_folding = true;
         check_text(s, (struct bytes){s->folding.text, strlen(s->folding.text)}, false);
     }
@@ -190,6 +200,9 @@ static hwgate_result *run_session(void (*body)(void *), const char *path,
     s->path = path;
     if (options)
         s->options = *options;
+    /* The configuration and the waivers are the input's, whatever the output is called. */
+    if (!s->options.graph_path)
+        s->options.graph_path = path;
     if (!guard_try(&s->guard, body, s)) {
         hwgate_result_free(s->result);
         s->result = hwgate_result_of_trouble(path, s->guard.message);

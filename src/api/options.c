@@ -163,6 +163,9 @@ static void assign(void *context)
     case HWGATE_GRAPH_PATH:
         options->graph_path = value;
         return;
+    case HWGATE_OUTPUT_NAME:
+        options->output_name = value;
+        return;
     case HWGATE_TARGET_CYCLES:
     case HWGATE_FPS:
     case HWGATE_CLOCK_NS:

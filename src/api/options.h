@@ -30,7 +30,7 @@ struct hwgate_options {
     } rate; /* each is 0 unless it is given */
     struct policy policy;
     struct map waiver_files_read; /* by resolved path */
-    const char *graph_path;
+    const char *graph_path, *output_name;
     bool finds_configuration;  /* for each graph, when it is checked */
     const char *configuration; /* the file that has been applied */
     struct inputs inputs;      /* the configuration and the waivers */

@@ -139,7 +139,8 @@ static bool take_path(const struct parser *parser, const char **kept, const char
 
 static bool take_output(struct parser *parser, char *path)
 {
-    return take_path(parser, &parser->line->output, path);
+    return take_path(parser, &parser->line->output, path) &&
+           (strcmp(path, "-") == 0 || take_option(parser, path));
 }
 
 static bool take_new_waivers(struct parser *parser, char *path)
@@ -293,7 +294,7 @@ const struct flag flags[] = {
      .help = {"--write-waivers FILE",
               "add this run's findings to a waiver file, and narrow its entries"}},
 
-    {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output, .heading = "Output",
+    {"-o", FLAG_WITH_VALUE, FLAGS_OUTPUT, take_output, HWGATE_OUTPUT_NAME, .heading = "Output",
      .help = {"-o FILE", "the file to write"}},
     {"--in-place", FLAG_ALONE, FLAGS_IN_PLACE, take_in_place,
      .help = {"--in-place", "replace the graph, or the folding file, with its repair"}},

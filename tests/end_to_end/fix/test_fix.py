@@ -221,6 +221,14 @@ class Command(FixTest):
         self.assertEqual(path.read_text(), self.fixed)
         self.assertEqual(hwgate("fix", "--no-rtl", path).stdout, "")
 
+    def test_the_verdict_names_the_output_and_uses_the_settings_of_the_input(self):
+        (self.folder / "in").mkdir()
+        self.write("in/graph.yaml", self.faulty)
+        self.write("in/hwgate.yaml", "version: 1\nno_rtl: true")
+        lines = hwgate("fix", "in/graph.yaml", "-o", "out.yaml", cwd=self.folder).stdout.splitlines()
+        self.assertRegex(lines[0], "^in/graph.yaml:.* changed: ")
+        self.assertRegex(lines[-1], "^out.yaml: 0 errors.*settings from in/hwgate.yaml")
+
     def test_it_is_a_filter(self):
         outcome = hwgate("fix", "--no-rtl", "-", "-o", "-", stdin=self.faulty.encode())
         self.assertEqual((outcome.status, outcome.stdout), (0, self.fixed))

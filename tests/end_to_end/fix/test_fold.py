@@ -268,6 +268,11 @@ class Session(FoldTest):
 
 
 class Fix(FoldTest):
+    def test_a_new_folding_file_goes_by_its_own_name(self):
+        self.save(residual([unit(0, 16, 16), unit(1, 16, 16)], []))
+        report, _ = self.write_folding("fix")
+        self.assertEqual({change["file"] for change in report["changes"]}, {str(self.output)})
+
     def test_planted_faults_in_a_folding_file(self):
         self.save(residual([unit(0, 16, 16), unit(1, 16, 16)], []))
         _, sound = self.write_folding("fold", "--target-cycles", 32)
