@@ -147,6 +147,31 @@ static void read_other_keys(struct native_reader *r, const struct tree *fields)
     }
 }
 
+static void report_ignored(struct native_reader *r, const struct tree_pair *field)
+{
+    if (field)
+        finding_help(node_report(r->findings, RULE_UNKNOWN_INTERFACE_ENTRY, r->node, field->key.loc,
+                                 "'%s' on '%s' is ignored, since that node is only wires",
+                                 field->key.text, r->node->label),
+                     "state it on a node that has a module");
+}
+
+/* A reader of the file would take these to be checked. */
+static void check_implicit_streams(struct native_reader *r, const struct tree *fields)
+{
+    report_ignored(r, field_stated(fields, "stream"));
+    const struct tree_pair *interface = field_stated(fields, "interface");
+    if (!interface || interface->value.kind != TREE_MAPPING)
+        return;
+    EACH_PAIR (entry, &interface->value) {
+        if (entry->value.kind != TREE_MAPPING)
+            continue;
+        report_ignored(r, field_stated(&entry->value, "lanes"));
+        report_ignored(r, field_stated(&entry->value, "fifo_depth"));
+        report_ignored(r, field_stated(&entry->value, "initial_beats"));
+    }
+}
+
 void native_read_hardware(struct native_reader *r, const struct tree_pair *section)
 {
     struct node *node = r->node;
@@ -166,6 +191,8 @@ void native_read_hardware(struct native_reader *r, const struct tree_pair *secti
     if (implicit && !tree_read_bool(&implicit->value, &stated))
         node->implicit = !tree_find(fields, "module");
     node->implicit = field_bool(r, implicit, node->implicit);
-    if (!node->implicit)
+    if (node->implicit)
+        check_implicit_streams(r, fields);
+    else
         read_instance(r, fields);
 }

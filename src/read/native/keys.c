@@ -15,7 +15,10 @@ const char *home_of_key(const char *key)
         {"fifo_depth initial_beats lanes storage protocol port valid ready",
          "under a port's name in 'hardware.interface'"},
         {"lookahead holds cycles", "under 'hardware.stream'"},
-        {"from from_result precision signed", "in an arg or a result"}};
+        {"from from_result precision signed", "in an arg or a result"},
+        {"range", "in the result of a placeholder"},
+        {"overflow", "under a node's 'common.args'"},
+        {"input_ranges target_cycles", "in hwgate.yaml"}};
     for (size_t i = 0; i < COUNT_OF(homes); i++)
         if (str_in_words(key, homes[i].keys))
             return homes[i].home;

@@ -30,7 +30,9 @@ static const struct port *port_named(const struct ports *ports, const char *name
 {
     int index;
     const char *end = str_read_index(name, &index);
-    return end && !*end ? ports_at(ports, index) : native_find_port(ports, name);
+    return end && str_in(end, (const char *const[]){"", ".0", NULL})
+               ? ports_at(ports, index)
+               : native_find_port(ports, name);
 }
 
 static void link_input(struct native_reader *r, struct port *input, const struct node *producer,
