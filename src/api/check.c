@@ -112,6 +112,15 @@ static struct model *model_to_check(struct check *check)
     return model_copy(&check->result->arena, loaded->model);
 }
 
+static bool has_ranges(const struct model *model)
+{
+    EACH (graph, model->graphs)
+        EACH_NODE (node, *graph)
+            if (node->ranges)
+                return true;
+    return false;
+}
+
 static void run_check(void *context)
 {
     struct check *check = context;
@@ -158,7 +167,8 @@ static void run_check(void *context)
     if (check->findings.passes & PASS_COMMON)
         check->findings.checks_run |= CHECK_BIT(CHECK_SHAPES);
     if (check->findings.passes & PASS_HARDWARE && summary->has_hardware)
-        check->findings.checks_run |= CHECK_BIT(CHECK_LANES) | CHECK_BIT(CHECK_RANGES);
+        check->findings.checks_run |=
+            CHECK_BIT(CHECK_LANES) | (has_ranges(model) ? CHECK_BIT(CHECK_RANGES) : 0U);
     check->is_loaded = true;
     check->result->graph = graph;
     if (check->is_trial) {

@@ -8,35 +8,37 @@
  * flow that generates code lists that itself. */
 #define UNLISTED_CHECKS (CHECK_BIT(CHECK_CLOCKS) | CHECK_BIT(CHECK_GENERATED))
 
-struct excuse {
+struct skip {
     const char *reason, *remedy; /* with no remedy, the check's usual help applies */
 };
 
-static struct excuse excuse_for(enum check_kind check, const hwgate_options *options,
-                                bool has_hardware)
+static struct skip skip_of(enum check_kind check, const hwgate_options *options, bool has_hardware)
 {
     if (check == CHECK_GENERATED)
-        return (struct excuse){"only the hardware pass on a FINN model reads generated code",
-                               "do not require it"};
+        return (struct skip){"only the hardware pass on a FINN model reads generated code",
+                             "do not require it"};
 
     if (check == CHECK_SHAPES)
-        return (struct excuse){"the common pass was not asked for", "add --pass common"};
+        return (struct skip){"the common pass was not asked for", "add --pass common"};
     if (!has_hardware)
-        return (struct excuse){"the graph has no hardware metadata",
-                               "check the graph after its hardware metadata is added"};
+        return (struct skip){"the graph has no hardware metadata",
+                             "check the graph after its hardware metadata is added"};
     if (!(options_passes(options) & PASS_HARDWARE))
-        return (struct excuse){"the hardware pass was not asked for", "add --pass hardware"};
+        return (struct skip){"the hardware pass was not asked for", "add --pass hardware"};
+    if (check == CHECK_RANGES)
+        return (struct skip){"the graph has no input range and no weights to start from",
+                             "state an input's 'range', or the 'data' of the weights"};
     if (check == CHECK_WIRING || check == CHECK_CLOCKS)
-        return (struct excuse){"no top level was given"};
+        return (struct skip){"no top level was given"};
     if (check == CHECK_HANDSHAKE && !options_have_rtl(options))
-        return (struct excuse){"no RTL was given to run"};
+        return (struct skip){"no RTL was given to run"};
     if (check == CHECK_HANDSHAKE && options_cross_check(options))
-        return (struct excuse){"the RTL was not run, because of --no-measure",
-                               "drop --no-measure, or undo 'no_measure' with --measure"};
+        return (struct skip){"the RTL was not run, because of --no-measure",
+                             "drop --no-measure, or undo 'no_measure' with --measure"};
     if (check == CHECK_RTL || check == CHECK_HANDSHAKE)
-        return (struct excuse){"the cross-check is turned off",
-                               "drop --no-rtl, or undo 'no_rtl' with --cross-check"};
-    return (struct excuse){"the search for deadlocks was not asked for", "ask for it"};
+        return (struct skip){"the cross-check is turned off",
+                             "drop --no-rtl, or undo 'no_rtl' with --cross-check"};
+    return (struct skip){"the search for deadlocks was not asked for", "ask for it"};
 }
 
 static bool has_hardware_anywhere(const struct model *model)
@@ -63,17 +65,20 @@ void list_skipped_checks(struct findings *findings, const struct graph *graph,
         return;
     bool has_hardware = has_hardware_anywhere(graph->model);
     bool lacks_hardware = !has_hardware && options->passes & PASS_HARDWARE;
+    /* Most native graphs give no values, and so ask for no ranges. */
+    unsigned unlisted =
+        UNLISTED_CHECKS | (findings->passes & PASS_HARDWARE ? CHECK_BIT(CHECK_RANGES) : 0U);
     unsigned wanted = options->policy.required_checks | CHECK_BIT(CHECK_SHAPES) |
-                      (has_hardware ? ~UNLISTED_CHECKS : 0U) |
+                      (has_hardware ? ~unlisted : 0U) |
                       (lacks_hardware ? CHECK_BIT(CHECK_LANES) : 0U);
 
     for (enum check_kind check = 0; check < CHECK_COUNT; check++) {
         if (!(wanted & ~findings->checks_run & CHECK_BIT(check)))
             continue;
-        struct excuse excuse = excuse_for(check, options, has_hardware);
-        struct finding *entry = unchecked_add_skipped(findings, check, excuse.reason);
-        if (excuse.remedy)
-            finding_help(entry, "%s, or waive this error", excuse.remedy);
+        struct skip skip = skip_of(check, options, has_hardware);
+        struct finding *entry = unchecked_add_skipped(findings, check, skip.reason);
+        if (skip.remedy)
+            finding_help(entry, "%s, or waive this error", skip.remedy);
         if (check == CHECK_RTL || check == CHECK_HANDSHAKE)
             name_hardware_nodes(entry, graph->model);
         if (check == CHECK_LANES && lacks_hardware)

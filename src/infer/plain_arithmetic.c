@@ -72,7 +72,7 @@ static void describe_pool(struct arithmetic *a, const struct node *node)
     bool keeps_channels =
         a->run[0] > 0 && a->run[1] > 0 && shape_axis(in, axes) == shape_axis(out, axes);
     a->channels = keeps_channels ? shape_axis(in, axes) : 1;
-    a->terms = 1; /* with no accumulator, their number is no matter */
+    a->terms = 1; /* with no accumulator, the number of terms has no effect */
     a->footprint.pads = node_is(node, OP_AVERAGE_POOL);
 }
 

@@ -45,6 +45,10 @@ static struct bounds entering(struct walk *w, const struct bounds *stated,
                                           rounding ? rounding : ROUND_DOWN);
         struct range inside = range_of(up.low > range.low ? up.low : range.low,
                                        down.high < range.high ? down.high : range.high);
+        /* Between two steps, an input is rounded to one of them. */
+        struct range around = range_of(down.low, up.high);
+        if (!inside.is_known && range_within(around, range))
+            inside = around;
         range = up.is_known && down.is_known && inside.is_known ? inside : range;
     }
     struct bounds bounds = bounds_uniform(&w->scratch, range, type->fraction);
@@ -146,6 +150,7 @@ static struct bounds result_bounds(struct walk *w, const struct node *node,
         ports[step.operand_count] = input;
         operands[step.operand_count++] =
             bounds_in_footprint(&w->scratch, operand_bounds(w, input), &a->footprint);
+        ranges->has_informed_operand |= operands[step.operand_count - 1].is_informed;
     }
     /* The file may list a pair in either order. */
     if (step.operand_count == 2 && ports[0]->index > ports[1]->index) {
@@ -211,7 +216,7 @@ static void visit(struct walk *w, struct node *node)
 }
 
 /* By types alone, nearly every sum could overflow, which tells nothing. */
-static bool has_anything_to_go_on(const struct graph *graph)
+static bool has_ranges_or_weights(const struct graph *graph)
 {
     EACH_NODE (node, graph) {
         if (node->hardware.arithmetic)
@@ -225,7 +230,7 @@ static bool has_anything_to_go_on(const struct graph *graph)
 
 void derive_ranges(struct deriver *d)
 {
-    if (!d->graph->has_hardware || !has_anything_to_go_on(d->graph))
+    if (!d->graph->has_hardware || !has_ranges_or_weights(d->graph))
         return;
     struct walk w = {d};
     arena_begin_scratch(&w.scratch, d->arena->guard);

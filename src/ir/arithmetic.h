@@ -75,6 +75,7 @@ struct node_ranges {
     struct fit accumulator;
     struct fit result;   /* as if the accumulator did not wrap */
     const char *unknown; /* why only its type bounds its results; or NULL */
+    bool has_informed_operand;
     int64_t thresholds, thresholds_uncrossed;
 };
 

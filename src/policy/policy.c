@@ -97,8 +97,7 @@ void judge_findings(const struct judge *judge, struct findings *findings, hwgate
     findings->list.count = kept;
 }
 
-/* The unchecked list is another one without the cross-check, so that proves no waiver of it stale.
- */
+/* Without the cross-check the unchecked list differs, so its waivers cannot be called stale. */
 static unsigned needs_of(enum rule rule)
 {
     return rule_info(rule)->passes | (rule == RULE_NOT_CHECKED ? NEEDS_RTL : 0U);

@@ -99,8 +99,7 @@ static void put_location(struct log *log, const struct hwgate_finding *finding)
     yajl_gen_map_close(json);
 }
 
-/* GitHub follows a finding from run to run by this. Like a waiver, it does not depend on the line.
- */
+/* GitHub follows a finding from run to run by this, so it does not depend on the line. */
 static void put_fingerprint(struct log *log, const struct hwgate_finding *finding)
 {
     struct text *identity = &log->plain;

@@ -64,6 +64,7 @@ void check_model_profiles(struct checker *c);
 void check_parameters_against_tensors(struct checker *c);
 void check_result_formats(struct checker *c);
 void check_tensor_details(struct checker *c);
+void check_constants(struct checker *c);
 void check_overflows(struct checker *c);
 void check_constant_channels(struct checker *c);
 void list_unknown_tensors(struct checker *c);

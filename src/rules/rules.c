@@ -20,6 +20,7 @@ static const struct family families[] = {
     {check_edge_lanes, PHASE_LANES, PASS_HARDWARE},
     {check_lane_by_lane, PHASE_LANES, PASS_HARDWARE},
     {check_tile_order, PHASE_ORDER, PASS_HARDWARE},
+    {check_constants, PHASE_ORDER, PASS_HARDWARE},
     {check_overflows, PHASE_ORDER, PASS_HARDWARE},
     {check_constant_channels, PHASE_NOTES, PASS_HARDWARE},
     {NULL},

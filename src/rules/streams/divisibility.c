@@ -54,7 +54,6 @@ static void check_node_divisibility(struct checker *c, const struct node *node)
 {
     LIST(struct indivisible) reported = {0};
     EACH_PORT (port, node) {
-
         /* A weight's flat lanes follow from the others, and the relations hold them to that. */
         if (!port->stream.axes || !port->shape.dims ||
             (port->stream.flat && node_is(node, OP_LINEAR) && port != node_input(node) &&

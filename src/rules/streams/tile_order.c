@@ -87,8 +87,8 @@ static struct loc tiling_loc(const struct port *port, const struct port *other)
 }
 
 /* reader depends on order, and expects that of the port `expected`. */
-static const struct finding *judge(struct tracker *t, struct carried carried,
-                                   const struct port *expected, const struct node *reader)
+static const struct finding *check_order(struct tracker *t, struct carried carried,
+                                         const struct port *expected, const struct node *reader)
 {
     struct checker *c = t->c;
     struct change *change = carried.change;
@@ -157,8 +157,8 @@ static void pass_order_through(struct tracker *t, const struct node *node)
             const struct port *strayed = first_strayed ? first : input;
             const struct port *other = first_strayed ? carried.true_tiling : passed.true_tiling;
             known = !holds_off(t->c->doubts,
-                               judge(t, first_strayed ? passed : carried,
-                                     orders_differ(strayed, other) ? other : strayed, node),
+                               check_order(t, first_strayed ? passed : carried,
+                                           orders_differ(strayed, other) ? other : strayed, node),
                                CHECK_LANES, node);
         }
     }
@@ -171,12 +171,12 @@ static void track_node(struct tracker *t, const struct node *node)
     if (node_is(node, OP_OUTPUT)) {
         EACH_INPUT (input, node)
             if (input->origin && node_is_hardware(input->origin->node))
-                judge(t, *carried_by(t, input->origin), input->origin, input->origin->node);
+                check_order(t, *carried_by(t, input->origin), input->origin, input->origin->node);
     } else if (node_is_hardware(node) && ignores_order(node)) {
         pass_order_through(t, node);
     } else if (node_is_hardware(node)) {
         EACH_INPUT (input, node)
-            judge(t, arriving_at(t, input), input, node);
+            check_order(t, arriving_at(t, input), input, node);
         EACH_OUTPUT (output, node)
             *carried_by(t, output) = carry(t, (struct carried){0}, NULL, output);
     }
@@ -209,9 +209,8 @@ void check_tile_order(struct checker *c)
                         .by_node = NEW_ARRAY(&scratch, struct carried *, c->graph->nodes.count)};
     EACH_NODE (node, c->graph)
         t.by_node[node->id] = NEW_ARRAY(&scratch, struct carried, node->outputs.count);
-    EACH_NODE (node, c->graph) {
+    EACH_NODE (node, c->graph)
         track_node(&t, node);
-    }
     EACH (change, t.changes)
         if (!(*change)->reported)
             report_harmless_change(c, *change);

@@ -85,12 +85,17 @@ static const struct finding *check_node(struct checker *c, const struct node *no
     bool is_described = node->hardware.arithmetic != NULL;
     if (a->has_own_rule)
         return cause;
-    if (ranges->unknown && (is_described || ranges->input.is_informed))
+    if (ranges->unknown && (is_described || ranges->has_informed_operand))
         UNCHECKED(c, CHECK_RANGES, node, node->name.loc, "%s", ranges->unknown);
     bool in_accumulator = wraps(&ranges->accumulator, &a->accumulator);
-    if (!(in_accumulator || wraps(&ranges->result, &a->result)) ||
-        !(is_described || ranges->output.is_informed))
+    if (!in_accumulator && !wraps(&ranges->result, &a->result))
         return cause;
+    if (!is_described && !ranges->output.is_informed) {
+        if (ranges->has_informed_operand)
+            UNCHECKED(c, CHECK_RANGES, node, node->name.loc,
+                      "only its type bounds one of its operands, and by that it may overflow");
+        return cause;
+    }
     /* A library's module may well clip, and does not say so. */
     bool is_sure =
         (in_accumulator ? ranges->accumulator : ranges->result).is_sure && !node->hardware.library;
@@ -98,6 +103,40 @@ static const struct finding *check_node(struct checker *c, const struct node *no
         return cause;
     const struct finding *finding = report_overflow(c, node, is_sure);
     return finding_stands(c->findings, finding) ? finding : cause;
+}
+
+static void check_constant(struct checker *c, const struct node *node, const char *name,
+                           const struct stored_tensor *stored)
+{
+    struct arena scratch;
+    arena_begin_scratch(&scratch, c->arena->guard);
+    const wide_integer *steps = stored_steps(&scratch, stored, NULL);
+    struct range range = steps ? range_of(steps[0], steps[0]) : (struct range){0};
+    for (int64_t i = 1; steps && i < stored->count; i++)
+        range = range_union(range, range_of(steps[i], steps[i]));
+    guard_release(c->arena->guard);
+    if (!range.is_known || range_within(range, stored->type.held))
+        return;
+    struct finding *finding = REPORT(
+        c, RULE_CONSTANT_OUT_OF_RANGE, node, stored->type.loc,
+        "the %s of '%s' runs from %s, which its type %s cannot hold", name, node->label,
+        range_real_text(c->arena, range, stored->type.fraction), type_text(c, &stored->type));
+    struct number_type least = number_type_holding(&stored->type, range);
+    finding_help(finding, "use %s, or clip the values", type_text(c, &least));
+    /* A library's flow clips them as it quantises. */
+    if (node->hardware.library)
+        finding->severity = SEVERITY_WARNING;
+}
+
+/* A dialect checks the constants of the layers that it describes. */
+void check_constants(struct checker *c)
+{
+    EACH_NODE (node, c->graph) {
+        if (!node->ranges || !node_is_hardware(node) || node->hardware.layer)
+            continue;
+        check_constant(c, node, "weight", &node->ranges->arithmetic->weights);
+        check_constant(c, node, "bias", &node->ranges->arithmetic->bias);
+    }
 }
 
 void check_overflows(struct checker *c)

@@ -8,8 +8,7 @@ static void list_port(struct checker *c, const struct port *port)
         return;
     if (!port->is_output && port->origin && !port->derivation)
         return; /* it is listed with its edge */
-    /* A layer's stored tensors take their types from its parameters, and only their ranges count.
-     */
+    /* A layer's parameters give the types of its stored tensors, so only their ranges count. */
     if (node->hardware.layer && !port->derivation)
         return;
     if (port->format.kind == FORMAT_UNKNOWN)

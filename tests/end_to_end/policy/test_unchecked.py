@@ -57,6 +57,7 @@ class Requiring(ProjectTest):
             (["--require=wiring"], None, "--top"),
             (["--require=lanes,rtl"], "relu1", "--no-rtl"),
             (["--require=clocks"], None, "--top"),
+            (["--require=ranges"], None, "'range'"),
             (["--require=lanes", "--pass=common"], None, "--pass hardware"),
         ]:
             with self.subTest(flags):
