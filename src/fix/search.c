@@ -419,7 +419,6 @@ static bool repair_once(struct search *s)
     check(s, &none, true);
     if (!s->result->in_trouble && correct_text(s))
         check(s, &none, true);
-    check(s, &none, true);
     if (s->result->in_trouble)
         return false;
     draft_locate_nodes(s->draft, s->result->graph);
@@ -441,6 +440,10 @@ static bool repair_once(struct search *s)
     if (has_more) {
         size_t errors = count_errors(s);
         check(s, &further, false);
+        /* A design that may hang has no rate, so a missed target shows only now. */
+        if (count_errors(s) >= errors && has_finding(s->result, RULE_MISSED_TARGET) &&
+            follow_errors(s, &further))
+            check(s, &further, false);
         has_more = count_errors(s) < errors;
         plan = has_more ? further : plan;
     }

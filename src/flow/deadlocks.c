@@ -64,8 +64,9 @@ static void report_loop(const struct flow_checker *c, const struct shortfall *sh
     struct finding *finding = REPORT(
         c, shortfall->is_certain ? RULE_DEADLOCK : RULE_POSSIBLE_DEADLOCK, node,
         channel_loc(channel),
-        "'%s' %s wait for ever: the loop into '%s' starts with %" PRId64 " beat%s, and %s",
-        node->label, shortfall->is_certain ? "will" : "may", channel->to->name, initial,
+        "'%s' %s wait for ever: the %s into '%s' starts with %" PRId64 " beat%s, and %s",
+        node->label, shortfall->is_certain ? "will" : "may",
+        channel->from->node->id < node->id ? "edge" : "loop", channel->to->name, initial,
         plural(initial),
         !channel->is_tie ? "has no room for its beats to move"
                          : str_format(c->scratch, "needs %" PRId64, initial + shortfall->depth));

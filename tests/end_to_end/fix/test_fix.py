@@ -122,6 +122,21 @@ class Depths(FixTest):
         (edge,) = (e for e in sizing["edges"] if (e["to"], e["to_port"]) == ("sum", "data_in_1"))
         self.assertEqual(edge["depth"], edge["full_rate_depth"])
 
+    def test_a_missed_target_behind_a_possible_hang_is_fixed_too(self):
+        design = Design()
+        long, short = design.fork(design.source(64))
+        long = design.block(design.block(design.block(long)))
+        long, short = design.fork(design.join(long, short, name="slow"))
+        design.join(design.block(long, lookahead=8), short, name="stuck")
+        design.deepen("slow", "data_in_1", 1)
+        design.deepen("stuck", "data_in_1", 7)
+        options = "--no-rtl", "--target-cycles=64"
+        self.assert_only(
+            check(self.write("g.yaml", design.text()), *options), "not-checked", "stuck"
+        )
+        _, changes = self.fix(design.text(), *options)
+        self.assertEqual([change[0] for change in changes], ["slow", "stuck"])
+
 
 GRAPH = """\
 version: 1   # a comment
@@ -225,7 +240,9 @@ class Command(FixTest):
         (self.folder / "in").mkdir()
         self.write("in/graph.yaml", self.faulty)
         self.write("in/hwgate.yaml", "version: 1\nno_rtl: true")
-        lines = hwgate("fix", "in/graph.yaml", "-o", "out.yaml", cwd=self.folder).stdout.splitlines()
+        lines = hwgate(
+            "fix", "in/graph.yaml", "-o", "out.yaml", cwd=self.folder
+        ).stdout.splitlines()
         self.assertRegex(lines[0], "^in/graph.yaml:.* changed: ")
         self.assertRegex(lines[-1], "^out.yaml: 0 errors.*settings from in/hwgate.yaml")
 

@@ -87,4 +87,5 @@ class Loops(StreamTest):
             outcome = self.check(design)
             self.assertEqual(outcome.status, status)
             if status:
+                self.assertIn("the edge into", outcome.findings[0]["message"])
                 self.assertIn("'fifo_depth: 11'", outcome.findings[0]["help"])
