@@ -21,8 +21,8 @@ struct walk {
     LIST(struct step) steps;
     struct cone cone;
 
-    bool marks_live;
-    size_t data_walk; /* an earlier one, of values; else 0 */
+    bool marks_live, notes_data;
+    size_t data_walk; /* an earlier one that noted the data; else 0 */
     bool computes_with_data;
 };
 
@@ -125,6 +125,33 @@ static bool ends_cone(const struct walk *walk, const struct net *net)
     return owner->is_block && !(walk->reach & CONE_THROUGH_BLOCKS) && net != walk->start;
 }
 
+static struct bit_range range_of(struct step step)
+{
+    return step.word ? (struct bit_range){0, step.from.net->bits}
+                     : (struct bit_range){step.from.bit, step.from.bit + step.bits};
+}
+
+/* By the bit, since one structure may hold both a block's data and its counters. */
+static void note_data(const struct walk *walk, struct step step)
+{
+    struct net *net = step.from.net;
+    if (net->data.walk != walk->number)
+        net->data.ranges.count = 0;
+    net->data.walk = walk->number;
+    PUSH(walk->hierarchy->arena, net->data.ranges, range_of(step));
+}
+
+static bool carries_data(const struct walk *walk, struct step step)
+{
+    const struct net *net = step.from.net;
+    struct bit_range used = range_of(step);
+    if (net->data.walk == walk->data_walk)
+        EACH (range, net->data.ranges)
+            if (range->low < used.end && used.low < range->end)
+                return true;
+    return false;
+}
+
 static void visit_net(struct walk *walk, struct step step)
 {
     struct net *net = step.from.net;
@@ -132,10 +159,10 @@ static void visit_net(struct walk *walk, struct step step)
     step.bits = smaller_of(step.bits, (step.word ? step.word : net->bits) - low);
     net->is_live |= walk->marks_live;
     net->is_used |= walk->marks_live && !net->owner->parent;
-    walk->computes_with_data |= walk->data_walk && net->carries_data == walk->data_walk &&
-                                step.is_arithmetic && step.bits > 1;
-    if (walk->reach & CONE_OF_VALUES)
-        net->carries_data = walk->number;
+    if (walk->data_walk && !walk->computes_with_data && step.is_arithmetic && step.bits > 1)
+        walk->computes_with_data = carries_data(walk, step);
+    if (walk->notes_data)
+        note_data(walk, step);
     if (step.bits < 1)
         return;
     if (net->seen.walk != walk->number && !step.word) {
@@ -238,10 +265,9 @@ static void run_walk(struct walk *walk)
     }
 }
 
-static struct walk walk_from(struct hierarchy *hierarchy, struct operand operand, int64_t bits,
-                             unsigned reach, size_t data_walk)
+static struct walk walk_from(struct walk walk, struct operand operand, int64_t bits)
 {
-    struct walk walk = {hierarchy, reach, .start = operand.net, .data_walk = data_walk};
+    walk.start = operand.net;
     push(&walk, (struct step){operand, bits});
     run_walk(&walk);
     return walk;
@@ -250,7 +276,7 @@ static struct walk walk_from(struct hierarchy *hierarchy, struct operand operand
 struct cone cone_of(struct hierarchy *hierarchy, struct operand operand, int64_t bits,
                     unsigned reach)
 {
-    return walk_from(hierarchy, operand, bits, reach, 0).cone;
+    return walk_from((struct walk){hierarchy, reach}, operand, bits).cone;
 }
 
 bool cone_has(const struct cone *cone, struct slice pin)
@@ -264,10 +290,12 @@ bool cone_has(const struct cone *cone, struct slice pin)
 bool block_only_moves(struct hierarchy *hierarchy, struct slice input, struct slice output)
 {
     struct operand from = {output.net, output.low};
-    struct walk values =
-        walk_from(hierarchy, from, output.bits, CONE_THROUGH_REGISTERS | CONE_OF_VALUES, 0);
+    struct walk values = walk_from(
+        (struct walk){hierarchy, CONE_THROUGH_REGISTERS | CONE_OF_VALUES, .notes_data = true}, from,
+        output.bits);
     return cone_has(&values.cone, input) &&
-           !walk_from(hierarchy, from, output.bits, CONE_THROUGH_REGISTERS, values.number)
+           !walk_from((struct walk){hierarchy, CONE_THROUGH_REGISTERS, .data_walk = values.number},
+                      from, output.bits)
                 .computes_with_data;
 }
 

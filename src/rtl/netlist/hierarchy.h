@@ -57,6 +57,10 @@ enum direction {
     DIRECTION_UNKNOWN
 };
 
+struct bit_range {
+    int64_t low, end;
+};
+
 struct net {
     const char *name;
     struct instance *owner;
@@ -81,7 +85,11 @@ struct net {
         size_t walk;
         int64_t low, length;
     } seen;
-    size_t carries_data; /* in this walk */
+    /* The last walk of values that came here, and the bits that it took. */
+    struct {
+        size_t walk;
+        LIST(struct bit_range) ranges;
+    } data;
 };
 
 struct nets {
