@@ -78,12 +78,18 @@ static struct buffer_depth depth_of(struct top_context *top, const struct top_bu
 
 struct finding *check_depth(struct top_context *top, struct top_link *link)
 {
-    int64_t needed = stated_depth(link), likely = 0, most = 0;
+    int64_t needed = stated_depth(link), likely = 0, most = 0, in_memories = 0;
+    EACH (buffer, link->buffers) {
+        struct buffer_depth depth = depth_of(top, buffer);
+        in_memories += depth.likely == UNKNOWN ? depth.words : depth.likely;
+    }
     EACH (buffer, link->buffers) {
         struct buffer_depth depth = depth_of(top, buffer);
         /* With no parameter, a memory of just the stated size bears the graph out. */
-        if (depth.likely == UNKNOWN && depth.words && link->buffers.count == 1 &&
-            (needed == depth.words || needed == depth.most))
+        if (depth.likely == UNKNOWN && depth.words && needed == in_memories)
+            depth.likely = depth.words;
+        else if (depth.likely == UNKNOWN && depth.words && link->buffers.count == 1 &&
+                 needed == depth.most)
             depth.likely = needed;
         buffer->depth = depth.likely;
         likely = count_add(likely, depth.likely);

@@ -91,8 +91,10 @@ static struct draft_arg arg_for(struct drafter *d, const struct stream_end *read
         arg.end = end;
     }
     for (const struct stream_end *in; (in = d->buffer_ins[arg.from_end->owner->id]);
-         arg.from_end = in->peer)
-        arg.depth += larger_of(buffer_depth_of(d->hierarchy, in, arg.from_end).likely, 0);
+         arg.from_end = in->peer) {
+        struct buffer_depth depth = buffer_depth_of(d->hierarchy, in, arg.from_end);
+        arg.depth += depth.likely == UNKNOWN ? depth.words : depth.likely;
+    }
     return arg;
 }
 

@@ -1,6 +1,6 @@
 """hwgate draft, and checking with no graph."""
 
-from support.designs import WIRES, DesignTest, instance, ports, wires
+from support.designs import WIRES, DesignTest, beat, instance, ports, wires
 from support.harness import check, hwgate
 
 INTERFACES = """
@@ -54,6 +54,27 @@ class Draft(DesignTest):
         self.assertIn("draft: true", hwgate("convert", "draft.yaml", cwd=self.folder).stdout)
         self.body = self.body.replace("DEPTH(8)", "DEPTH(2)")
         self.assert_only(self.check(graph="draft.yaml"), "top-stale-parameter", "p_b", "depth of 2")
+
+    def test_a_fifo_with_no_parameter_and_one_with_its_state_in_a_structure(self):
+        self.rtl += f"""
+module bundled_fifo (input clk, rst, {ports("s", True)}, {ports("m", False)});
+  struct packed {{logic [19:0] word; logic [1:0] count;}} now, next;
+  assign {beat("m")} = now.word, m_tvalid = now.count != 0, s_tready = now.count == 0;
+  always_comb begin
+    next = now;
+    if (s_tready) next.word = {beat("s")};
+    next.count = now.count + 2'(s_tvalid && s_tready) - 2'(m_tvalid && m_tready);
+  end
+  always_ff @(posedge clk) now <= rst ? 0 : next;
+endmodule"""
+        self.rtl = self.rtl.replace("DEPTH", "WORDS")
+        self.lane("p", between=("fifo", {}))
+        self.lane("q", between=("bundled_fifo", {}))
+        self.write_design()
+        self.assert_clean(self.check())
+        text = self.draft().stdout
+        self.assertIn("interface: {data_in_0: {fifo_depth: 4}}", text)
+        self.assertNotIn("between", text)
 
     def test_interfaces_and_a_join_with_no_data_pins(self):
         self.write("blocks.sv", INTERFACES + FORK_AND_JOIN)
