@@ -212,6 +212,31 @@ static void run_batch(struct elaborator *e, struct batch *batch)
         halve(e, batch->instances);
 }
 
+/* A module may use the fields of its interface's data, which a plain vector lacks. Returns whether
+ * there is another type to try. */
+static bool take_default_types(struct probe_instance *instance)
+{
+    bool has_changed = false;
+    EACH (port, instance->interfaces) {
+        if (!port->with_default_type)
+            continue;
+        port->literal = port->with_default_type;
+        port->with_default_type = NULL;
+        port->has_made_up_type = false;
+        has_changed = true;
+    }
+    return has_changed;
+}
+
+static void run_waiting(struct elaborator *e)
+{
+    while (e->waiting.count) {
+        struct batch batch = make_batch(e, e->waiting.items[--e->waiting.count]);
+        if (batch.instances.count)
+            run_batch(e, &batch);
+    }
+}
+
 static void elaborate_all(struct rtl_build *build, const struct probe *probe, bool is_simulation)
 {
     struct elaborator e = {probe->arena,
@@ -221,11 +246,17 @@ static void elaborate_all(struct rtl_build *build, const struct probe *probe, bo
                            .faults = {probe->arena},
                            .given_up = {probe->arena}};
     PUSH(e.arena, e.waiting, probe->instances);
-    while (e.waiting.count) {
-        struct batch batch = make_batch(&e, e.waiting.items[--e.waiting.count]);
-        if (batch.instances.count)
-            run_batch(&e, &batch);
+    run_waiting(&e);
+    struct probe_instances retried = {0};
+    EACH (instance, probe->instances) {
+        if (!(*instance)->module && take_default_types(*instance)) {
+            (*instance)->error = NULL;
+            PUSH(e.arena, retried, *instance);
+        }
     }
+    e.faults = e.given_up = (struct map){e.arena};
+    PUSH(e.arena, e.waiting, retried);
+    run_waiting(&e);
     EACH (instance, probe->instances)
         if (!(*instance)->module && !(*instance)->error)
             guard_fail(e.arena->guard, "Verilator's netlist has no instance of '%s'",

@@ -13,7 +13,8 @@ struct declaration {
     size_t word_count;
     struct token name, before_name; /* the last two of them */
     bool has_dot, has_packed_range, has_unpacked_range, has_parentheses;
-    bool has_default, has_string_default;
+    bool has_default;
+    struct token value;    /* the start of its default */
     struct token range[4]; /* the start of what is in the last brackets before the name */
     struct token end;      /* a comma, a semicolon, a closing bracket or the end of the file */
 };
@@ -80,7 +81,8 @@ static struct declaration read_declaration(struct scan *s)
         d.has_dot |= token_is(token, ".");
         d.has_parentheses |= token_is(token, "(");
         d.has_default = token_is(token, "=");
-        d.has_string_default = d.has_default && lexer_peek(s->lexer).kind == TOKEN_STRING;
+        if (d.has_default)
+            d.value = lexer_peek(s->lexer);
     }
 }
 
@@ -106,7 +108,9 @@ static void take_parameter(struct scan *s, const struct declaration *d, struct d
         return;
     struct declared_parameter *parameter = NEW(s->arena, struct declared_parameter);
     parameter->is_type = has_word(type, "type");
-    parameter->is_string = has_word(type, "string") || d->has_string_default;
+    parameter->is_string = has_word(type, "string") || d->value.kind == TOKEN_STRING;
+    parameter->has_named_default =
+        d->value.kind == TOKEN_NAME && !is_verilog_keyword(text_of(s, d->value));
     parameter->is_packed = type->has_packed_range && !d->has_unpacked_range;
     map_add(&s->header->parameters, text_of(s, d->name), parameter);
 }

@@ -11,8 +11,9 @@
 
 struct declared_parameter {
     bool is_type;
-    bool is_string; /* by its type or by its default */
-    bool is_packed; /* it has ranges before its name, and none after */
+    bool has_named_default; /* no keyword, so as a type it may be a structure */
+    bool is_string;         /* by its type or by its default */
+    bool is_packed;         /* it has ranges before its name, and none after */
 };
 
 struct interface_port {

@@ -69,7 +69,7 @@ static void add_parameter(struct text *text, const char *name, const char *liter
 }
 
 static const char *parameters_for(struct arena *arena, const struct header *interface,
-                                  const struct use_of_port *use)
+                                  const struct use_of_port *use, bool sets_width)
 {
     const struct port *port = use->first;
     const struct interface *stated = port->interface ? port->interface : &usual_interface;
@@ -80,7 +80,7 @@ static const char *parameters_for(struct arena *arena, const struct header *inte
                 &text, setting->name,
                 literal_of(arena, setting, map_get(&interface->parameters, setting->name)));
 
-    const char *sizer = data_sizer(arena, interface, use);
+    const char *sizer = sets_width ? data_sizer(arena, interface, use) : NULL;
     int64_t bits = port->format.kind == FORMAT_UNKNOWN ? UNKNOWN
                    : port->stream.axes                 ? port_width(port)
                                                        : port->format.width;
@@ -92,6 +92,21 @@ static const char *parameters_for(struct arena *arena, const struct header *inte
                                         : str_format(arena, "%" PRId64, bits));
     }
     return text.size ? str_format(arena, " #(%s)", text.data) : "";
+}
+
+static void give_parameters(struct arena *arena, struct probe_parameter *port,
+                            const struct header *interface, const struct use_of_port *use)
+{
+    const char *sizer = data_sizer(arena, interface, use);
+    const struct declared_parameter *declared =
+        sizer ? map_get(&interface->parameters, sizer) : NULL;
+    const char *unsized =
+        str_format(arena, "%s%s", port->literal, parameters_for(arena, interface, use, false));
+    port->literal =
+        str_format(arena, "%s%s", port->literal, parameters_for(arena, interface, use, true));
+    port->has_made_up_type = declared && declared->is_type && !str_equal(port->literal, unsized);
+    if (port->has_made_up_type && declared->has_named_default)
+        port->with_default_type = unsized;
 }
 
 void gather_interfaces(struct arena *arena, struct probe *probe, struct probe_instance *instance)
@@ -108,11 +123,10 @@ void gather_interfaces(struct arena *arena, struct probe *probe, struct probe_in
         const struct header *interface =
             interface_header(probe->arena, &probe->headers, port->interface);
         int64_t elements = use ? smaller_of(use->highest - use->lowest + 1, MOST_INTERFACES) : 1;
-        PUSH(arena, instance->interfaces,
-             (struct probe_parameter){
-                 .name = port->name,
-                 .literal = str_format(arena, "%s%s", verilog_spelling(arena, port->interface),
-                                       use ? parameters_for(arena, interface, use) : ""),
-                 .elements = port->is_array ? elements : 0});
+        struct probe_parameter made = {port->name, verilog_spelling(arena, port->interface),
+                                       .elements = port->is_array ? elements : 0};
+        if (use)
+            give_parameters(arena, &made, interface, use);
+        PUSH(arena, instance->interfaces, made);
     }
 }

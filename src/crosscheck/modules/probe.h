@@ -25,6 +25,8 @@ struct probe_parameter {
     const struct value *packed_list;
     int64_t elements; /* of an array of interfaces; else 0 */
     bool is_recounted;
+    bool has_made_up_type; /* the interface's data is a vector in place of a type parameter */
+    const char *with_default_type; /* the literal to try if the module wants fields; or NULL */
 };
 
 struct probe_instance {

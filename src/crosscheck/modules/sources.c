@@ -143,6 +143,14 @@ static void report_duplicate(struct comparison *c, const struct node *node, cons
     finding_help(finding, "list the right file in dependence_files, or remove the other");
 }
 
+static bool has_made_up_type(const struct probe_instance *instance)
+{
+    EACH (port, instance->interfaces)
+        if (port->has_made_up_type)
+            return true;
+    return false;
+}
+
 static void report_rejection(struct comparison *c, const struct node *node,
                              const struct message *error)
 {
@@ -167,6 +175,9 @@ static void report_rejection(struct comparison *c, const struct node *node,
         finding_help(finding, "%s", stray);
     else if (c->build->sources->unset_variable && message_missing_name(c->arena, error))
         finding_help(finding, "%s", c->build->sources->unset_variable);
+    else if (c->instances[node->id] && has_made_up_type(c->instances[node->id]))
+        finding_help(finding, "correct the RTL; or, if it uses fields of an interface's data, make "
+                              "that structure the default of the interface's type parameter");
     else
         finding_help(finding, "correct the RTL, or the parameters that lead it here%s", advice);
     UNCHECKED(c, CHECK_RTL, node, module.loc, "'%s' does not elaborate", module.text);
