@@ -47,6 +47,21 @@ static void report_last(const struct run *run, const struct traffic *output)
                FIGURES(is_periodic ? period : 0, is_never ? -1 : shown));
 }
 
+/* The inputs' `keep` is all ones, and the frames are whole beats. */
+static void report_partial(const struct run *run, const struct traffic *output)
+{
+    int64_t first = 0, count = 0;
+    for (int64_t beat = output->moved; beat--;) {
+        if (has_flag(*beat_of(output, beat), FLAG_PARTIAL)) {
+            first = beat;
+            count++;
+        }
+    }
+    if (count)
+        report(FACT_PARTIAL, run, output, output->cycles[first],
+               FIGURES(first, count == output->moved));
+}
+
 /* A narrower output may flag each of the beats that the flagged one is split into. */
 static bool carries_user(const struct run *reference, const struct traffic *input,
                          const struct planned_stream *stream, enum user_flag flag, bool *shows)
@@ -70,14 +85,14 @@ static bool carries_user(const struct run *reference, const struct traffic *inpu
 }
 
 static void report_user(const struct run *reference, const struct traffic *input,
-                        const struct traffic *output)
+                        const struct traffic *output, bool is_copy)
 {
     bool shows = false;
     bool on_first = carries_user(reference, input, output->stream, USER_ON_FIRST, &shows);
     bool on_last = carries_user(reference, input, output->stream, USER_ON_LAST, &shows);
     report(FACT_USER, reference, output,
            output->cycles[on_first ? output->moved / reference->stimulus.frames - 1 : 0],
-           FIGURES(on_first, on_last, shows));
+           FIGURES(on_first, on_last, shows, is_copy));
     struct stimulus stimulus = reference->stimulus;
     stimulus.user = on_first ? USER_ON_LAST : USER_ON_FIRST;
     if (shows && !(on_first && on_last))
@@ -96,10 +111,15 @@ bool check_contents(const struct run *reference)
         }
         if (output->stream->has_last)
             report_last(reference, output);
+        if (plan->knows_frames)
+            report_partial(reference, output);
+        if (!input || !input->stream->has_user || !output->stream->has_user)
+            continue;
         /* Whatever repacks its input is a width converter, though the graph may call it custom. */
-        if (uncopied < 0 && input->stream->has_user && output->stream->has_user &&
-            (plan->subject == SUBJECT_COPIER || input->stream->bits != output->stream->bits))
-            report_user(reference, input, output);
+        bool is_copy = uncopied < 0 && (plan->subject == SUBJECT_COPIER ||
+                                        input->stream->bits != output->stream->bits);
+        if (is_copy || output->stream->beats > 1)
+            report_user(reference, input, output, is_copy);
     }
     return true;
 }

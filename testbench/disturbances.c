@@ -22,7 +22,7 @@ static bool is_same_beat(const struct traffic *output, const struct traffic *ref
 {
     const uint32_t *got = beat_of(output, beat), *due = beat_of(reference, beat);
     bool compares_user = plan->subject == SUBJECT_COPIER || starts_frame(reference, beat);
-    uint32_t flags = 1U << FLAG_LAST | (uint32_t)compares_user << FLAG_USER;
+    uint32_t flags = 1U << FLAG_LAST | 1U << FLAG_PARTIAL | (uint32_t)compares_user << FLAG_USER;
     return !((*got ^ *due) & flags) &&
            memcmp(got + 1, due + 1, (size_t)words_of(output->stream) * sizeof *got) == 0;
 }

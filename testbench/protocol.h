@@ -12,7 +12,8 @@ enum stream_flag {
     FLAG_VALID,
     FLAG_READY,
     FLAG_LAST,
-    FLAG_USER
+    FLAG_USER,
+    FLAG_PARTIAL /* some bit of `keep` is low; only seen */
 };
 
 /* The bits of the first word of `driven`. */
@@ -80,7 +81,8 @@ enum fact {
     FACT_DEPENDS_ON_CONTROL, /* so there are no tables */
     FACT_LAST, /* its period in beats, or 0; the first beat that breaks or sets that */
     FACT_USER, /* whether it survives on a frame's first beat, and on its last; whether it shows at
-                  all */
+                  all; whether the data is a copy */
+    FACT_PARTIAL, /* the first beat whose `keep` has a low bit; whether every beat's has */
     FACT_VALID_WITHDRAWN,
     FACT_VALID_WAITS,
     FACT_HANDSHAKE_DONE,

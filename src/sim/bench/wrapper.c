@@ -94,6 +94,9 @@ static void connect_stream(struct text *text, const struct bench_stream *stream)
     connect_flag(text, stream, PIN_READY, FLAG_READY);
     connect_flag(text, stream, PIN_LAST, FLAG_LAST);
     connect_flag(text, stream, PIN_USER, FLAG_USER);
+    if (kind == STREAM_OUTPUT && stream->pins[PIN_KEEP].name)
+        text_addf(text, "  assign seen[%" PRId64 "] = ~&%s;\n", bit - WORD_BITS + FLAG_PARTIAL,
+                  stream->pins[PIN_KEEP].name);
     EACH (wire, stream->data) {
         if (kind == STREAM_OUTPUT || kind == STREAM_WATCHED)
             text_addf(text, "  assign seen[%" PRId64 "+:%" PRId64 "] = %s;\n", bit, wire->bits,

@@ -84,8 +84,10 @@ static void add_port(struct builder *b, const struct top_link *link, const struc
         b->run->obstacle =
             str_format(b->outer.arena, "has no one clock input for %s", stream->name);
     if (!is_stored && port_beats(port) == UNKNOWN)
-        b->run->obstacle =
-            str_format(b->outer.arena, "has frames of unknown length on %s", stream->name);
+        b->run->obstacle = str_format(
+            b->outer.arena,
+            "has frames of unknown length on %s; state the shape and the lanes of '%s' of '%s'",
+            stream->name, port->name, port->node->label);
     if (port_width(port) != UNKNOWN && end->wires[WIRE_DATA].bits / 8 != port_width(port) / 8 &&
         end->wires[WIRE_DATA].bits / 8 != count_ceil_div(port_width(port), 8))
         b->run->obstacle =

@@ -50,6 +50,16 @@ static const char *edge_text(struct arena *arena, const struct port *input)
                       input->node->label);
 }
 
+/* A deeper buffer helps only where the full edge holds up a fork that feeds the empty one. */
+static const char *advice_for_join(const struct port *full, const struct port *empty)
+{
+    if (port_closes_loop(empty))
+        return "the empty edge closes a loop, so see that its 'initial_beats' are there after "
+               "reset";
+    return fork_before(full) ? "deepen the buffer on the full edge; 'hwgate fifo' gives the depth"
+                             : "find which block before the empty edge has stopped";
+}
+
 /* Names the first join that has a full input beside an empty one. Returns whether there is one. */
 static bool blame_join(struct comparison *c, const struct top_run *run,
                        const struct stream_state *states, struct finding *finding)
@@ -71,8 +81,7 @@ static bool blame_join(struct comparison *c, const struct top_run *run,
             edge_text(c->arena, full));
         finding_add_node(finding, full->node);
         finding_mark_edge(finding, full);
-        finding_help(finding, "deepen the buffer on the full edge; 'hwgate fifo' gives the depth%s",
-                     strchr(finding->help, ';'));
+        finding_help(finding, "%s%s", advice_for_join(full, empty), strchr(finding->help, ';'));
         return true;
     }
     return false;

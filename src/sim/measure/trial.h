@@ -97,6 +97,9 @@ void trial_unchecked(struct comparison *c, const struct trial *trial, enum check
 /* Why the runs give no verdict, to follow "it"; or NULL if they do. */
 const char *trial_obstacle(struct arena *arena, const struct trial *trial);
 
+/* The fork that an input's beats come from by way of single streams, or NULL. */
+const struct node *fork_before(const struct port *input);
+
 /* Reports the fault that ended the runs. Returns NULL if there is none. */
 struct finding *report_fault(struct comparison *c, const struct trial *trial);
 

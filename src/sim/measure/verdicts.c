@@ -101,12 +101,20 @@ static struct finding *report_count(struct comparison *c, const struct trial *tr
                                       (moved / larger_of(due / larger_of(frames, 1), 1)) + 1, moved,
                                       plural(moved)),
                          trial, fact, "check its parameters, and what it waits for");
+    const char *advice = "make the module's sizes and the graph's shapes agree";
+    /* A filter or a window with no flush is short by the same few beats however many frames come.
+     */
+    if (stream->planned.kind == STREAM_OUTPUT && moved < due && due - moved < stream->planned.beats)
+        advice = str_format(c->arena,
+                            "%s, or flush it if it keeps its last %" PRId64
+                            " beat%s until more input comes",
+                            advice, due - moved, plural(due - moved));
     return with_help(trial_report(c, trial, RULE_RTL_BEAT_COUNT,
                                   "%s %s %s%" PRId64 " beat%s on %s in %" PRId64
                                   " frames, but the graph has %" PRId64 " in each",
                                   trial->title, verb, moved > 4 * due ? "at least " : "", moved,
                                   plural(moved), stream->name, frames, stream->planned.beats),
-                     trial, fact, "make the module's sizes and the graph's shapes agree");
+                     trial, fact, advice);
 }
 
 static const char *advice_for(const struct trial *trial, const struct reported *fact)
@@ -152,8 +160,7 @@ struct finding *report_fault(struct comparison *c, const struct trial *trial)
                      trial, fact, str_format(c->arena, "%s: %s", extent, advice_for(trial, fact)));
 }
 
-/* The fork that an input's beats come from by way of single streams, or NULL. */
-static const struct node *fork_before(const struct port *input)
+const struct node *fork_before(const struct port *input)
 {
     while (input && input->origin) {
         const struct node *node = input->origin->node;
@@ -218,12 +225,48 @@ static void judge_dropped_flag(struct comparison *c, const struct trial *trial,
                        flag, stream, flag));
 }
 
-static bool takes_last(const struct trial *trial)
+static bool takes_flag(const struct trial *trial, enum pin_role role)
 {
     EACH (stream, trial->design.streams)
-        if (stream->planned.kind == STREAM_INPUT && stream->planned.has_last)
+        if (stream->planned.kind == STREAM_INPUT && stream->pins[role].name)
             return true;
     return false;
+}
+
+/* Whether the flag has a say in the top level's outputs by way of a reader of this stream. */
+static bool is_read(const struct comparison *c, const struct bench_stream *stream,
+                    enum wire_role role)
+{
+    if (!c->top || !stream->port)
+        return false;
+    EACH (each, c->top->links) {
+        const struct top_link *link = *each;
+        if (!link->input || !link->reader || !link->writer ||
+            (link->input->origin != stream->port && link->input != stream->port))
+            continue;
+        const struct net *given = link->writer->wires[role].net,
+                         *taken = link->reader->wires[role].net;
+        if (given && given->is_live && taken && taken->is_live)
+            return true;
+    }
+    return false;
+}
+
+static void judge_unset_last(struct comparison *c, const struct trial *trial,
+                             const struct reported *fact)
+{
+    const struct bench_stream *stream = stream_of(trial, fact);
+    if (stream->states_last ||
+        (is_read(c, stream, WIRE_LAST) && !trial->excuse && trial->design.knows_frames))
+        with_help(trial_report(c, trial, RULE_RTL_MISPLACED_LAST, "%s never sets 'last' on %s",
+                               trial->title, stream->name),
+                  trial, fact, "set it on each frame's final beat, or say 'last: none'")
+            ->severity = SEVERITY_WARNING;
+    else if (!c->top || is_read(c, stream, WIRE_LAST))
+        trial_unchecked(c, trial, CHECK_HANDSHAKE,
+                        str_format(c->arena,
+                                   "never sets 'last' on %s; say 'last: none' if nothing needs it",
+                                   stream->name));
 }
 
 static void judge_last(struct comparison *c, const struct trial *trial, const struct reported *fact)
@@ -231,22 +274,19 @@ static void judge_last(struct comparison *c, const struct trial *trial, const st
     const struct bench_stream *stream = stream_of(trial, fact);
     int64_t beat = figure_of(fact, 1), frame = stream->planned.beats;
     bool is_constant = beat < 0 || (figure_of(fact, 0) == 1 && frame != 1);
-    if (is_constant && trial->design.subject == SUBJECT_COPIER && takes_last(trial)) {
+    if (is_constant && trial->design.subject == SUBJECT_COPIER && takes_flag(trial, PIN_LAST)) {
         judge_dropped_flag(c, trial, fact, "last", stream->states_last);
         return;
     }
-    if (is_packet_length(stream, figure_of(fact, 0)) || (beat < 0 && !stream->states_last))
+    if (is_packet_length(stream, figure_of(fact, 0)))
         return;
-    if (!frame || (trial->excuse && beat >= 0)) {
+    if (beat < 0 && (frame || !stream->states_last)) {
+        judge_unset_last(c, trial, fact);
+    } else if (!frame || trial->excuse) {
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         str_format(c->arena,
                                    "sets 'last' on %s at places that the graph does not explain",
                                    stream->name));
-    } else if (beat < 0) {
-        with_help(trial_report(c, trial, RULE_RTL_MISPLACED_LAST, "%s never sets 'last' on %s",
-                               trial->title, stream->name),
-                  trial, fact, "set it on each frame's final beat, or say 'last: none'")
-            ->severity = SEVERITY_WARNING;
     } else {
         with_help(trial_report(c, trial, RULE_RTL_MISPLACED_LAST,
                                "%s has 'last' wrong on beat %" PRId64 " of frame %" PRId64
@@ -257,6 +297,45 @@ static void judge_last(struct comparison *c, const struct trial *trial, const st
     }
 }
 
+/* A `keep` that is never whole may be tied off, and a block that computes may mean to pad. */
+static void judge_partial_beat(struct comparison *c, const struct trial *trial,
+                               const struct reported *fact)
+{
+    const struct bench_stream *stream = stream_of(trial, fact);
+    if (c->top && !is_read(c, stream, WIRE_KEEP))
+        return;
+    if (trial->design.subject == SUBJECT_COPIER && takes_flag(trial, PIN_KEEP) &&
+        (c->top || !figure_of(fact, 1)))
+        with_help(trial_report(c, trial, RULE_RTL_NOT_A_COPY,
+                               "%s is to copy its input, but 'keep' marks bytes of beat %" PRId64
+                               " of %s as absent",
+                               trial->title, figure_of(fact, 0), stream->name),
+                  trial, fact, "set 'keep' for each byte that it passes on");
+    else
+        trial_unchecked(c, trial, CHECK_HANDSHAKE,
+                        str_format(c->arena,
+                                   "marks bytes on %s as absent, though the graph has whole beats; "
+                                   "say 'keep: none' if nothing needs it",
+                                   stream->name));
+}
+
+/* A block that computes may give `user` a meaning of its own, so this is never an error. */
+static void judge_computed_user(struct comparison *c, const struct trial *trial,
+                                const struct reported *fact)
+{
+    const struct bench_stream *stream = stream_of(trial, fact);
+    const char *fault = str_format(
+        c->arena, "does not keep 'user' on just a frame's first beat on %s", stream->name);
+    if (stream->states_user)
+        with_help(trial_report(c, trial, RULE_RTL_NOT_A_COPY, "%s %s", trial->title, fault), trial,
+                  fact, "if it starts a frame, set it on the first beat that the block gives")
+            ->severity = SEVERITY_WARNING;
+    else if (!c->top || is_read(c, stream, WIRE_USER))
+        trial_unchecked(
+            c, trial, CHECK_HANDSHAKE,
+            str_format(c->arena, "%s; name the pin under 'user' if it starts a frame", fault));
+}
+
 /* Video flags a frame's first beat. A packet stream flags a bad packet on its last, and a converter
  * for those need keep no more. */
 static void judge_user(struct comparison *c, const struct trial *trial, const struct reported *fact)
@@ -265,6 +344,10 @@ static void judge_user(struct comparison *c, const struct trial *trial, const st
     bool on_first = figure_of(fact, 0), on_last = figure_of(fact, 1), shows = figure_of(fact, 2);
     if (on_first)
         return;
+    if (!figure_of(fact, 3)) {
+        judge_computed_user(c, trial, fact);
+        return;
+    }
     if (!shows) {
         judge_dropped_flag(c, trial, fact, "user", stream->states_user);
         return;
@@ -281,6 +364,13 @@ static void judge_user(struct comparison *c, const struct trial *trial, const st
               trial, fact, "pass the flag on with its beat, or say 'user: none'");
 }
 
+/* A FIFO's write enable is meant to wait until it is not full, and `full` waits for nothing. */
+static bool writes_to_fifo(const struct bench_stream *stream)
+{
+    const char *ready = stream->pins[PIN_READY].name;
+    return ready && strcasestr(ready, stream->pins[PIN_READY].is_active_low ? "full" : "full_n");
+}
+
 static void judge_fact(struct comparison *c, const struct trial *trial, const struct reported *fact)
 {
     const char *stream = stream_of(trial, fact)->name;
@@ -294,6 +384,9 @@ static void judge_fact(struct comparison *c, const struct trial *trial, const st
     case FACT_USER:
         judge_user(c, trial, fact);
         break;
+    case FACT_PARTIAL:
+        judge_partial_beat(c, trial, fact);
+        break;
     case FACT_DEPENDS_ON_TIME:
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         "gives data that depends on the time, so only its beats were counted");
@@ -305,6 +398,8 @@ static void judge_fact(struct comparison *c, const struct trial *trial, const st
                   trial, fact, "keep valid and the data steady until ready is high");
         break;
     case FACT_VALID_WAITS:
+        if (writes_to_fifo(stream_of(trial, fact)))
+            break;
         with_help(trial_report(c, trial, RULE_RTL_VALID_WAITS,
                                "%s offers no beat on %s until it is ready", trial->title, stream),
                   trial, fact, "raise valid whatever ready is");

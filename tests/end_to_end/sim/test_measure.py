@@ -1,5 +1,6 @@
 """Each module alone under the test bench. A graph has many, since they then share one build."""
 
+import json
 import os
 import tempfile
 
@@ -112,8 +113,8 @@ def passing(name, body="", ports="", clocking="input clk, input rst"):
 
 
 class OwnModules(GateTest):
-    def measure(self, modules, *args, **keywords):
-        """A module whose name ends in fifo is one in the graph."""
+    def measure(self, modules, *args, pins=None, **keywords):
+        """A module whose name ends in fifo is one in the graph. `pins` names some at its output."""
         design = side_by_side(
             {
                 name: (name, {"op": "fifo"} if name.endswith("fifo") else {}, None)
@@ -121,7 +122,8 @@ class OwnModules(GateTest):
             }
         )
         self.write("rtl.sv", "".join(passing(name, *parts) for name, parts in modules.items()))
-        self.write("g.json", design.graph())
+        described = {name: {"interface": {"data_out_0": p}} for name, p in (pins or {}).items()}
+        self.write("g.json", json.dumps(json.loads(design.graph()) | {"modules": described}))
         return check("--rtl=rtl.sv", "g.json", *args, cwd=self.folder, measures=True, **keywords)
 
 
@@ -219,6 +221,34 @@ class Flags(OwnModules):
         user = ", input s_tuser, output m_tuser"
         outcome = self.measure({"held": [stage % "s_tready", user], "strays": [stage % "1", user]})
         self.assert_only(outcome, CORRUPTS, "strays_n")
+        self.assertNotIn("held_n", reasons(outcome))
+
+    def test_flags_that_a_block_makes_wrongly_and_a_write_enable(self):
+        late = """reg flag; assign m_tuser = flag, m_tlast = 0, m_tkeep = 0;
+            always @(posedge clk) if (m_tvalid && m_tready) flag <= s_tuser;"""
+        flags = ", input s_tuser, output m_tuser, output m_tlast, output m_tkeep"
+        modules = {
+            "late": [late, flags],
+            "named": [late, flags],
+            "holed_fifo": [
+                "assign m_tkeep = s_tkeep && !s_tlast;",
+                ", input s_tlast, input s_tkeep, output m_tkeep",
+            ],
+            "writes": ["assign m_tvalid = s_tvalid && !full, s_tready = !full;", ", input full"],
+        }
+        pins = {"named": {"user": "m_tuser"}, "writes": {"ready": "~full"}}
+        outcome = self.measure(modules, pins=pins)
+        self.assertCountEqual(
+            [f for f in outcome.brief if f[1] != "rtl-unmentioned-port"],
+            [
+                ("warning", "rtl-not-a-copy", ["named_n"]),
+                ("error", "rtl-not-a-copy", ["holed_fifo_n"]),
+            ],
+        )
+        listed = " ".join(e["reason"] for e in outcome.unchecked if "late_n" in e["nodes"])
+        for words in ("never sets 'last'", "as absent", "'user' on just a frame's first beat"):
+            self.assertIn(words, listed)
+        self.assertNotIn("writes_n", reasons(outcome))
 
 
 class SidePins(OwnModules):
