@@ -87,6 +87,23 @@ const char *trial_obstacle(struct arena *arena, const struct trial *trial)
                : "crashed in simulation, or ran out of memory";
 }
 
+/* A join that reads one input faster than the graph says runs out of it. */
+static const char *advice_for_hang(struct arena *arena, const struct trial *trial,
+                                   const struct reported *hang)
+{
+    bool may_run_out = trial->design.subject == SUBJECT_MODULE && hang->disturbance == DISTURB_NOT;
+    EACH (fact, trial->facts) {
+        const struct bench_stream *stream = stream_of(trial, fact);
+        if (may_run_out && fact->kind == FACT_STATE && stream->planned.kind == STREAM_INPUT &&
+            figure_of(fact, 0) == stream->planned.beats * figure_of(hang, 2))
+            return str_format(arena,
+                              "it has used up %s, so see whether it takes more than the graph's "
+                              "%" PRId64 " beat%s in a frame",
+                              stream->name, stream->planned.beats, plural(stream->planned.beats));
+    }
+    return "check its parameters, and what it waits for";
+}
+
 static struct finding *report_count(struct comparison *c, const struct trial *trial,
                                     const struct reported *fact)
 {
@@ -100,7 +117,7 @@ static struct finding *report_count(struct comparison *c, const struct trial *tr
                                       trial->title, circumstances[fact->disturbance], stream->name,
                                       (moved / larger_of(due / larger_of(frames, 1), 1)) + 1, moved,
                                       plural(moved)),
-                         trial, fact, "check its parameters, and what it waits for");
+                         trial, fact, advice_for_hang(c->arena, trial, fact));
     const char *advice = "make the module's sizes and the graph's shapes agree";
     /* A filter or a window with no flush is short by the same few beats however many frames come.
      */

@@ -87,6 +87,7 @@ class Handshakes(GateTest):
         design = side_by_side({"waits": ("stage", {"FAULT": "waits"}, None)})
         a, b = design.fork("split", design.input("x", BEATS))
         design.outputs["y"] = design.join("pick", a, b, IGNORES_B=1)
+        design.outputs["z"] = design.join("uneven", design.input("p", BEATS), design.input("q", 2))
         graph, waveform = self.write("g.json", design.graph()), self.folder / "a b.vcd"
         outcome = check("--rtl", BLOCKS, graph, f"--trace=waits_n={waveform}", measures=True)
         self.assertCountEqual(
@@ -94,12 +95,14 @@ class Handshakes(GateTest):
             [
                 ("warning", "rtl-valid-waits", ["waits_n"]),
                 ("error", "rtl-input-never-taken", ["pick", "split"]),
+                ("error", "rtl-hang", ["uneven"]),
             ],
         )
+        self.assertIn("used up 'data_in_1'", " ".join(f["help"] for f in outcome.findings))
         self.assertIn("m_tvalid", waveform.read_text())
         outcome = hwgate("check", "--rtl", BLOCKS, graph, "--trace=absent=x.vcd", measures=True)
         self.assertEqual(outcome.status, 2)
-        self.assertIn("waits_n, split or pick", outcome.stderr)
+        self.assertIn("waits_n, split, pick or uneven", outcome.stderr)
 
 
 def passing(name, body="", ports="", clocking="input clk, input rst"):
