@@ -176,8 +176,8 @@ static void report_rejection(struct comparison *c, const struct node *node,
     else if (c->build->sources->unset_variable && message_missing_name(c->arena, error))
         finding_help(finding, "%s", c->build->sources->unset_variable);
     else if (c->instances[node->id] && has_made_up_type(c->instances[node->id]))
-        finding_help(finding, "correct the RTL; or, if it uses fields of an interface's data, make "
-                              "that structure the default of the interface's type parameter");
+        finding_help(finding, "correct the RTL; or, if it uses fields of an interface's data, give "
+                              "that structure under 'parameters' in the port's interface entry");
     else
         finding_help(finding, "correct the RTL, or the parameters that lead it here%s", advice);
     UNCHECKED(c, CHECK_RTL, node, module.loc, "'%s' does not elaborate", module.text);

@@ -114,7 +114,7 @@ int field_choice(struct native_reader *r, const struct tree_pair *field, const c
 }
 
 struct settings field_integers(struct native_reader *r, const struct tree_pair *field,
-                               bool may_be_unknown)
+                               enum integer_or allowed)
 {
     const struct tree *mapping = field_mapping(r, field);
     if (!mapping)
@@ -122,10 +122,13 @@ struct settings field_integers(struct native_reader *r, const struct tree_pair *
     struct settings settings = settings_with_room(r->arena, mapping->count / 2);
     EACH_PAIR (pair, mapping) {
         struct setting setting = field_setting(r, pair);
-        if (value_is_number(&setting.value) || (may_be_unknown && field_is_unknown(pair)))
+        if (value_is_number(&setting.value) ||
+            (allowed == OR_UNKNOWN ? field_is_unknown(pair) : setting.value.kind == VALUE_STRING))
             settings_add(&settings, &setting);
         else
-            field_report_invalid(r, pair, may_be_unknown ? "an integer or '?'" : "an integer");
+            field_report_invalid(r, pair,
+                                 allowed == OR_UNKNOWN ? "an integer or '?'"
+                                                       : "an integer, a type or a string");
     }
     return settings;
 }

@@ -114,9 +114,13 @@ int64_t field_count(struct native_reader *r, const struct tree_pair *field, int6
 int field_choice(struct native_reader *r, const struct tree_pair *field,
                  const char *const *choices);
 
-/* A mapping from names to integers, or where allowed to "?". Empty for NULL. */
+/* A mapping from names to integers, or to values of one other kind. Empty for NULL. */
+enum integer_or {
+    OR_UNKNOWN,
+    OR_TEXT
+};
 struct settings field_integers(struct native_reader *r, const struct tree_pair *field,
-                               bool may_be_unknown);
+                               enum integer_or allowed);
 
 /* A mapping with the entries of both, where those of the first win. Either may be NULL. */
 const struct tree *fields_over(struct native_reader *r, const struct tree *own,

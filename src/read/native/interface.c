@@ -47,7 +47,7 @@ struct interface *native_read_interface_entry(struct native_reader *r, const str
     size_t reported = r->findings->list.count;
     interface->storage = field_word(r, field_find(r, fields, "storage", NULL));
     read_pins(r, fields, interface);
-    interface->parameters = field_integers(r, field_find(r, fields, "parameters", NULL), false);
+    interface->parameters = field_integers(r, field_find(r, fields, "parameters", NULL), OR_TEXT);
     if (r->node)
         r->node->hardware.incomplete |= r->findings->list.count > reported;
 

@@ -43,7 +43,7 @@ struct module_facts native_read_module_facts(struct native_reader *r, const stru
     struct module_facts facts = {.depth = read_depth(r, field_stated(fields, "depth"))};
     facts.output_depth = larger_of(
         field_count(r, field_stated(fields, "output_depth"), 0, "a count of beats, 0 or more"), 0);
-    facts.tied = field_integers(r, field_stated(fields, "tied"), true);
+    facts.tied = field_integers(r, field_stated(fields, "tied"), OR_UNKNOWN);
     return facts;
 }
 

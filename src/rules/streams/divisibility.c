@@ -41,6 +41,9 @@ static struct finding *report_indivisible(struct checker *c, const struct port *
     finding_help(finding, "the last beat would be incomplete; use %" PRId64 "%s",
                  nearest.below * unit,
                  above > 0 ? str_format(c->arena, " or %" PRId64, above) : "");
+    if (port->stream.flat && port->interface && port->interface->protocol == PROTOCOL_AXIS)
+        finding_help(finding, "%s, or name the pin that marks its lanes under 'keep'",
+                     finding->help);
     return edit_lanes(finding, port, lanes->source, above > 0 ? nearest.above : nearest.below);
 }
 
@@ -58,6 +61,9 @@ static void check_node_divisibility(struct checker *c, const struct node *node)
         if (!port->stream.axes || !port->shape.dims ||
             (port->stream.flat && node_is(node, OP_LINEAR) && port != node_input(node) &&
              !port->is_output))
+            continue;
+        /* 'keep' marks the lanes that the last beat of a packet leaves empty. */
+        if (port->stream.flat && port->interface && port->interface->pins[PIN_KEEP].text)
             continue;
         for (size_t axis = 0; axis < port->stream.axis_count; axis++) {
             if (divides(c, port, axis))

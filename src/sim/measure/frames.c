@@ -34,6 +34,9 @@ struct frames frames_read(struct arena *arena, const char *path, const struct po
             arena->guard,
             "%s: cannot be packed, since the shape or the lanes of '%s' of '%s' are not known",
             path, port->name, port->node->label);
+    if (frames.elements % frames.lanes)
+        guard_fail(arena->guard, "%s: cannot be packed, since a frame of '%s' is not whole beats",
+                   path, port->node->label);
     if ((format->kind != FORMAT_FIXED && format->kind != FORMAT_FLOAT) ||
         format->width > MOST_ELEMENT_BITS)
         guard_fail(arena->guard,

@@ -132,6 +132,12 @@ static void add_side_pins(struct builder *b, const struct side_facts *facts)
     }
 }
 
+static bool ends_in_partial_beat(const struct port *port)
+{
+    int64_t elements = shape_count_from(&port->shape, 0), lanes = stream_lanes(&port->stream);
+    return port_beats(port) == UNKNOWN && elements > 0 && lanes > 0 && elements % lanes;
+}
+
 /* NULL if generic frames are a fair test of it. */
 static const char *obstacle_to_driving(const struct builder *b)
 {
@@ -139,6 +145,9 @@ static const char *obstacle_to_driving(const struct builder *b)
     size_t inputs = count_streams(trial, STREAM_INPUT);
     if (node_routes_frames(b->node))
         return "sends each frame one way of several";
+    EACH (stream, trial->design.streams)
+        if (ends_in_partial_beat(stream->port))
+            return "has frames whose last beat is only partly filled";
     if (!inputs && !count_streams(trial, STREAM_OUTPUT))
         return "has no stream";
     if (!trial->design.knows_frames && inputs != 1)

@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 
+from support import blocks
 from support.harness import GateTest, check, hwgate
 from support.real_designs import BLOCKS, Design, run_in_icarus
 
@@ -287,3 +288,25 @@ class Cache(OwnModules):
         self.assertEqual(list(reasons(outcome)), ["other_n"])
         self.write("on.mem", "1\n")
         self.assert_only(self.measure({"reads": [body]}), CORRUPTS, "reads_n")
+
+
+class PartialBeats(blocks.BlocksTest):
+    def packets_of_ten(self, *named):
+        self.nodes, self.rtl = [], []
+        pins = "input [3:0] s_keep, output [3:0] m_keep,"
+        interface = {
+            "data_in_0": {"port": "s_data", **dict.fromkeys(named, "s_keep")},
+            "data_out_0": {"port": "m_data", **dict.fromkeys(named, "m_keep")},
+        }
+        body = "assign m_data = s_data, m_keep = s_keep;"
+        rtl = blocks.module("relay", "[31:0]", "[31:0]", ports=pins, body=body)
+        self.add("relay", rtl, interface, lanes=4)
+        self.nodes[0]["common"]["results"]["data_out_0"]["shape"] = [10]
+        graph = self.write("g.json", json.dumps({"version": 1, "nodes": self.nodes}))
+        return check(graph, "--rtl", self.write("relay.sv", rtl), measures=True)
+
+    def test_keep_allows_one_and_the_module_is_not_run(self):
+        self.assertIn(("error", "indivisible-lanes", ["relay"]), self.packets_of_ten().brief)
+        outcome = self.packets_of_ten("keep")
+        self.assert_clean(outcome)
+        self.assertIn("only partly filled", reasons(outcome)["relay"])
