@@ -54,9 +54,11 @@ static void add_key(struct entry *entry, const char *key, const char *value)
 static const char *axis_prefix(struct arena *arena, const struct stream_end *end)
 {
     const struct net *valid = end->wires[WIRE_VALID].net, *data = end->wires[WIRE_DATA].net;
+    const struct net *ready = end->wires[WIRE_READY].net;
     size_t size = strlen(valid->name) - strlen("_tvalid");
     if (!data || !str_ends_with(valid->name, valid->is_member ? ".tvalid" : "_tvalid") ||
         !str_equal(str_after(data->name, str_copy(arena, valid->name, size + 1)), "tdata") ||
+        (ready && !str_ends_with(ready->name, "tready")) ||
         (!valid->is_member && !is_verilog_identifier(valid->name)) || end->is_inferred ||
         (valid->bits > 1 && (valid->layout.ascends || end->wires[WIRE_DATA].bits == data->bits)))
         return NULL;
@@ -138,7 +140,7 @@ static const char *as_text(struct arena *arena, const struct element *constant)
     return size >= 3 && literal.width == 8 * (long)size && !literal.is_signed ? text : NULL;
 }
 
-static void write_scalar(struct draft_writer *w, const struct element *constant)
+static void write_scalar(struct draft_writer *w, const struct element *constant, bool is_signed)
 {
     const char *text = as_text(w->arena, constant), *written = element_name(constant);
     int64_t integer;
@@ -146,7 +148,8 @@ static void write_scalar(struct draft_writer *w, const struct element *constant)
     if (text)
         out_text(&w->out, text);
     else if (constant_literal(constant, &literal) && literal.width <= 32 &&
-             constant_integer(constant, &integer))
+             constant_integer(constant, &integer) &&
+             (integer >= 0 || is_signed || literal.is_signed))
         out_integer(&w->out, integer);
     else if (strchr(written, '\''))
         out_text(&w->out, written);
@@ -168,11 +171,12 @@ static void write_overrides(struct draft_writer *w, const char *key, struct over
     }
     EACH (each, overrides) {
         out_text(&w->out, each->name);
+        bool is_signed = layout_of(w->hierarchy->netlist, each->value->parent).is_signed;
         for (const struct element *at = each->value; at;) {
             if (element_is(at, "initarray"))
                 out_begin_list(&w->out, ON_ONE_LINE);
             else if (element_is(at, "const"))
-                write_scalar(w, at);
+                write_scalar(w, at, is_signed);
             const struct element *next = element_after(at, each->value, true);
             for (; at != each->value->parent && (!next || at != next->parent); at = at->parent)
                 if (element_is(at, "initarray"))

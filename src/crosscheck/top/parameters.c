@@ -77,6 +77,9 @@ static void check_parameter(struct top_context *top, const struct instance *inst
     const char *given = is_itemised ? "another list"
                         : built ? parameter_text(arena, built, stated->value.kind == VALUE_STRING)
                                 : "its default";
+    /* A value of 32 bits is shown as signed, which hides that only the sign differs. */
+    if (built && str_equal(given, wanted) && element_is(built->last, "const"))
+        given = element_name(built->last);
     if (block->finding) {
         finding_note(block->finding, stated->loc, "also, %s is %s there, not %s", stated->name,
                      given, wanted);

@@ -12,7 +12,7 @@ static const struct convention {
     const char *valid, *ready, *data; /* each is a list */
     bool needs_all;                   /* its words are too common to go by otherwise */
 } conventions[] = {
-    {"valid vld", "ready rdy", "data dat payload bits"},
+    {"valid vld", "ready rdy accept", "data dat payload bits"},
     {"write", "full_n", "din", true},
     {"empty_n", "read", "dout", true},
     {"w_en", "w_rdy", "w_data w_port__data", true},
@@ -36,7 +36,7 @@ struct pattern {
 
 bool is_named_as_refusal(struct slice pin)
 {
-    const char *const words[] = {"empty", "full", "stall", "busy", "wait"};
+    const char *const words[] = {"empty", "full", "stall", "busy", "wait", "hold"};
     if (pin.net && (strcasestr(pin.net->name, "valid") || strcasestr(pin.net->name, "ready")))
         return false;
     for (size_t i = 0; pin.net && i < COUNT_OF(words); i++) {
