@@ -126,6 +126,25 @@ static struct elaboration elaborate_text(const struct comparison *c, struct top_
     return result;
 }
 
+/* A stand-in for an interface breaks the statements that name it. That error is about text that
+ * the user never wrote, so the one that called for a stand-in takes its place. */
+static void restore_first_error(const struct comparison *c, struct top_elaboration *top)
+{
+    const char *text = top->errors.count ? top->errors.items->text : "";
+    if (!str_after(text, "Found definition of") && !strstr(text, "in dotted"))
+        return;
+    EACH (statement, top->source.statements) {
+        const struct message *cause = statement->error || !statement->name
+                                          ? statement->error
+                                          : rtl_build_fault(c->build, statement->module, NULL);
+        if (cause && statement->stands_in) {
+            top->errors = (struct messages){0};
+            PUSH(c->arena, top->errors, *cause);
+            return;
+        }
+    }
+}
+
 struct top_elaboration elaborate_top(const struct comparison *c, const char *path)
 {
     struct arena *arena = c->arena;
@@ -150,6 +169,8 @@ struct top_elaboration elaborate_top(const struct comparison *c, const char *pat
         result = elaborate_text(c, &top);
     if (result.netlist)
         top.hierarchy = hierarchy_new(arena, result.netlist, &c->build->repairs.boxes.by_module);
+    else
+        restore_first_error(c, &top);
     return top;
 }
 
