@@ -60,10 +60,15 @@ static struct finding *check_bits(struct top_context *top, const struct top_link
     struct arrival first = {0}, suspect = {0}; /* of those that come from elsewhere */
     int64_t next = from.low, left = bits;
     bool is_stated = link_is_stated(top, link);
+    int64_t padding = is_stated ? 0 : link->reader->wires[role].bits - from.bits;
     for (int64_t offset = 0; left > 0 && offset < link->reader->wires[role].bits;) {
         struct arrival arrival = follow_bits(top, link, role, offset);
         struct source_bit source = arrival.source;
-        if (arrives(link, &arrival, from)) {
+        if (arrives(link, &arrival, from) && padding > 0 && source.at.bit == next - 1) {
+            /* A lane is widened with copies of its sign. */
+            arrival.length = 1;
+            padding--;
+        } else if (arrives(link, &arrival, from)) {
             if (slack.in_writer ? source.at.bit < next : source.at.bit != next)
                 return report_order(top, link, &arrival, from);
             arrival.length = smaller_of(arrival.length, bits_left(from, source.at.bit));

@@ -1,5 +1,6 @@
 #include "crosscheck/top/handshake.h"
 
+#include "rtl/netlist/blocks.h"
 #include "rtl/netlist/formula.h"
 #include "rtl/netlist/links.h"
 
@@ -175,8 +176,33 @@ static bool comes_from_another_lane(const struct wire *wire)
            str_equal(taken->element->fields[FIELD_PLACE], right->element->fields[FIELD_PLACE]);
 }
 
-/* With no graph to say otherwise, lanes may run in step and share one lane's handshake, and a
- * source with no input may be a setting, whose valid is not needed. */
+/* The right ready would save no beats: the writer ignores it, or is a register slice whose own
+ * ready goes nowhere. */
+static bool cannot_wait(struct top_context *top, const struct stream_end *writer)
+{
+    struct stream_ends ends = block_of(top, writer->owner)->ends;
+    if (is_outer(writer) || writer->owner->is_opaque)
+        return false;
+    if (!writer->wires[WIRE_READY].net->is_live)
+        return true;
+    const struct stream_end *in = ends.count == 2 ? ends.items[ends.items[0]->writes] : NULL;
+    if (!in || in->writes || !in->wires[WIRE_READY].net || in->wires[WIRE_READY].net->is_used ||
+        !passes_data_on(top->hierarchy, in, writer))
+        return false;
+    int64_t beats = buffer_depth_of(top->hierarchy, in, writer).most;
+    return beats != UNKNOWN && beats <= 2;
+}
+
+/* A reader with no ready takes the writer's latest value, on a strobe that is no stream's valid. */
+static bool is_sampled(struct hop hop, const struct wire *wire)
+{
+    return wire->role == WIRE_VALID && !hop.reader->wires[WIRE_READY].net &&
+           wire->source.kind == SOURCE_PIN && !wire->source.at.net->ends.count &&
+           wire->source.at.net->owner != hop.writer->owner;
+}
+
+/* With no graph to say otherwise, lanes may run in step and share one lane's handshake, a source
+ * with no input may be a setting, whose valid is not needed, and a reader may be fast enough. */
 static struct finding *soften(struct top_context *top, struct hop hop, const struct wire *wire,
                               struct finding *finding)
 {
@@ -186,7 +212,9 @@ static struct finding *soften(struct top_context *top, struct hop hop, const str
     EACH (end, block_of(top, hop.writer->owner)->ends)
         is_a_setting &= (*end)->writes;
     if (!link_is_stated(top, hop.link) && finding->rule != RULE_NOT_CHECKED &&
-        (is_a_setting || comes_from_another_lane(wire)))
+        (is_a_setting || comes_from_another_lane(wire) || is_sampled(hop, wire) ||
+         (wire->role == WIRE_READY && is_held_active(wire->source, wire->reader_is_low) &&
+          cannot_wait(top, hop.writer))))
         finding->severity = SEVERITY_WARNING;
     return finding;
 }

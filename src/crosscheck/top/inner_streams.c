@@ -2,6 +2,19 @@
 
 #include "rtl/netlist/bit_runs.h"
 
+/* A net may be oversized on purpose, with nothing in the bits that the pin drops. */
+static bool drops_data(struct top_context *top, const struct net *pin, int64_t given)
+{
+    struct operand at = {NULL, pin->bits, pin->wires->first, pin->owner->parent};
+    while (at.bit < given) {
+        struct source_bit source = trace_deep(top->hierarchy, at);
+        if (source.kind != SOURCE_NONE && source.kind != SOURCE_CONSTANT)
+            return true;
+        at.bit += source.length;
+    }
+    return false;
+}
+
 static void check_instance(struct top_context *top, const struct node *node,
                            struct instance *instance)
 {
@@ -11,7 +24,8 @@ static void check_instance(struct top_context *top, const struct node *node,
         int64_t given = data && !(*end)->writes && is_implicit_resize(data->wires)
                             ? expression_bits(top->hierarchy, data->wires->first)
                             : UNKNOWN;
-        if (given == UNKNOWN || given <= data->bits || !data->is_live)
+        if (given == UNKNOWN || given <= data->bits || !data->is_live ||
+            !drops_data(top, data, given))
             continue;
         struct finding *finding =
             top_report(top, RULE_TOP_MISWIRED, node, data->connection,

@@ -65,6 +65,17 @@ static bool is_masked_flag(struct top_context *top, const struct top_link *link,
     return !formulas.is_too_large && truth_implies(given, taken) && truth_implies(taken, given);
 }
 
+/* Such as m_axis_tuser_size, beside m_axis_tuser. */
+static bool is_further_field(const struct top_link *link, const struct arrival *arrival,
+                             struct slice from)
+{
+    struct source_bit source = arrival->source;
+    return from.net && source.kind == SOURCE_PIN && !source.is_inverted &&
+           arrival->expected == link->writer && source.at.net->owner == from.net->owner &&
+           !source.at.net->ends.count &&
+           str_after(str_after(source.at.net->name, from.net->name), "_");
+}
+
 static struct finding *check_at_reader(struct top_context *top, const struct top_link *link,
                                        enum wire_role role)
 {
@@ -94,6 +105,7 @@ static struct finding *check_at_reader(struct top_context *top, const struct top
                                offset == arrival.length ? "" : " in its upper bits");
         /* All ones is a sound keep, and an id or a dest is often given here. */
         if (is_there || is_masked_flag(top, link, &arrival, from) ||
+            (role == WIRE_USER && !is_stated && is_further_field(link, &arrival, from)) ||
             (is_constant && role != WIRE_LAST && role != WIRE_USER))
             continue;
         if (!is_given || (!is_stated && !varies(top, from)) ||

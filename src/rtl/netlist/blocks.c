@@ -135,6 +135,46 @@ struct survey {
     size_t *stream_blocks; /* how many lie within each instance, were it opened */
 };
 
+/* Whether two copies of a module can hold a stream up, and get the same valids and readies. */
+static bool run_in_step(struct hierarchy *hierarchy, struct stream_ends a, struct stream_ends b)
+{
+    bool can_stall = false;
+    for (size_t i = 0; i < a.count && a.count == b.count; i++) {
+        enum wire_role role = a.items[i]->writes ? WIRE_READY : WIRE_VALID;
+        struct slice one = a.items[i]->wires[role], other = b.items[i]->wires[role];
+        if (!one.net || !other.net)
+            continue;
+        struct source_bit first = trace(hierarchy, net_bit(one.net, one.low));
+        struct source_bit second = trace(hierarchy, net_bit(other.net, other.low));
+        if (first.kind == SOURCE_CONSTANT && second.kind == SOURCE_CONSTANT &&
+            first.value == second.value)
+            continue;
+        if (!same_bit(first.at, second.at) || first.is_inverted != second.is_inverted)
+            return false;
+        can_stall |= role == WIRE_VALID && a.items[i]->wires[WIRE_READY].net;
+    }
+    return can_stall;
+}
+
+/* Lanes that a generate loop runs in step are one computation, and need no fork between them. */
+static bool has_lanes_in_step(const struct survey *survey, const struct instance *instance)
+{
+    struct map first_copies = {.arena = survey->hierarchy->arena};
+    size_t in_step = 0, others = 0;
+    EACH (child, instance->children) {
+        const char *place = (*child)->element->fields[FIELD_PLACE];
+        const struct instance *first =
+            place && (*child)->is_block ? map_add(&first_copies, place, *child) : NULL;
+        if (!first)
+            continue;
+        bool is_twin =
+            first->module && first->module == (*child)->module &&
+            run_in_step(survey->hierarchy, survey->ends[first->id], survey->ends[(*child)->id]);
+        ++*(is_twin ? &in_step : &others);
+    }
+    return in_step && !others;
+}
+
 /* It holds several instances with streams, and its own streams go to those. */
 static bool is_sub_block(const struct survey *survey, struct instance *instance)
 {
@@ -153,6 +193,7 @@ static bool is_sub_block(const struct survey *survey, struct instance *instance)
     size_t inward = 0;
     EACH (end, ends)
         inward += leads_further_in(hierarchy, *end, &inner_pins);
+    is_wiring &= !ends.count || !has_lanes_in_step(survey, instance);
     EACH (child, instance->children)
         (*child)->is_block = false;
     instance->is_block = false;

@@ -208,8 +208,11 @@ static void take_assignment(struct hierarchy *hierarchy, struct instance *instan
             drive.procedure = at;
             drive.kind = waits_for_edge(at) ? DRIVE_REGISTER : drive.kind;
         } else if (str_after(at->fields[FIELD_KIND], "initial")) {
+            /* A bit that changes in a loop with no count, such as 'forever', is a model's clock. */
+            bool is_a_clock = loop_count && drive.length == 1 && is_reference(target) &&
+                              !read_loop(loops[loop_count - 1], &(struct counted_loop){0});
             drive.procedure = at;
-            drive.kind = DRIVE_DEFAULT;
+            drive.kind = is_a_clock ? DRIVE_LOGIC : DRIVE_DEFAULT;
             loop_count = 0;
         } else if ((element_is(at, "while") || element_is(at, "loop")) && loop_count < MOST_LOOPS) {
             loops[loop_count++] = at;

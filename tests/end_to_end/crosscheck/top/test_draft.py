@@ -1,6 +1,6 @@
 """hwgate draft, and checking with no graph."""
 
-from support.designs import WIRES, DesignTest, beat, instance, ports, wires
+from support.designs import WIRES, DesignTest, beat, instance, ports, stage, wires
 from support.harness import check, hwgate
 
 INTERFACES = """
@@ -143,8 +143,9 @@ endmodule"""
 
     def test_each_kind_of_parameter(self):
         declared = """type T = logic, int N = 1, M = N + 1, string S = "", P = "a", real R = 0,
-            int L[2] = '{0, 0}, logic [47:0] H = 0"""
+            int L[2] = '{0, 0}, logic [47:0] H = 0, logic [31:0] U = 0"""
         given = """.T(logic [11:0]), .N(-2), .S("4"), .P("fast"), .R(0.5), .L('{3, 4}), .H(-1)"""
+        given += ", .U(32'h80000000)"
         self.write(
             "blocks.sv",
             f"""module block #({declared}) (input T x, input x_valid, output T y, output y_valid);
@@ -156,6 +157,7 @@ endmodule"""
         )
         text = " ".join(self.draft(top="top").stdout.replace('"', "").replace("'", "").split())
         self.assertIn("{T: logic [11:0], N: -2, S: 4, P: fast, R: 0.5, L: [3, 4], H: ", text)
+        self.assertIn("U: 32h80000000", text)
         self.assertIn("{port: x, valid: x_valid, ready: none}", text)
         self.assert_clean(check("--rtl", "blocks.sv", "--top", "top", cwd=self.folder))
 
@@ -168,6 +170,83 @@ module wrapper (input clk, rst, {ports("s", True)}, {ports("m", False)}); {narro
         self.lane("p", modules=("add", "wrapper"))
         words = "p_b_inst.inner.s_tdata has 16 bits, but is given 32"
         self.assert_only(self.check(graph=None), "top-miswired", "p_b", words, "warning")
+
+    def test_lanes_in_step_and_oversized_nets_stay_within_their_block(self):
+        self.rtl += f"""
+module lanes #(APART = 0) (input clk, rst, {ports("s", True)}, {ports("m", False)});
+  wire [1:0] ready, valid; wire [15:0] data[2]; wire [31:0] roomy = 32'(s_tdata);
+  for (genvar i = 0; i < 2; i++)
+    add u (.clk, .rst, .s_tdata(roomy), .s_tvalid, .s_tready(ready[i]), .m_tdata(data[i]),
+           .m_tvalid(valid[i]), .m_tready(APART && i ? clk : m_tready));
+  assign s_tready = ready[0], m_tvalid = valid[0], m_tdata = data[0] + data[1];
+  assign m_tlast = 1, m_tkeep = 3, m_tuser = 0;
+endmodule"""
+        self.lane("p", modules=("lanes", "add"))
+        self.assert_clean(self.check(graph=None))
+        self.rtl = self.rtl.replace("APART = 0", "APART = 1")
+        self.assertIn("p_a_inst.genblk1[1].u", str(self.check(graph=None).findings))
+
+    def test_what_sound_designs_do_and_the_faults_that_resemble_it(self):
+        self.rtl += stage("deaf", "input rst", "-s_tdata").replace("!m_tvalid || m_tready", "1")
+        self.rtl += stage("sized", "input rst, output m_tuser_size, size", "-s_tdata")
+        self.rtl += stage("wide", "input rst", "s_tdata[15:0] + s_tdata[17:2]").replace(
+            "[15:0] s_tdata", "[17:0] s_tdata"
+        )
+        self.rtl += stage("taker", "input rst", "-s_tdata").replace("_tready", "_taccept")
+        tied = {"m_tready": "1'b1"}
+        self.lane("deaf", a=tied, modules=("deaf", "add"))
+        self.lane("slice", a=tied | {"s_tready": ""}, modules=("hold", "add"))
+        self.lane("waits", a=tied, modules=("hold", "add"))
+        for lane, pin in (("field", "m_tuser_size"), ("other", "size")):
+            self.lane(lane, "wire @_n;", {pin: "@_n"}, {"s_tuser": "@_n"}, ("sized", "add"))
+        for lane, low in (("sign", "@_tdata[7], @_tdata[7:0]"), ("overlap", "@_tdata[9:1]")):
+            data = f"{{@_tdata[15], @_tdata[15:8], {low}}}"
+            self.lane(lane, b={"s_tdata": data}, modules=("add", "wide"))
+        pins = {"s_tready": None, "m_tready": None, "s_taccept": "@_x_tready", "m_taccept": "1'b1"}
+        self.lane("accept", a=pins, modules=("taker", "add"))
+        self.body += "assign slice_x_tready = 1;"
+        self.assert_findings(
+            self.check(graph=None),
+            {
+                "deaf": ("top-tied-off?", "m_tready is tied to 1"),
+                "slice": ("top-tied-off?", "is tied to 1") * 2,
+                "waits": ("top-tied-off", "m_tready is tied to 1"),
+                "other": ("top-miswired", "other_a_inst.size"),
+                "overlap": ("top-unfollowed-wire?", "another order"),
+                "accept": ("top-tied-off", "m_taccept is tied to 1"),
+            },
+        )
+
+    def test_a_value_that_is_sampled_on_a_strobe(self):
+        design = """
+module source (input clk, output logic [7:0] m_data, output logic m_valid, input m_ready,
+               input s_valid, output s_ready);
+  assign s_ready = m_ready; always_ff @(posedge clk) {m_data, m_valid} <= {m_data + 8'd1, s_valid};
+endmodule
+module timer (input clk, output logic now, m_valid, input m_ready);
+  always_ff @(posedge clk) {now, m_valid} <= {!now, m_ready};
+endmodule
+module latest (input clk, input [7:0] s_data, input s_valid, output logic [7:0] kept);
+  always_ff @(posedge clk) if (s_valid) kept <= s_data;
+endmodule
+module top (input clk, output [7:0] kept);
+  wire [7:0] data; wire now, valid, ready;
+  timer t (clk, now, valid, ready); source a (clk, data, , 1'b1, valid, ready);
+  latest b (clk, data, now, kept);
+endmodule"""
+        self.write("top.sv", design)
+        outcome = check("--top", "top.sv", cwd=self.folder)
+        self.assert_only(outcome, "top-miswired", "b", "t.now", "warning")
+
+    def test_a_clock_that_a_model_makes(self):
+        clock = "logic @_clk; initial begin @_clk = 1; forever #5 @_clk = ~@_clk; end"
+        self.lane("p", clock, {"clk": "@_clk"}, {"clk": "@_clk"})
+        self.assert_clean(self.check(graph=None))
+
+    def test_an_error_beside_an_interface_is_the_users_own(self):
+        self.write("blocks.sv", INTERFACES.replace("logic tvalid,", "logic [lost:0] tvalid,"))
+        self.write("top.sv", FORK_AND_JOIN.replace("in (), arm", "in (); bus #(.W(12)) arm"))
+        self.assert_refused(self.draft(), "blocks.sv:3", "lost")
 
     def test_a_loop_is_still_checked(self):
         self.body = "".join(f"logic [15:0] {s}_tdata; wire [1:0] {s}_tkeep;" for s in "pq")
