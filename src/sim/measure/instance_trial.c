@@ -230,7 +230,7 @@ struct trial *instance_builder_end(struct instance_builder *b)
     struct side_facts facts = side_facts_of(b->c, described ? &described->facts.tied : NULL,
                                             b->instance->module, b->instance);
     if (has_opaque_part(b->c->arena, b->instance))
-        trial->excuse = "has a black box, or a module with only ports";
+        trial->caveat = "has a black box, or a module with only ports";
     EACH (each, b->instance->pins) {
         struct net *pin = *each;
         bool is_own_default = pin->declaration->first && !pin->wires;
@@ -271,7 +271,7 @@ struct trial *trial_of_buffer(struct comparison *c, const struct top_link *link,
         out->beats = in->beats;
     trial->design.knows_frames = is_as_wide;
     if (port_beats(port) == UNKNOWN)
-        trial->excuse = "may not take frames as long as the bench's, whose length is a guess";
+        trial->caveat = "may not take frames as long as the bench's, whose length is a guess";
     trial->design.subject = SUBJECT_COPIER;
     return instance_builder_end(&b);
 }

@@ -50,7 +50,7 @@ static void add_node(struct session *s, const struct node *node)
         struct trial *trial = trial_of_node(c, node);
         if (trial) {
             if (s->starts_loop[node->id])
-                trial->excuse = "may hold the initial beats of a loop";
+                trial->caveat = "may hold the initial beats of a loop";
             PUSH(c->arena, s->of_nodes, trial);
             PUSH(c->arena, s->all, trial);
         }
@@ -70,7 +70,7 @@ static void add_buffers(struct session *s, const struct top_link *link)
         }
         added.trials[i] = trial_of_buffer(s->c, link, buffer);
         if (port_closes_loop(link->input))
-            added.trials[i]->excuse = "may hold the initial beats of a loop";
+            added.trials[i]->caveat = "may hold the initial beats of a loop";
         PUSH(arena, s->all, added.trials[i]);
     }
     PUSH(arena, s->of_links, added);

@@ -106,7 +106,7 @@ static bool add_stream(struct builder *b, const struct port *port)
     stream.planned.bits = pins.pads_to_bytes ? port_width(port) : 0;
     b->trial->design.knows_frames &= is_stored || port_beats(port) != UNKNOWN;
     if (!port->is_output && !stream.pins[PIN_READY].name)
-        b->trial->excuse = "has an input with no ready, which may need gaps between its beats";
+        b->trial->caveat = "has an input with no ready, which may need gaps between its beats";
     PUSH(b->arena, b->trial->design.streams, stream);
     return true;
 }
@@ -166,7 +166,7 @@ struct trial *trial_of_node(struct comparison *c, const struct node *node)
                        str_format(arena, "'%s' (%s)", node->label, node->hardware.module.text),
                        .loc = node->hardware.module.loc,
                        .place = netlist_place(instance->netlist, instance->module),
-                       .excuse = instance->box_may_set_timing ? "has a black box inside" : NULL};
+                       .caveat = instance->box_may_set_timing ? "has a black box inside" : NULL};
     PUSH(arena, trial->nodes, node);
     struct builder b = {arena, trial, node, instance, probe_view(instance), {.arena = arena}};
     const char *obstacle = NULL;

@@ -69,8 +69,8 @@ void trial_add_side_pin(struct arena *arena, struct trial *trial, const struct s
         wire->is_active_low = is_active_low;
     if (pin.kind == SIDE_CONTROL && !trial->control_pin)
         trial->control_pin = name;
-    if (pin.kind == SIDE_CONTROL && !trial->excuse)
-        trial->excuse = str_format(arena, "may wait for its control pin '%s'; %s", name,
+    if (pin.kind == SIDE_CONTROL && !trial->caveat)
+        trial->caveat = str_format(arena, "may wait for its control pin '%s'; %s", name,
                                    trial_tie_advice(trial));
     PUSH(arena, trial->design.side_pins, pin);
 }

@@ -169,7 +169,7 @@ static void watch_links(struct builder *b, bool watches)
         if (!link->input || !link->input->origin)
             continue;
         if (port_lacks(link->input, PIN_READY) || port_lacks(link->input->origin, PIN_READY))
-            b->run->trial->excuse =
+            b->run->trial->caveat =
                 "has a stream with no ready, which may need gaps between its beats";
         struct watched_link watched = {link, -1, -1};
         if (watches)

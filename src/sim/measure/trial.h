@@ -21,7 +21,7 @@ struct trial {
     struct loc loc;
     struct rtl_place place;
     /* Why a hang or a wrong count may be the stimulus's fault, to follow "it"; or NULL. */
-    const char *excuse;
+    const char *caveat;
     const char *control_pin; /* the first input whose value is not known */
     struct facts facts;
 };

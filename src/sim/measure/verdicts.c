@@ -61,7 +61,7 @@ const char *trial_obstacle(struct arena *arena, const struct trial *trial)
     if (trial->design.job.refusal)
         return str_format(arena, "was not run: it %s", trial->design.job.refusal);
     if (fault)
-        return fault->disturbance == DISTURB_NOT && fault->kind != FACT_NO_COPY ? trial->excuse
+        return fault->disturbance == DISTURB_NOT && fault->kind != FACT_NO_COPY ? trial->caveat
                                                                                 : NULL;
     if (facts_find(trial->facts, FACT_HANDSHAKE_DONE))
         return NULL;
@@ -75,8 +75,8 @@ const char *trial_obstacle(struct arena *arena, const struct trial *trial)
     if (facts_find(trial->facts, FACT_OUT_OF_TIME))
         return str_format(arena, "did not finish its runs within the bound of %" PRId64 " s",
                           trial->design.seconds);
-    if (trial->excuse)
-        return trial->excuse;
+    if (trial->caveat)
+        return trial->caveat;
     if ((fact = facts_find(trial->facts, FACT_STAYS_BUSY)))
         return str_format(arena,
                           "was still busy after %" PRId64
@@ -198,7 +198,7 @@ static void judge_untaken_input(struct comparison *c, const struct trial *trial,
 {
     const struct bench_stream *stream = stream_of(trial, fact);
     const struct node *fork = fork_before(stream->port);
-    if (!fork || trial->excuse) {
+    if (!fork || trial->caveat) {
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         str_format(c->arena, "never takes %s", stream->name));
         return;
@@ -274,7 +274,7 @@ static void judge_unset_last(struct comparison *c, const struct trial *trial,
 {
     const struct bench_stream *stream = stream_of(trial, fact);
     if (stream->states_last ||
-        (is_read(c, stream, WIRE_LAST) && !trial->excuse && trial->design.knows_frames))
+        (is_read(c, stream, WIRE_LAST) && !trial->caveat && trial->design.knows_frames))
         with_help(trial_report(c, trial, RULE_RTL_MISPLACED_LAST, "%s never sets 'last' on %s",
                                trial->title, stream->name),
                   trial, fact, "set it on each frame's final beat, or say 'last: none'")
@@ -299,7 +299,7 @@ static void judge_last(struct comparison *c, const struct trial *trial, const st
         return;
     if (beat < 0 && (frame || !stream->states_last)) {
         judge_unset_last(c, trial, fact);
-    } else if (!frame || trial->excuse) {
+    } else if (!frame || trial->caveat) {
         trial_unchecked(c, trial, CHECK_HANDSHAKE,
                         str_format(c->arena,
                                    "sets 'last' on %s at places that the graph does not explain",
