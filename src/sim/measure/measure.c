@@ -1,3 +1,5 @@
+#include "sim/measure/measure.h"
+
 #include "ir/measurements.h"
 #include "sim/measure/top_run.h"
 

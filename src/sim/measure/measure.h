@@ -4,22 +4,7 @@
 
 #include "crosscheck/modules/comparison.h"
 #include "hwgate/flow.h"
-
-/* NODE=FILE on the command line. The node is NULL if only a file is given. */
-struct node_file {
-    const char *node, *path;
-};
-
-struct node_files {
-    struct node_file *items;
-    size_t count, capacity;
-};
-
-struct measure_request {
-    bool measures_modules;
-    uint32_t frames; /* of a simulation that the user asked for; 0 in a check */
-    struct node_files inputs, expected, traces;
-};
+#include "sim/measure/request.h"
 
 /* Fills c->measurements. Returns the run of the top level, or NULL if there is none. */
 struct top_run *measure_design(struct comparison *c, const struct measure_request *request);

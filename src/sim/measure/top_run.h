@@ -3,7 +3,7 @@
 #define HWGATE_SIM_MEASURE_TOP_RUN_H
 
 #include "sim/measure/frames.h"
-#include "sim/measure/measure.h"
+#include "sim/measure/request.h"
 
 /* The numbers of the watched streams at a link's ends; -1 for one that is not watched. */
 struct watched_link {

@@ -2,6 +2,7 @@
 #include "diag/unchecked.h"
 #include "flow/model/schedule.h"
 #include "ir/measurements.h"
+#include "sim/measure/measure.h"
 #include "sim/measure/top_run.h"
 
 /* Of a watched stream, at the end of the run. */
