@@ -1,6 +1,7 @@
 #include "crosscheck/top/data.h"
 
 #include "crosscheck/top/arrival.h"
+#include "rtl/netlist/blocks.h"
 #include "rtl/netlist/links.h"
 
 static struct finding *check_wide_enough(struct top_context *top, const struct top_link *link,
@@ -96,6 +97,35 @@ static struct finding *check_bits(struct top_context *top, const struct top_link
     return finding;
 }
 
+/* The one input of the writer's block, if it is as wide as the output and only padding lies above
+ * its lowest bits. Otherwise NULL. */
+static const struct stream_end *padded_input(struct top_context *top,
+                                             const struct stream_end *writer, int64_t bits)
+{
+    const struct stream_end *in = NULL;
+    EACH (end, block_of(top, writer->owner)->ends) {
+        if (!(*end)->writes && in)
+            return NULL;
+        in = (*end)->writes ? in : *end;
+    }
+    struct slice data = in && !is_outer(in) ? in->wires[WIRE_DATA] : (struct slice){0};
+    if (!data.net || data.bits != writer->wires[WIRE_DATA].bits)
+        return NULL;
+    while (bits < data.bits) {
+        struct source_bit source = trace(top->hierarchy, net_bit(data.net, data.low + bits));
+        if (source.kind != SOURCE_CONSTANT)
+            return NULL;
+        bits += source.length;
+    }
+    return in;
+}
+
+static bool comes_from_black_box(struct top_context *top, struct slice pin)
+{
+    struct source_bit source = trace_deep(top->hierarchy, net_bit(pin.net, pin.low));
+    return source.kind == SOURCE_PIN && source.at.net->owner->is_opaque;
+}
+
 /* With no graph to say how wide a beat is, widths may differ where a selection or a cast says so.
  */
 static struct finding *check_no_resize(struct top_context *top, const struct top_link *link,
@@ -115,6 +145,16 @@ static struct finding *check_no_resize(struct top_context *top, const struct top
     }
     if (from.bits == to.bits || !is_resized)
         return cut.length ? report_arrival(top, link, &cut, WIRE_DATA, from) : NULL;
+    /* A FIFO may be wider than what it is given. */
+    const struct stream_end *in =
+        to.bits < from.bits && arrived == to.bits ? padded_input(top, link->writer, to.bits) : NULL;
+    if (in && comes_from_black_box(top, from))
+        return link_unfollowed(top, link, to.net->connection,
+                               "%s drops the upper bits of %s, which are padding only if a black "
+                               "box passes its data on",
+                               pin_text(top->arena, to), pin_text(top->arena, from));
+    if (in && passes_data_on(top->hierarchy, in, link->writer))
+        return NULL;
     struct finding *finding =
         link_report(top, link, RULE_TOP_MISWIRED, to.net->connection,
                     "%s has %" PRId64 " bit%s, but %s has %" PRId64, pin_text(top->arena, to),

@@ -267,6 +267,13 @@ struct draft draft_top(struct rtl_build *build, const char *path)
     EACH (statement, top.source.statements)
         if (statement->error && !d.draft.nodes.count)
             return fault_in(&c, &top, statement->error);
+    /* A module that is rejected has no pins to connect with .* or by position. */
+    EACH (instance, top.hierarchy->instances) {
+        const char *module = d.draft.nodes.count ? NULL : (*instance)->module_name;
+        const struct message *fault = module ? rtl_build_fault(build, module, NULL) : NULL;
+        if (fault)
+            return fault_in(&c, &top, fault);
+    }
     if (!d.draft.nodes.count)
         guard_fail(arena->guard,
                    "%s: no instance in '%s' has pins that are named like a stream's; write a graph "

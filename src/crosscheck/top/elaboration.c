@@ -199,3 +199,12 @@ void fail_if_top_is_beyond_verilator(const struct comparison *c, const struct to
                    error->place.file ? error->place.file : top->target.file->path,
                    error->place.line, error->text, verilator_upgrade_advice(c->build->verilator));
 }
+
+const char *elaboration_help(const struct comparison *c, const struct message *error)
+{
+    if (str_after(error->text, "Cannot find include file"))
+        return "name the folder that this path starts from with -I";
+    if (message_missing_interface(c->arena, error))
+        return "give the interface's file or folder to --rtl";
+    return stray_character_help(c, error->place);
+}

@@ -26,4 +26,7 @@ struct top_elaboration elaborate_top_for_simulation(const struct comparison *c,
 void fail_if_top_is_beyond_verilator(const struct comparison *c, const struct top_elaboration *top,
                                      const struct message *error);
 
+/* The way out of an error that is not simply to correct the line; or NULL. */
+const char *elaboration_help(const struct comparison *c, const struct message *error);
+
 #endif

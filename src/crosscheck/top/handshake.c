@@ -48,12 +48,24 @@ static bool is_held_active(struct source_bit source, bool is_active_low)
     return source.kind == SOURCE_CONSTANT && source.value == !is_active_low;
 }
 
-/* It has no ready, or its module holds that high. */
+/* It has no ready, or that is held high, in its module or after it. */
 static bool never_stalls(struct top_context *top, const struct stream_end *reader)
 {
     struct slice ready = reader->wires[WIRE_READY];
-    return !ready.net || is_held_active(trace(top->hierarchy, first_bit(ready)),
+    return !ready.net || is_held_active(trace_deep(top->hierarchy, first_bit(ready)),
                                         reader->is_active_low[WIRE_READY]);
+}
+
+/* The reader only hands a ready on, and the writer is given that same one. */
+static bool shares_source(struct top_context *top, const struct wire *ready)
+{
+    if (!ready->driver.net || ready->driver.net->is_used)
+        return false;
+    struct source_bit given = trace_deep(top->hierarchy, first_bit(ready->reader));
+    struct source_bit own = trace_deep(top->hierarchy, first_bit(ready->driver));
+    return given.kind == own.kind && (own.kind == SOURCE_PIN || source_is_logic(own)) &&
+           own.kind != SOURCE_UNREADABLE && same_bit(given.at, own.at) &&
+           (given.is_inverted != own.is_inverted) == (ready->reader_is_low != ready->driver_is_low);
 }
 
 static struct finding *report_wire(struct top_context *top, struct hop hop, const struct wire *wire)
@@ -211,8 +223,11 @@ static struct finding *soften(struct top_context *top, struct hop hop, const str
         (wire->source.kind == SOURCE_PIN || is_held_active(wire->source, wire->reader_is_low));
     EACH (end, block_of(top, hop.writer->owner)->ends)
         is_a_setting &= (*end)->writes;
+    bool is_open_and_ignored = wire->role == WIRE_READY && wire->source.kind == SOURCE_NONE &&
+                               !is_outer(hop.writer) && !wire->reader.net->is_live;
     if (!link_is_stated(top, hop.link) && finding->rule != RULE_NOT_CHECKED &&
-        (is_a_setting || comes_from_another_lane(wire) || is_sampled(hop, wire) ||
+        (is_a_setting || is_open_and_ignored || comes_from_another_lane(wire) ||
+         is_sampled(hop, wire) ||
          (wire->role == WIRE_READY && is_held_active(wire->source, wire->reader_is_low) &&
           cannot_wait(top, hop.writer))))
         finding->severity = SEVERITY_WARNING;
@@ -226,6 +241,7 @@ struct finding *check_handshake(struct top_context *top, struct hop hop)
     bool cannot_stall =
         never_stalls(top, hop.reader) && !(hop.reader->is_inferred && !ready.driver.net);
     bool ready_is_right = !ready.reader.net || is_plain(&ready) ||
+                          (!link_is_stated(top, hop.link) && shares_source(top, &ready)) ||
                           (cannot_stall && is_held_active(ready.source, ready.reader_is_low));
     const struct wire *const wires[] = {is_plain(&valid) ? NULL : &valid,
                                         ready_is_right ? NULL : &ready};

@@ -1,5 +1,6 @@
 #include "crosscheck/top/instances.h"
 
+#include "crosscheck/top/elaboration.h"
 #include "crosscheck/top/parameters.h"
 #include "ir/verilog_names.h"
 #include "rtl/netlist/stand_in.h"
@@ -174,6 +175,16 @@ static void report_black_box(struct top_context *top, const struct instance *ins
     struct comparison *c = top->c;
     const char *module = instance->module_name;
     const struct message *fault = rtl_build_fault(c->build, module, NULL);
+    if (fault && message_is_beyond_verilator(fault)) {
+        /* That is no fault of the design, and no reason to pass it. */
+        finding_help(unchecked_misleads(
+                         UNCHECKED(c, CHECK_RTL, block_of(top, outermost)->node,
+                                   loc_in_top(c, top->level->target.file, fault->place),
+                                   "Verilator cannot elaborate '%s': %s", module, fault->text)),
+                     "avoid that construct, or waive this error%s",
+                     verilator_upgrade_advice(c->build->verilator));
+        return;
+    }
     if (fault && !map_add(reported, module, fault)) {
         struct finding *finding =
             node_report(c->findings, RULE_TOP_ELABORATION, NULL,
@@ -181,7 +192,9 @@ static void report_black_box(struct top_context *top, const struct instance *ins
                         "'%s', which the top level uses as '%s', does not elaborate: %s", module,
                         instance->path, fault->text);
         finding_note(finding, top_loc(top, instance->element), "it is instantiated here");
-        finding_help(finding, "correct the RTL");
+        const char *help = elaboration_help(c, fault);
+        finding_help(finding, "%s%s", help ? help : "correct the RTL",
+                     help ? "" : verilator_upgrade_advice(c->build->verilator));
     }
     bool has_source =
         fault || rtl_sources_find_module(c->build->sources, module, (struct strings){0});

@@ -76,6 +76,20 @@ static bool is_further_field(const struct top_link *link, const struct arrival *
            str_after(str_after(source.at.net->name, from.net->name), "_");
 }
 
+/* Where the writer's 'user' starts in a wider one that has further fields below it; or 0. */
+static int64_t start_of_user(struct top_context *top, const struct top_link *link,
+                             struct slice from)
+{
+    int64_t spare = from.net ? link->reader->wires[WIRE_USER].bits - from.bits : 0;
+    for (int64_t offset = 0; spare > 0 && offset <= spare;) {
+        struct arrival arrival = follow_bits(top, link, WIRE_USER, offset);
+        if (arrives(link, &arrival, from))
+            return offset;
+        offset += arrival.length;
+    }
+    return 0;
+}
+
 static struct finding *check_at_reader(struct top_context *top, const struct top_link *link,
                                        enum wire_role role)
 {
@@ -88,12 +102,14 @@ static struct finding *check_at_reader(struct top_context *top, const struct top
         carriers.count == 1 && !link->writer->wires[role].net ? carriers.items[0] : link->writer;
     struct slice from = giver->wires[role];
     is_stated &= wire_is_stated(top, giver, role);
+    int64_t start =
+        role == WIRE_USER && !link_is_stated(top, link) ? start_of_user(top, link, from) : 0;
 
     for (int64_t offset = 0; offset < to.bits;) {
         struct arrival arrival = follow_bits(top, link, role, offset);
         struct source_bit source = arrival.source;
         bool is_constant = source.kind == SOURCE_CONSTANT;
-        bool is_given = from.net && offset < from.bits;
+        bool is_given = from.net && offset >= start && offset < start + from.bits;
         bool is_there = arrives(link, &arrival, from);
         bool is_crossed = source.kind == SOURCE_PIN && source.at.net->ends.count;
         offset += arrival.length;

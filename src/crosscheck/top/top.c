@@ -27,8 +27,8 @@ static void add_mentioned_nodes(const struct comparison *c, struct finding *find
     }
 }
 
-static void report_error(const struct comparison *c, const struct top_elaboration *top,
-                         const struct message *error, const struct statement *statement)
+static struct finding *report_error(const struct comparison *c, const struct top_elaboration *top,
+                                    const struct message *error, const struct statement *statement)
 {
     fail_if_top_is_beyond_verilator(c, top, error);
     struct finding *finding =
@@ -37,8 +37,9 @@ static void report_error(const struct comparison *c, const struct top_elaboratio
                     "the top level does not elaborate: %s", error->text);
     if (statement && !statement->name)
         add_mentioned_nodes(c, finding, statement->text);
-    const char *stray = stray_character_help(c, error->place);
-    finding_help(finding, "%s", stray ? stray : CORRECT_THE_TOP);
+    const char *help = elaboration_help(c, error);
+    finding_help(finding, "%s", help ? help : CORRECT_THE_TOP);
+    return finding;
 }
 
 static bool has_list_parameter(const struct node *node)
@@ -66,6 +67,25 @@ static bool is_explained(const struct top_context *top, const struct statement *
                 return true;
     /* Verilator cannot size a pattern by another parameter, which is no fault of the design. */
     return has_list_parameter(node) && strstr(statement->error->text, "Assignment pattern");
+}
+
+/* One error in a module stops each instance above it, and is reported once. */
+static void report_statements(struct top_context *top, const struct top_elaboration *elaborated)
+{
+    struct map reported = {.arena = top->arena};
+    EACH (statement, elaborated->source.statements) {
+        const struct message *error = statement->error;
+        if (!error || is_explained(top, statement))
+            continue;
+        const char *key =
+            str_format(top->arena, "%s:%u:%u: %s", error->place.file ? error->place.file : "",
+                       error->place.line, error->place.column, error->text);
+        struct map_entry *entry = map_entry(&reported, key, strlen(key));
+        if (!entry->value || !finding_stands(top->c->findings, entry->value))
+            entry->value = report_error(top->c, elaborated, error, statement);
+        else if (statement->node)
+            finding_add_node(entry->value, statement->node);
+    }
 }
 
 static void check_wiring(struct top_context *top)
@@ -122,9 +142,7 @@ const struct top_level *check_top(struct comparison *c, const char *path)
                               .resets = empty};
     find_instances(&top);
     check_wiring(&top);
-    EACH (statement, elaborated.source.statements)
-        if (statement->error && !is_explained(&top, statement))
-            report_error(c, &elaborated, statement->error, statement);
+    report_statements(&top, &elaborated);
     check_initial_effects(&top, &elaborated);
     return level;
 }

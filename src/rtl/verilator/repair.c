@@ -63,15 +63,19 @@ static struct rtl_file *provider_of(const struct repair *repair, const struct rt
     return NULL;
 }
 
+static struct rtl_files *preludes_of(const struct repair *repair, const struct rtl_file *file)
+{
+    struct map_entry *entry = map_entry(&repair->made->preludes, file->path, strlen(file->path));
+    if (!entry->value)
+        entry->value = NEW(repair->arena, struct rtl_files);
+    return entry->value;
+}
+
 /* A folder has no order, and nothing marks the use of a name that another of its files declares.
  * Taking such files in could change the design, so they are sought only for a line that fails. */
 static bool supply_preludes(const struct repair *repair, const struct rtl_file *file, uint32_t line,
                             const struct rtl_file *outermost)
 {
-    struct map_entry *entry =
-        map_entry(&repair->made->preludes, outermost->path, strlen(outermost->path));
-    if (!entry->value)
-        entry->value = NEW(repair->arena, struct rtl_files);
     bool found = false;
     struct lexer lexer = lexer_over(file->text);
     for (struct token token;
@@ -85,9 +89,46 @@ static bool supply_preludes(const struct repair *repair, const struct rtl_file *
                          (token.kind == TOKEN_NAME && token_is(lexer_peek(lexer), "::")));
         if (may_move && !str_equal(provider->path, file->path) &&
             !map_get(&repair->made->left_out, provider->path))
-            found |= add_once(repair->arena, entry->value, provider);
+            found |= add_once(repair->arena, preludes_of(repair, outermost), provider);
     }
     return found;
+}
+
+/* The macro of the innermost `ifdef around the line, if that is in its first branch; or NULL. */
+static const char *condition_at(struct arena *arena, const struct rtl_file *file, uint32_t line)
+{
+    struct strings open = {0};
+    struct lexer lexer = lexer_over(file->text);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END && token.line < line;) {
+        if (token.kind != TOKEN_DIRECTIVE)
+            continue;
+        bool turns = token_is(token, "else") || token_is(token, "elsif");
+        open.count -= open.count && (turns || token_is(token, "endif"));
+        struct token macro = lexer_peek(lexer);
+        if (turns || names_condition(token))
+            PUSH(arena, open,
+                 token_is(token, "ifdef") ? str_copy(arena, macro.start, macro.size) : NULL);
+    }
+    return open.count ? open.items[open.count - 1] : NULL;
+}
+
+/* One module's own `define DEBUG would switch on code in whichever files happen to follow it. */
+static bool read_before_definer(const struct repair *repair, const struct elaboration *failed,
+                                struct rtl_file *file, uint32_t line)
+{
+    const char *macro = condition_at(repair->arena, file, line);
+    const struct use use = {UNIT_MACRO, macro};
+    if (!macro || file->origin != FILE_IN_FOLDER || file == repair->root ||
+        rtl_file_provides(file, use))
+        return false;
+    bool moved = false;
+    EACH (other, failed->files) {
+        const struct unit *last = rtl_file_unit_at(*other, UINT32_MAX);
+        if ((*other)->origin == FILE_IN_FOLDER && !str_equal((*other)->path, repair->root->path) &&
+            last && last->kind == UNIT_MODULE && rtl_file_provides(*other, use))
+            moved |= add_once(repair->arena, preludes_of(repair, *other), file);
+    }
+    return moved;
 }
 
 /* Plain Verilog may use 'do' or 'bit' as a name. */
@@ -99,6 +140,30 @@ static bool try_verilog_2005(const struct repair *repair, const struct rtl_file 
            !map_add(&repair->made->verilog_2005, file->path, error);
 }
 
+/* The module with no source that the file instantiates under this name, or NULL. */
+static const char *missing_type_of(const struct repair *repair, const struct rtl_file *file,
+                                   const char *instance)
+{
+    const struct black_box *box = NULL;
+    int depth = 0;
+    struct lexer lexer = lexer_over(file->text);
+    for (struct token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
+        depth += token_nesting(token);
+        if (token_is(token, ";")) {
+            box = NULL;
+            depth = 0;
+        } else if (token.kind == TOKEN_NAME && !box) {
+            const struct map_entry *entry =
+                map_find(&repair->made->boxes.by_module, token.start, token.size);
+            box = entry ? entry->value : NULL;
+            depth = 0;
+        } else if (box && !box->fault && !depth && token_is(token, instance)) {
+            return box->module;
+        }
+    }
+    return NULL;
+}
+
 const struct message *repair_cause(const struct repair *repair, const struct message *error)
 {
     const char *path = error->includer.file;
@@ -107,6 +172,17 @@ const struct message *repair_cause(const struct repair *repair, const struct mes
         error = first;
     const struct rtl_file *file = path ? map_get(&repair->sources->by_path, path) : NULL;
     const char *missing = message_missing_name(repair->arena, error);
+    /* An instance that is used as a value is of an interface, for which a box cannot stand. */
+    const char *interface =
+        file && str_after(error->text, "Found definition of '")
+            ? missing_type_of(repair, file, message_subject(repair->arena, error))
+            : NULL;
+    if (interface) {
+        struct message *cause = arena_copy(repair->arena, error, 1, sizeof *error);
+        cause->text =
+            str_format(repair->arena, "Cannot find file containing interface: '%s'", interface);
+        return cause;
+    }
     if (file) {
         EACH (use, file->uses) {
             const struct unit *unit = unit_named(repair, use->kind, use->name);
@@ -142,7 +218,7 @@ static bool set_aside(const struct repair *repair, const struct rtl_file *file,
 
 struct fault {
     const struct message *error;
-    const struct rtl_file *file, *outermost;
+    struct rtl_file *file, *outermost;
 };
 
 struct faults {
@@ -188,6 +264,8 @@ bool repair_design(const struct repair *repair, const struct elaboration *failed
     EACH (fault, faults)
         supplied |=
             supply_preludes(repair, fault->file, fault->error->place.line, fault->outermost) ||
+            (fault->file == fault->outermost &&
+             read_before_definer(repair, failed, fault->file, fault->error->place.line)) ||
             try_verilog_2005(repair, fault->outermost, fault->error);
     if (supplied)
         return true;
