@@ -28,6 +28,8 @@ static void read_members(struct arena *arena, struct lexer *lexer, struct box_me
                          (before.kind != TOKEN_NAME || token_is(lexer_peek(*lexer), "("));
         if (is_member && token.kind == TOKEN_NAME)
             add_once(arena, &members->names, token);
+        /* A pin made up for .* would have to be the name of a signal. */
+        count -= is_member && token_is(token, "*");
         if (!statement || !previous.size)
             continue;
         statement->has_connections = true;

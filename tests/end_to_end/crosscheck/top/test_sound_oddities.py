@@ -141,3 +141,14 @@ endmodule""",
         self.write("top.sv", '`include "inc/lost.svh"\nmodule top (input a);\nendmodule\n')
         (finding,) = check("--top", "top.sv", cwd=self.folder).findings
         self.assertIn("-I", finding["help"])
+
+    def test_a_black_box_that_is_connected_with_a_wildcard(self):
+        outcome = self.run_inner("vendor ip (.clock(clk), .*);")
+        self.assertEqual(outcome.findings, [])
+        self.assertEqual(set(outcome.unchecked_nodes("rtl")), {"a", "b"})
+
+    def test_a_rejected_module_that_leaves_no_streams_is_named(self):
+        self.write("inner.sv", block("inner", "assign = ;"))
+        self.write("top.sv", block("top", "inner a (.*);"))
+        (finding,) = check("--rtl", "inner.sv", "--top", "top.sv", cwd=self.folder).findings
+        self.assertIn("syntax error", finding["message"])
