@@ -5,8 +5,6 @@
 
 #include <yaml.h>
 
-#include "syntax/yaml_tree.h"
-
 enum {
     DIRECTIVE_LIMIT = 100,
     TAG_PREFIX_LIMIT = 1024 /* it is copied for each use */

@@ -4,6 +4,10 @@
 
 #include "diag/source.h"
 
+enum {
+    YAML_DEPTH_LIMIT = 64
+};
+
 #define NOT_UNICODE "not UTF-8 text, or UTF-16 with a byte-order mark"
 
 /* Encoding errors come with a byte offset only. */

@@ -1,7 +1,6 @@
 #include "syntax/yaml_tree.h"
 
 #include "syntax/json_events.h"
-#include "syntax/yaml_text.h"
 
 enum {
     ALIASED_VALUE_LIMIT = 10000000,

@@ -4,10 +4,7 @@
 
 #include "base/map.h"
 #include "diag/source.h"
-
-enum {
-    YAML_DEPTH_LIMIT = 64
-};
+#include "syntax/yaml_text.h"
 
 enum tree_kind {
     TREE_SCALAR,

@@ -2,6 +2,7 @@
 #include "crosscheck/modules/probe.h"
 
 #include "crosscheck/modules/literals.h"
+#include "ir/pin_path.h"
 #include "ir/verilog_names.h"
 
 enum {

@@ -2,6 +2,7 @@
 #ifndef HWGATE_CROSSCHECK_MODULES_PARAMETER_VALUES_H
 #define HWGATE_CROSSCHECK_MODULES_PARAMETER_VALUES_H
 
+#include "rtl/netlist/types.h"
 #include "rtl/netlist/values.h"
 #include "syntax/value.h"
 

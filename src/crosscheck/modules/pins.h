@@ -3,6 +3,7 @@
 #define HWGATE_CROSSCHECK_MODULES_PINS_H
 
 #include "ir/graph.h"
+#include "ir/pin_path.h"
 #include "rtl/netlist/types.h"
 
 /* An elaborated module, or a black box of which only some names are known. */

@@ -2,6 +2,7 @@
 
 #include "rtl/netlist/scopes.h"
 #include "rtl/netlist/time_zero.h"
+#include "rtl/netlist/types.h"
 #include "rtl/netlist/values.h"
 
 /* Each module's blocks are run once, however many instances it is below. */

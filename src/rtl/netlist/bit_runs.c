@@ -157,6 +157,8 @@ static struct bit_run literal(struct bit_run run)
     };
     struct digits digits = digits_of(run.from.expression);
     int value = literal_bit(digits, run.from.bit);
+    if (!digits.bits_each || run.from.bit / digits.bits_each >= digits.count)
+        return constant(run, value); /* past its digits, all bits are alike */
     int64_t length = 1;
     while (length < smaller_of(run.length, LONGEST_RUN) &&
            literal_bit(digits, run.from.bit + length) == value)

@@ -9,6 +9,7 @@
 #define HWGATE_RTL_NETLIST_HIERARCHY_H
 
 #include "base/arith.h"
+#include "rtl/netlist/types.h"
 #include "rtl/netlist/values.h"
 
 /* The value of a procedural loop's variable in one of its turns. */

@@ -2,6 +2,7 @@
 
 #include "rtl/netlist/bit_arithmetic.h"
 #include "rtl/netlist/scopes.h"
+#include "rtl/netlist/types.h"
 #include "rtl/netlist/values.h"
 
 enum {

@@ -2,7 +2,8 @@
 #ifndef HWGATE_RTL_NETLIST_VALUES_H
 #define HWGATE_RTL_NETLIST_VALUES_H
 
-#include "rtl/netlist/types.h"
+#include "base/arith.h"
+#include "rtl/netlist/netlist.h"
 
 /* Reads a constant of up to 64 significant bits. */
 bool constant_integer(const struct element *constant, int64_t *integer);

@@ -1,6 +1,7 @@
 /* Names that the user wrote: unique, legal in Verilog, and no keywords. */
 #include "rules/checker.h"
 
+#include "ir/pin_path.h"
 #include "ir/verilog_names.h"
 
 /* An ONNX file's inputs and constants are nodes here, but not there. */

@@ -25,10 +25,4 @@ struct bench_job {
     const char *refusal; /* why it was not run, to follow "it" */
 };
 
-/* Takes the reports from the cache, or builds and runs the jobs on all processors. */
-void bench_run(struct rtl_build *build, struct bench_job *const *jobs, size_t count);
-
-/* Runs a job whose plan asks for a waveform, and writes that to the path. */
-void bench_trace(struct rtl_build *build, struct bench_job *job, const char *path);
-
 #endif

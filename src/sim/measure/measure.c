@@ -1,6 +1,7 @@
 #include "sim/measure/measure.h"
 
 #include "ir/measurements.h"
+#include "sim/bench/run.h"
 #include "sim/measure/top_run.h"
 
 struct link_trials {

@@ -2,8 +2,9 @@
 #ifndef HWGATE_DIALECTS_FINN_GENERATED_CODE_H
 #define HWGATE_DIALECTS_FINN_GENERATED_CODE_H
 
-#include "dialects/finn/generated/generated.h"
+#include "base/inputs.h"
 #include "dialects/finn/release.h"
+#include "ir/doubts.h"
 
 struct code {
     struct arena *arena; /* emptied after each node */

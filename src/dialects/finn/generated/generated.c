@@ -1,6 +1,7 @@
-#include "dialects/finn/generated/code.h"
+#include "dialects/finn/generated/generated.h"
 
 #include "base/file.h"
+#include "dialects/finn/generated/code.h"
 
 enum {
     RANDOM_LETTERS = 8 /* at the end of a folder's name */

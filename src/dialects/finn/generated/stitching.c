@@ -1,5 +1,6 @@
 /* make_project.tcl, from which Vivado builds the stitched design: its cells and their streams. */
 #include "dialects/finn/generated/code.h"
+#include "dialects/finn/generated/generated.h"
 
 #include "base/file.h"
 #include "dialects/finn/neighbours.h"

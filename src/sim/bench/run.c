@@ -1,5 +1,7 @@
 /* The cache has a job's report under two keys. That of its sources needs no program to be run. That
  * of its C++ still holds when an edit to a shared file leaves this module as it was. */
+#include "sim/bench/run.h"
+
 #include "base/file.h"
 #include "base/file_replace.h"
 #include "rtl/verilator/cache.h"
